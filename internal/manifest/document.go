@@ -1,0 +1,139 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
+)
+
+// document is one YAML document or JSON value within a file.
+type document struct {
+	text      []byte
+	firstLine int
+	isJSON    bool
+
+	// The syntax tree serves only to find lines, so it is built on demand.
+	parse sync.Once
+	root  *yamlv3.Node
+}
+
+func (d *document) tree() *yamlv3.Node {
+	d.parse.Do(func() {
+		var node yamlv3.Node
+		if yamlv3.Unmarshal(d.text, &node) == nil && len(node.Content) == 1 {
+			d.root = node.Content[0]
+		}
+	})
+	return d.root
+}
+
+// split cuts a stream into documents where kubectl does, keeping line numbers,
+// which its own splitter loses.
+func split(text []byte) ([]*document, error) {
+	if docs, ok := splitJSON(text); ok {
+		return docs, nil
+	}
+	var docs []*document
+	start, startLine, offset, number := 0, 1, 0, 0
+	for line := range bytes.Lines(text) {
+		number++
+		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok {
+			if !isBlank(rest) {
+				return nil, fmt.Errorf("line %d: only a comment may follow the document separator ---", number)
+			}
+			docs = append(docs, &document{text: text[start:offset], firstLine: startLine})
+			start, startLine = offset+len(line), number+1
+		}
+		offset += len(line)
+	}
+	return append(docs, &document{text: text[start:], firstLine: startLine}), nil
+}
+
+// splitJSON cuts a stream of JSON values. Anything else that starts with a
+// brace is YAML in flow style.
+func splitJSON(text []byte) ([]*document, bool) {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return nil, false
+	}
+	var docs []*document
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for start, line := int64(0), 1; ; {
+		if err := decoder.Decode(&struct{}{}); err != nil {
+			return docs, errors.Is(err, io.EOF)
+		}
+		doc := &document{text: text[start:decoder.InputOffset()], firstLine: line, isJSON: true}
+		docs = append(docs, doc)
+		start, line = decoder.InputOffset(), line+bytes.Count(doc.text, []byte("\n"))
+	}
+}
+
+func isBlank(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) == 0 || line[0] == '#'
+}
+
+// contentLine is the document's first line that is neither blank nor a comment.
+func (d *document) contentLine() int {
+	number := d.firstLine
+	for line := range bytes.Lines(d.text) {
+		if !isBlank(line) {
+			break
+		}
+		number++
+	}
+	return number
+}
+
+var directivesOnly = regexp.MustCompile(`\A(?:\s*(?:[#%].*)?\n)*\s*\z`)
+
+// decode returns the document's content, or nil when it is empty.
+func (d *document) decode() (any, error) {
+	data := d.text
+	if !d.isJSON {
+		if directivesOnly.Match(data) {
+			return nil, nil
+		}
+		err := d.checkAliases()
+		if err != nil {
+			return nil, err
+		}
+		if data, err = yaml.YAMLToJSON(data); err != nil {
+			return nil, d.syntaxError(err)
+		}
+	}
+	var content any
+	if err := utiljson.Unmarshal(data, &content); err != nil {
+		return nil, d.syntaxError(err)
+	}
+	if deeperThan(content, MaxDepth) {
+		return nil, fmt.Errorf("line %d: nested deeper than the limit of %d levels", d.contentLine(), MaxDepth)
+	}
+	return content, nil
+}
+
+var (
+	errorLine = regexp.MustCompile(`^line (\d+): `)
+	// These errors quote a value, which may be a secret.
+	quotingError = regexp.MustCompile(`(?s)^(unknown anchor|invalid map key|unsupported map key|cannot decode).*`)
+)
+
+// syntaxError restates a parser's error with the line in the whole file.
+func (d *document) syntaxError(err error) error {
+	line, cause := d.contentLine(), strings.TrimPrefix(err.Error(), "yaml: ")
+	if m := errorLine.FindStringSubmatch(cause); m != nil {
+		within, _ := strconv.Atoi(m[1])
+		line, cause = d.firstLine+within-1, cause[len(m[0]):]
+	}
+	cause = quotingError.ReplaceAllString(cause, "$1 in this document (quote any value that starts with *, ! or {{)")
+	return fmt.Errorf("line %d: %s", line, cause)
+}

@@ -1,0 +1,68 @@
+package manifest
+
+import (
+	"fmt"
+	"regexp"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+)
+
+const (
+	// MaxDepth is the deepest nesting of maps and lists. The largest CRDs reach
+	// about 50.
+	MaxDepth = 200
+	// MaxAliasGrowth is how many bytes aliases may add to one document. An API
+	// server takes no object over 3 MiB.
+	MaxAliasGrowth = 16 << 20
+)
+
+var anchor = regexp.MustCompile(`&[\w-]`)
+
+// checkAliases refuses a document whose aliases would expand past the limit.
+// The parser's own guard counts nodes, so it misses many aliases of a long text.
+func (d *document) checkAliases() error {
+	if !anchor.Match(d.text) || d.tree() == nil {
+		return nil
+	}
+	limit := len(d.text) + MaxAliasGrowth
+	sizes := map[*yamlv3.Node]int{}
+	var size func(*yamlv3.Node) int
+	size = func(n *yamlv3.Node) int {
+		if n.Alias != nil {
+			return sizes[n.Alias]
+		}
+		total := len(n.Value) + 1
+		for _, child := range n.Content {
+			total = min(total+size(child), limit+1)
+		}
+		if n.Anchor != "" {
+			sizes[n] = total
+		}
+		return total
+	}
+	if size(d.tree()) > limit {
+		return fmt.Errorf("line %d: aliases expand past the limit of %d MiB", d.contentLine(), MaxAliasGrowth>>20)
+	}
+	return nil
+}
+
+func deeperThan(value any, depth int) bool {
+	if depth < 0 {
+		return true
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for _, child := range value {
+			if deeperThan(child, depth-1) {
+				return true
+			}
+		}
+	case []any:
+		for _, child := range value {
+			if deeperThan(child, depth-1) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,96 @@
+// Package manifest reads YAML and JSON into objects that remember their file
+// and line. Scalars mean what they mean to kubectl, which is YAML 1.1: 010 is
+// 8 and a bare y is true. It imports only leaf packages.
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kjson "sigs.k8s.io/json"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Object is one Kubernetes object. Its content is shared between readers and
+// must not be changed; use With.
+type Object struct {
+	unstructured.Unstructured
+	Origin result.Origin
+
+	// doc is the text that the object was read from, and within is its place
+	// there when it is an item of a List.
+	doc    *document
+	within fieldpath.Path
+}
+
+// New returns an object that was generated rather than read from a file.
+func New(content map[string]any, origin result.Origin) *Object {
+	return &Object{Unstructured: unstructured.Unstructured{Object: content}, Origin: origin}
+}
+
+// With returns a copy of the object that has value at path.
+func (o *Object) With(path fieldpath.Path, value any) *Object {
+	out := *o
+	out.Object = path.Set(o.Object, value)
+	return &out
+}
+
+// InNamespace returns the object, placed in namespace if it names none.
+func (o *Object) InNamespace(namespace string) *Object {
+	if o.GetNamespace() != "" {
+		return o
+	}
+	return o.With(fieldpath.Keys("metadata", "namespace"), namespace)
+}
+
+// Group is the object's API group.
+func (o *Object) Group() string { return o.GroupVersionKind().Group }
+
+// Ref names the object.
+func (o *Object) Ref() result.Ref {
+	name := o.GetName()
+	if name == "" {
+		name = o.GetGenerateName()
+	}
+	return result.Ref{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: name}
+}
+
+// Locate returns the line of the field at path, or of its nearest parent that
+// the file spells out.
+func (o *Object) Locate(path fieldpath.Path) result.Origin {
+	if o.doc == nil {
+		return o.Origin
+	}
+	if line := o.doc.line(o.within.Join(path)); line > 0 {
+		return result.Origin{File: o.Origin.File, Line: line}
+	}
+	return o.Origin
+}
+
+// Errorf returns an error that names the object and the line of its field at
+// path.
+func (o *Object) Errorf(path fieldpath.Path, format string, args ...any) error {
+	return fmt.Errorf("%s: %s: %w", o.Locate(path), o.Ref(), fmt.Errorf(format, args...))
+}
+
+// Decode fills a Go struct from the object as an API server would, ignoring
+// unknown fields. Its error names the first faulty field and its line.
+func (o *Object) Decode(into any) error {
+	_, faults := Conform(o.Object, into)
+	for _, fault := range faults {
+		if !fault.Unknown {
+			return o.Errorf(fault.Path, "%s", fault)
+		}
+	}
+	data, err := json.Marshal(o.Object)
+	if err == nil {
+		err = kjson.UnmarshalCaseSensitivePreserveInts(data, into)
+	}
+	if err != nil {
+		return o.Errorf(nil, "%w", err)
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package result
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Severity says what a finding does to the verdict.
+type Severity string
+
+// The severities. Undecided is for a rule that podtailor could not evaluate.
+const (
+	Error     Severity = "error"
+	Warning   Severity = "warning"
+	Undecided Severity = "undecided"
+)
+
+// Stage names the part of the cluster that a finding comes from.
+type Stage string
+
+// The stages of a pod's findings.
+const (
+	StageValidation     Stage = "validation"
+	StageLimitRange     Stage = "limitrange"
+	StageServiceAccount Stage = "serviceaccount"
+	StagePriority       Stage = "priority"
+	StageRuntimeClass   Stage = "runtimeclass"
+	StagePodSecurity    Stage = "podsecurity"
+	StageVAP            Stage = "vap"
+	StageMAP            Stage = "map"
+	StageGatekeeper     Stage = "gatekeeper"
+	StageKyverno        Stage = "kyverno"
+	StageProducer       Stage = "producer"
+	StageProfile        Stage = "profile"
+	StageQuota          Stage = "quota"
+	StageScheduler      Stage = "scheduler"
+)
+
+// The stages of findings that belong to no single pod.
+const (
+	StageValues   Stage = "values"
+	StageSource   Stage = "source"
+	StageQuantity Stage = "quantity"
+	StageCapacity Stage = "capacity"
+	StageConflict Stage = "conflict"
+)
+
+// Finding is one thing that is wrong, doubtful or could not be decided.
+type Finding struct {
+	Stage    Stage    `json:"stage"`
+	Severity Severity `json:"severity"`
+	// Rule is the name that the user gave the quota, policy or constraint.
+	// --assume-pass takes it.
+	Rule string `json:"rule,omitempty"`
+	// Message is in the cluster's own words wherever the cluster has any.
+	Message    string   `json:"message"`
+	Containers []string `json:"containers,omitempty"`
+	// Origin is the rule's place, or the faulty field's when no rule is at work.
+	Origin Origin `json:"origin,omitzero"`
+	// Object is set when the finding is about an object other than the pod,
+	// such as the Deployment that owns it.
+	Object Ref `json:"object,omitzero"`
+	// Path is the faulty field within that object, or the chart value for the
+	// values stage.
+	Path string `json:"path,omitempty"`
+	// Hint is podtailor's own addition to the message.
+	Hint    string `json:"hint,omitempty"`
+	App     string `json:"app,omitempty"`
+	Cluster string `json:"cluster,omitempty"`
+}
+
+// Has reports whether any of the findings has the given severity.
+func Has(findings []Finding, s Severity) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == s })
+}
+
+// Origin is a place in a file. Line is zero when only the file is known, as for
+// the output of a chart's template.
+type Origin struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+}
+
+// String gives "file:line".
+func (o Origin) String() string {
+	if o.Line == 0 {
+		return o.File
+	}
+	return o.File + ":" + strconv.Itoa(o.Line)
+}

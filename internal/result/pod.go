@@ -1,0 +1,113 @@
+package result
+
+import corev1 "k8s.io/api/core/v1"
+
+// Pod is one distinct pod, however many replicas of it run.
+type Pod struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Owner     Ref    `json:"owner"`
+	// MadeBy names the operator that spawns the pod, in words.
+	MadeBy     string             `json:"madeBy,omitempty"`
+	Count      Count              `json:"count"`
+	Origin     Origin             `json:"origin,omitzero"`
+	Hook       string             `json:"hook,omitempty"`
+	App        string             `json:"app,omitempty"`
+	Cluster    string             `json:"cluster,omitempty"`
+	Verdict    Verdict            `json:"verdict"`
+	QOS        corev1.PodQOSClass `json:"qos"`
+	Containers []Container        `json:"containers"`
+	Findings   []Finding          `json:"findings"`
+	// Changes lists, in order, what admission did to the pod.
+	Changes     []Change `json:"changes,omitempty"`
+	Assumptions []string `json:"assumptions"`
+}
+
+// Count is how many replicas of a pod run. Max is nil when unbounded.
+type Count struct {
+	Min int64  `json:"min"`
+	Max *int64 `json:"max"`
+}
+
+// Exactly is the count of a pod that always has n replicas.
+func Exactly(n int64) Count { return Count{Min: n, Max: &n} }
+
+// Role says when a container runs.
+type Role string
+
+// The roles. A sidecar is an init container with restartPolicy Always.
+const (
+	Init    Role = "init"
+	Sidecar Role = "sidecar"
+	Regular Role = "regular"
+)
+
+// Container is a container as admission leaves it.
+type Container struct {
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+	// AddedBy is empty for a container that the inputs spell out.
+	AddedBy   string                      `json:"addedBy,omitempty"`
+	Resources corev1.ResourceRequirements `json:"resources"`
+	// Setting controls the container's resources. It is nil when unknown.
+	Setting *Setting `json:"setting,omitempty"`
+}
+
+// Route is a way to change a pod.
+type Route string
+
+// The routes, in the order that fix prefers them. RouteNone marks a container
+// that is known to have no setting.
+const (
+	RouteValue      Route = "value"
+	RouteField      Route = "field"
+	RouteAnnotation Route = "annotation"
+	RoutePatch      Route = "patch"
+	RouteProfile    Route = "profile"
+	RoutePostRender Route = "post-render"
+	RouteNone       Route = "none"
+)
+
+// Setting is where a user changes a container's resources or a pod's placement.
+type Setting struct {
+	Route Route  `json:"route"`
+	Path  string `json:"path,omitempty"`
+	File  string `json:"file,omitempty"`
+	// Note is what else the user must know, such as the version that adds a
+	// missing setting.
+	Note string `json:"note,omitempty"`
+}
+
+// Change is what one mutator did to a pod.
+type Change struct {
+	By string `json:"by"`
+	// Fields are paths such as spec.containers[app].resources.limits.cpu.
+	Fields []string `json:"fields"`
+}
+
+// Verdict is the cluster's answer for a pod.
+type Verdict string
+
+// The verdicts. The first that applies wins.
+const (
+	Refused          Verdict = "refused"
+	Unschedulable    Verdict = "unschedulable"
+	VerdictUndecided Verdict = "undecided"
+	Fits             Verdict = "fits"
+)
+
+// VerdictOf derives a pod's verdict from its findings.
+func VerdictOf(findings []Finding) Verdict {
+	verdict := Fits
+	for _, f := range findings {
+		switch {
+		case f.Severity == Error && f.Stage != StageScheduler:
+			return Refused
+		case f.Severity == Error:
+			verdict = Unschedulable
+		case f.Severity == Undecided && verdict == Fits:
+			verdict = VerdictUndecided
+		}
+	}
+	return verdict
+}

@@ -1,0 +1,78 @@
+// Package rules is the cluster as podtailor knows it: namespaces, quotas,
+// policies, nodes, profiles, and whatever objects those refer to. It holds them
+// as plain objects; each engine decodes the kinds that are its own.
+package rules
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/manifest"
+)
+
+// Set is what is known of one cluster. It never changes, and is safe for
+// concurrent use.
+type Set struct {
+	// Snapshot says that the set is complete, so that what it lacks does not
+	// exist. Otherwise what it lacks is assumed to be there.
+	Snapshot bool
+	// KubeVersion is the server's version, when a snapshot recorded it.
+	KubeVersion string
+	// Skipped lists the files in rules directories that hold no object.
+	Skipped []string
+
+	objects []*manifest.Object
+	index   map[identity]int
+	byKind  map[schema.GroupKind][]*manifest.Object
+}
+
+type identity struct {
+	kind            schema.GroupKind
+	namespace, name string
+}
+
+// New returns the set of the given objects. Of two with one name, the later wins.
+func New(objects ...*manifest.Object) *Set { return (&Set{}).With(objects...) }
+
+// With returns the set after the given objects are applied to it.
+func (s *Set) With(objects ...*manifest.Object) *Set {
+	out := *s
+	out.objects, out.index = nil, map[identity]int{}
+	for _, o := range slices.Concat(s.objects, objects) {
+		id := identity{o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName()}
+		if i, ok := out.index[id]; ok && id.name != "" {
+			out.objects[i] = o
+			continue
+		}
+		out.index[id] = len(out.objects)
+		out.objects = append(out.objects, o)
+	}
+	out.byKind = map[schema.GroupKind][]*manifest.Object{}
+	for _, o := range out.objects {
+		kind := o.GroupVersionKind().GroupKind()
+		out.byKind[kind] = append(out.byKind[kind], o)
+	}
+	return &out
+}
+
+// All lists every object, in the order given.
+func (s *Set) All() []*manifest.Object { return s.objects }
+
+// OfKind lists the objects of one kind, whatever their API version.
+func (s *Set) OfKind(group, kind string) []*manifest.Object {
+	return s.byKind[schema.GroupKind{Group: group, Kind: kind}]
+}
+
+// InGroup lists the objects of every kind in one API group.
+func (s *Set) InGroup(group string) []*manifest.Object {
+	return slices.DeleteFunc(slices.Clone(s.objects), func(o *manifest.Object) bool { return o.Group() != group })
+}
+
+// Get returns one object, or nil. A cluster-scoped object has no namespace.
+func (s *Set) Get(group, kind, namespace, name string) *manifest.Object {
+	if i, ok := s.index[identity{schema.GroupKind{Group: group, Kind: kind}, namespace, name}]; ok {
+		return s.objects[i]
+	}
+	return nil
+}
