@@ -1,0 +1,113 @@
+package gatekeeper
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/metrics"
+	"github.com/open-policy-agent/opa/v1/rego"
+
+	"podtailor.dev/podtailor/internal/admit/blind"
+)
+
+// messageVar is the query's variable for a violation's message.
+const messageVar = "message"
+
+// regoProgram is a template's Rego code.
+type regoProgram struct {
+	query rego.PreparedEvalQuery
+	// partial is the same query for OPA's partial evaluation, which tells the
+	// violations that hold whatever the unknowns are from those that do not.
+	partial rego.PreparedPartialQuery
+	// unknowns lists the documents that the code reads and a review may lack.
+	unknowns    map[blind.Unknown][]*ast.Term
+	referential bool
+}
+
+func (p *regoProgram) watch(u blind.Unknown, documents ...string) {
+	for _, document := range documents {
+		p.unknowns[u] = append(p.unknowns[u], ast.MustParseTerm(document))
+	}
+}
+
+func (p *regoProgram) run(ctx context.Context, r *review, c *constraint) answer {
+	request, err := r.rego()
+	if err != nil {
+		return answer{undecided: "could not be evaluated: " + err.Error()}
+	}
+	input := rego.EvalParsedInput(ast.NewObject(
+		ast.Item(ast.StringTerm("review"), ast.NewTerm(request)),
+		ast.Item(ast.StringTerm("parameters"), ast.NewTerm(c.parameters)),
+	))
+	var cause blind.Unknown
+	var unknowns []*ast.Term
+	for _, u := range []blind.Unknown{blind.User, blind.Namespace} {
+		if r.unknown&u != 0 && len(p.unknowns[u]) > 0 {
+			cause, unknowns = cause|u, append(unknowns, p.unknowns[u]...)
+		}
+	}
+	var a answer
+	var reached string
+	ctx = context.WithValue(ctx, reachedKey{}, &reached)
+	if cause == 0 {
+		a.violations, err = p.evaluate(ctx, input)
+	} else {
+		a, err = p.evaluateWithout(ctx, input, unknowns, r.reason(cause))
+	}
+	switch {
+	case reached != "":
+		return answer{undecided: "calls " + reached + ", and policies may not reach the network or the disk"}
+	case err != nil && cause != 0:
+		return answer{undecided: r.reason(cause)}
+	case err != nil:
+		// Gatekeeper reports an error as a violation.
+		return answer{violations: []string{err.Error()}}
+	}
+	return a
+}
+
+func (p *regoProgram) evaluate(ctx context.Context, input rego.EvalOption) ([]string, error) {
+	results, err := p.query.Eval(ctx, input, rego.EvalMetrics(metrics.NoOp()))
+	if err != nil {
+		return nil, err
+	}
+	var messages []string
+	for _, r := range results {
+		message, ok := r.Bindings[messageVar].(string)
+		if !ok {
+			return nil, fmt.Errorf("extracting message binding: %v is not a string", r.Bindings[messageVar])
+		}
+		messages = append(messages, message)
+	}
+	return messages, nil
+}
+
+func (p *regoProgram) evaluateWithout(ctx context.Context, input rego.EvalOption, unknowns []*ast.Term, reason string) (answer, error) {
+	var a answer
+	residual, err := p.partial.Partial(ctx, input, rego.EvalParsedUnknowns(unknowns))
+	if err != nil {
+		return a, err
+	}
+	for _, body := range residual.Queries {
+		if message, ok := certain(body); ok {
+			a.violations = append(a.violations, message)
+		} else {
+			a.undecided = reason
+		}
+	}
+	return a, nil
+}
+
+// certain returns the message of a violation that has no condition left.
+func certain(body ast.Body) (string, bool) {
+	if len(body) != 1 || !body[0].IsEquality() || body[0].Negated {
+		return "", false
+	}
+	for i := range 2 {
+		if message, ok := body[0].Operand(i).Value.(ast.String); ok && body[0].Operand(1-i).Equal(ast.VarTerm(messageVar)) {
+			return string(message), true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,85 @@
+package gatekeeper
+
+import (
+	"encoding/json"
+	"sync"
+
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/drivers/k8scel/transform"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
+	"github.com/open-policy-agent/opa/v1/ast"
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/admission"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/blind"
+)
+
+// review is one object put before the constraints. Each engine's form of it is
+// made once, and only if a constraint asks.
+type review struct {
+	object    *unstructured.Unstructured
+	namespace admit.Namespace
+	source    types.SourceType
+	unknown   blind.Unknown
+
+	rego func() (ast.Value, error)
+	cel  func() (*admission.VersionedAttributes, error)
+}
+
+// originalReview is the review of a request's own object.
+func originalReview(req *admit.Request) *review {
+	kind, resource := metav1.GroupVersionKind(req.Object.GroupVersionKind()), metav1.GroupVersionResource(req.Resource)
+	request := admissionv1.AdmissionRequest{
+		RequestKind: &kind, Resource: resource, RequestResource: &resource, DryRun: new(false),
+		Options: runtime.RawExtension{Raw: []byte(`{"apiVersion":"meta.k8s.io/v1","kind":"CreateOptions"}`)},
+	}
+	if req.User != nil {
+		request.UserInfo = *req.User
+	}
+	r := newReview(req.Object, req.Namespace, types.SourceTypeOriginal, request)
+	if req.User == nil {
+		r.unknown |= blind.User
+	}
+	return r
+}
+
+func newReview(object *unstructured.Unstructured, namespace admit.Namespace, source types.SourceType, request admissionv1.AdmissionRequest) *review {
+	request.Kind, request.Operation = metav1.GroupVersionKind(object.GroupVersionKind()), admissionv1.Create
+	request.Name, request.Namespace = object.GetName(), namespace.Name
+	r := &review{object: object, namespace: namespace, source: source}
+	if !namespace.Known {
+		r.unknown = blind.Namespace
+	}
+	r.rego = sync.OnceValues(func() (ast.Value, error) {
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&request)
+		if err != nil {
+			return nil, err
+		}
+		if fields["namespaceObject"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(namespace.Namespace); err != nil {
+			return nil, err
+		}
+		fields["object"] = object.Object
+		return ast.InterfaceToValue(fields)
+	})
+	r.cel = sync.OnceValues(func() (*admission.VersionedAttributes, error) {
+		raw, err := json.Marshal(object.Object)
+		if err != nil {
+			return nil, err
+		}
+		withObject := request
+		withObject.Object.Raw = raw
+		return transform.RequestToVersionedAttributes(&withObject)
+	})
+	return r
+}
+
+// reason says that an answer depends on an unknown.
+func (r *review) reason(u blind.Unknown) string {
+	if u&blind.Namespace != 0 {
+		return r.namespace.NotGiven()
+	}
+	return blind.UserReason
+}

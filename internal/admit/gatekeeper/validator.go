@@ -1,0 +1,101 @@
+package gatekeeper
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/controller/config/process"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/expansion"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/mention"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// validator is Gatekeeper's validating webhook.
+type validator struct {
+	constraints []*constraint
+	// expansion is nil without ExpansionTemplates.
+	expansion *expansion.System
+	install   *installation
+	limit     time.Duration
+	snapshot  bool
+}
+
+// Validate puts the object, and what ExpansionTemplates make of it, before
+// every constraint.
+func (v *validator) Validate(ctx context.Context, req *admit.Request) admit.Outcome {
+	var out admit.Outcome
+	seen := v.install.sees(v.install.validating, process.Webhook, req)
+	if seen == admit.No {
+		return out
+	}
+	r := originalReview(req)
+	for _, c := range v.constraints {
+		out.Add(v.judge(ctx, r, c, seen, implication{}))
+	}
+	if v.expansion != nil {
+		out.Add(v.judgeImplied(ctx, req, seen))
+	}
+	return out
+}
+
+func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen admit.Match, implied implication) admit.Outcome {
+	var out admit.Outcome
+	matches, err := match.Matches(&c.match, &match.Matchable{Object: r.object, Namespace: r.namespace.Namespace, Source: r.source})
+	applies := min(seen, r.namespace.Matches(c.namespaces))
+	if (err == nil && !matches) || applies == admit.No {
+		return out
+	}
+	var a answer
+	if err != nil {
+		a.violations = []string{"unable to match constraints: " + err.Error()}
+	} else {
+		a = v.run(ctx, r, c)
+	}
+	// Where the object satisfies the constraint, it does not matter whether the
+	// constraint applies.
+	if applies == admit.Maybe && len(a.violations) > 0 {
+		a = answer{undecided: r.namespace.NotGiven()}
+	}
+	severity := c.severity
+	if implied.severity != "" {
+		severity = implied.severity
+	}
+	slices.Sort(a.violations)
+	for _, message := range slices.Compact(a.violations) {
+		f := finding(c.source, severity, implied.prefix+message)
+		f.Containers = mention.Containers(message, r.object.Object)
+		out.Findings = append(out.Findings, f)
+	}
+	if a.undecided != "" && severity == result.Error {
+		out.Findings = append(out.Findings, finding(c.source, result.Undecided, a.undecided))
+	}
+	if c.template != nil && c.template.referential && !v.snapshot {
+		out.Assumptions = []string{fmt.Sprintf("constraint %q reads other objects of the cluster, and saw only those given", c.source.GetName())}
+	}
+	return out
+}
+
+func (v *validator) run(ctx context.Context, r *review, c *constraint) answer {
+	if c.template == nil {
+		return answer{undecided: fmt.Sprintf("needs ConstraintTemplate %q, which is not among the rules", strings.ToLower(c.source.GetKind()))}
+	}
+	if !c.tooSlow.Load() {
+		limited, cancel := context.WithTimeout(ctx, v.limit)
+		defer cancel()
+		a := c.template.program.run(limited, r, c)
+		if limited.Err() == nil {
+			return a
+		}
+		if ctx.Err() != nil {
+			return answer{undecided: "was interrupted"}
+		}
+		c.tooSlow.Store(true)
+	}
+	return answer{undecided: fmt.Sprintf("ran for more than %s and was stopped", v.limit)}
+}
