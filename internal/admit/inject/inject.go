@@ -1,0 +1,37 @@
+// Package inject puts the catalogue's injectors into the admission chain, each
+// as the webhook that it really is. It imports admit and producer.
+package inject
+
+import (
+	"context"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/producer"
+)
+
+// New returns a mutator for every injector.
+func New(c *producer.Catalogue) admit.Engine {
+	var engine admit.Engine
+	for _, injector := range c.Injectors() {
+		engine.Mutators = append(engine.Mutators, webhook{injector})
+	}
+	return engine
+}
+
+type webhook struct{ producer.Injector }
+
+func (w webhook) Hook() admit.Hook {
+	return admit.Hook{Phase: admit.Webhook, Configuration: w.Configuration, Reinvoke: w.Reinvoke}
+}
+
+func (w webhook) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
+	if req.Pod == nil {
+		return admit.Mutation{}
+	}
+	injection := w.Inject(req.Object.Object, req.Namespace)
+	return admit.Mutation{
+		Outcome: admit.Outcome{Findings: injection.Findings, Assumptions: injection.Assumptions},
+		Object:  injection.Object,
+		By:      w.Name,
+	}
+}

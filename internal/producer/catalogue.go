@@ -1,0 +1,165 @@
+// Package producer predicts the pods that operators spawn and the containers
+// that injectors add, and knows the settings that control them.
+//
+// A producer is a PodProducer document: built in, from the catalogue folder, or
+// the user's own, from the rules. Of a built-in one only the head is read until
+// an object calls for it. The package imports rules and leaf packages only.
+package producer
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+//go:embed catalogue/*.yaml
+var builtIn embed.FS
+
+// Catalogue holds the producers of one cluster. It is safe for concurrent use.
+type Catalogue struct {
+	set         *rules.Set
+	versions    map[string]string
+	kubeVersion string
+	// entries are in the order of their names.
+	entries []*entry
+	byOwner map[schema.GroupKind][]*entry
+}
+
+// entry is a producer of which the head is known: its title and what calls it.
+type entry struct {
+	name string
+	head spec
+	own  bool
+	load func() (*producer, error)
+}
+
+// producer is a whole document, ready to evaluate.
+type producer struct {
+	spec
+	name      string
+	source    *manifest.Object
+	catalogue *Catalogue
+	env       *expr.Env
+	// installs are the operator's workloads among the known objects.
+	installs []*install
+}
+
+// Load returns the built-in producers and the PodProducers in set, each of which
+// replaces a built-in one of its name. The set should hold the inputs too, since
+// an operator among them tells its version and configuration. versions holds
+// the versions that the user stated, by producer.
+func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Catalogue, error) {
+	c := &Catalogue{set: set, versions: map[string]string{}, kubeVersion: versionIn(kubeVersion), byOwner: map[schema.GroupKind][]*entry{}}
+	entries, err := c.builtInEntries()
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range set.OfKind(Group, Kind) {
+		p, err := c.compile(o)
+		if err == nil {
+			err = p.validate()
+		}
+		if err != nil {
+			return nil, err
+		}
+		entries[p.name] = &entry{name: p.name, head: p.spec, own: true, load: func() (*producer, error) { return p, nil }}
+	}
+	names := slices.Sorted(maps.Keys(entries))
+	for _, name := range names {
+		e := entries[name]
+		c.entries = append(c.entries, e)
+		for _, owner := range e.head.Owners {
+			c.byOwner[schema.GroupKind(owner)] = append(c.byOwner[schema.GroupKind(owner)], e)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		if entries[name] == nil {
+			return nil, fmt.Errorf("no producer is named %q: there are %s", name, strings.Join(names, ", "))
+		}
+		if c.versions[name] = versionIn(versions[name]); c.versions[name] == "" {
+			return nil, fmt.Errorf("producer %s: %q is not a version such as 1.2.3", name, versions[name])
+		}
+	}
+	return c, nil
+}
+
+func (c *Catalogue) builtInEntries() (map[string]*entry, error) {
+	files, err := fs.Glob(builtIn, "catalogue/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]*entry{}
+	for _, file := range files {
+		data, err := builtIn.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		headText, _, _ := strings.Cut(string(data), "\n  evidence:")
+		o, err := readOne(file, []byte(headText))
+		var head document
+		if err == nil {
+			err = o.Decode(&head)
+		}
+		if err != nil {
+			return nil, err
+		}
+		entries[o.GetName()] = &entry{name: o.GetName(), head: head.Spec, load: sync.OnceValues(func() (*producer, error) {
+			whole, err := readOne(file, data)
+			if err != nil {
+				return nil, err
+			}
+			return c.compile(whole)
+		})}
+	}
+	return entries, nil
+}
+
+func readOne(file string, data []byte) (*manifest.Object, error) {
+	objects, err := manifest.Read(file, data)
+	if err != nil {
+		return nil, fmt.Errorf("read %q: %w", file, err)
+	}
+	return objects[0], nil
+}
+
+func (c *Catalogue) compile(o *manifest.Object) (*producer, error) {
+	var doc document
+	if err := o.Decode(&doc); err != nil {
+		return nil, err
+	}
+	p := &producer{spec: doc.Spec, name: o.GetName(), source: o, catalogue: c}
+	if p.Title == "" {
+		p.Title = p.name
+	}
+	p.installs = p.Operator.find(c.set)
+	names, err := p.names()
+	if err != nil {
+		return nil, err
+	}
+	if p.env, err = expr.NewEnv(names, c.find); err != nil {
+		return nil, o.Errorf(nil, "%w", err)
+	}
+	return p, nil
+}
+
+// find serves lookups. Secrets stay out of reach, since what an expression
+// reads may be printed.
+func (c *Catalogue) find(group, kind, namespace, name string) []any {
+	found := []any{}
+	for _, o := range c.set.OfKind(group, kind) {
+		if kind != "Secret" && (namespace == "" || o.GetNamespace() == namespace) && (name == "" || o.GetName() == name) {
+			found = append(found, expr.WithoutNulls(o.Object))
+		}
+	}
+	return found
+}

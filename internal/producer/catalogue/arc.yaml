@@ -1,0 +1,215 @@
+apiVersion: podtailor.dev/v1alpha1
+kind: PodProducer
+metadata:
+  name: arc
+spec:
+  title: the ARC controller
+  owners:
+  - {group: actions.github.com, kind: AutoscalingRunnerSet}
+  evidence:
+    repository: github.com/actions/actions-runner-controller
+    files:
+    - controllers/actions.github.com/resourcebuilder.go
+    - controllers/actions.github.com/autoscalingrunnerset_controller.go
+    read: [0.4.0, 0.7.0, 0.14.2]
+    limits:
+    - The job pods of the kubernetes container mode are defined in workflow files, and are not predicted.
+  version:
+    assume: 0.14.2
+    oldest: 0.4.0
+    from: ["${chartVersion}"]
+  operator:
+    images: [gha-runner-scale-set-controller]
+    labels:
+    - {app.kubernetes.io/part-of: gha-rs-controller}
+    - {app.kubernetes.io/part-of: gha-runner-scale-set-controller}
+    container: manager
+    when: operator.flags[?'watch-single-namespace'].orValue('') in ['', object.metadata.namespace]
+  types:
+  - {path: spec.template, type: PodTemplateSpec}
+  - {path: spec.listenerTemplate, type: PodTemplateSpec}
+  - {path: spec.minRunners, type: Integer}
+  - {path: spec.maxRunners, type: Integer}
+  - {path: spec.githubConfigUrl, type: Text}
+
+  variables:
+    name: ${object.metadata.name}
+    chartVersion: ${object.metadata.?labels[?'app.kubernetes.io/version'].orValue('')}
+    # With only the scale set's chart, its RoleBinding tells where the controller runs.
+    accounts: >-
+      ${objects('rbac.authorization.k8s.io', 'RoleBinding', object.metadata.namespace)
+        .filter(b, b.metadata.name == object.metadata.?annotations[?'actions.github.com/cleanup-manager-role-binding'].orValue(''))
+        .map(b, b.?subjects.orValue([])).flatten().filter(s, has(s.namespace) && has(s.name))}
+    home: "${operator.found ? operator.namespace : size(accounts) > 0 ? accounts[0].namespace : 'arc-systems'}"
+    account: "${operator.found || size(accounts) == 0 ? '' : home + '/' + accounts[0].name}"
+    urlPath: >-
+      ${object.?spec.?githubConfigUrl.orValue('').split('/').transformList(i, part, i > 2 && part != '', part)
+        .map(part, size(part) > 63 ? part.substring(0, 58) + '-trim' : part)}
+    enterprise: ${size(urlPath) == 2 && urlPath[0].lowerAscii() == 'enterprises'}
+    ownLabels:
+      app.kubernetes.io/part-of: gha-runner-scale-set
+      app.kubernetes.io/version: ${chartVersion}
+      actions.github.com/scale-set-name: ${name}
+      actions.github.com/scale-set-namespace: ${object.metadata.namespace}
+      actions.github.com/enterprise: "${enterprise ? urlPath[?1] : optional.none()}"
+      actions.github.com/organization: "${enterprise ? optional.none() : urlPath[?0]}"
+      actions.github.com/repository: "${enterprise ? optional.none() : urlPath[?1]}"
+    excluded: >-
+      ${operator.args.filter(a, a.startsWith('--exclude-label-propagation-prefix=')).map(a, a.split('=', 2)[1])}
+    labels: >-
+      ${merge(version.atLeast('0.9.2') ? object.metadata.?labels.orValue({}) : {}, ownLabels)
+        .transformMap(key, value, !excluded.exists(prefix, key.startsWith(prefix)), value)}
+
+  notes:
+  - when: >-
+      version.atLeast('0.5.0') && chartVersion != '' && chartVersion != version && chartVersion.matches('^[0-9]+[.][0-9]+[.][0-9]+$') &&
+      !(version.atLeast('0.12.0') && chartVersion.split('.').slice(0, 2) == version.split('.').slice(0, 2))
+    severity: "${operator.tag == version ? 'error' : 'warning'}"
+    message: the ARC controller ${version} deletes a scale set of version ${chartVersion}
+    hint: install the same version of both charts
+    path: metadata.labels["app.kubernetes.io/version"]
+
+  pods:
+  - name: ${name}-listener
+    user: ${account}
+    variables:
+      given: "${version.atLeast('0.6.0') ? object.?spec.?listenerTemplate.orValue({}) : {}}"
+      givenSpec: ${given.?spec.orValue({})}
+      # The template always calls the container listener, whatever its name in the pod.
+      container: "${version.atLeast('0.8.0') ? 'listener' : 'autoscaler'}"
+      own: ${givenSpec.?containers.orValue([]).filter(c, c.?name.orValue('') == 'listener')[?0].orValue({})}
+      others: ${givenSpec.?containers.orValue([]).filter(c, c.?name.orValue('') != 'listener')}
+      podName: ${name}-754b578d-listener
+      configFile: ${version.atLeast('0.7.0')}
+      metricsPort: ${operator.flags[?'listener-metrics-addr'].orValue('0').split(':')[?1]}
+      noSetting: ARC ${version} has no setting for the listener; 0.6.0 adds listenerTemplate
+    template:
+    - metadata:
+        labels: ${given.?metadata.?labels}
+        annotations: ${given.?metadata.?annotations}
+    - metadata:
+        labels: ${object.?spec.?autoscalingListener.?labels}
+    - metadata:
+        name: ${podName}
+        namespace: ${home}
+        labels: ${labels}
+        ownerReferences: [{kind: AutoscalingListener, name: "${podName}"}]
+      spec:
+        serviceAccountName: ${podName}
+        restartPolicy: Never
+        terminationGracePeriodSeconds: "${has(object.spec.listenerTemplate) ? optional.none() : optional.of(60)}"
+        nodeSelector:
+          $if: version.atLeast('0.14.0') && !has(givenSpec.nodeSelector)
+          kubernetes.io/os: linux
+        volumes:
+        - $if: configFile
+          name: listener-config
+          secret: {secretName: "${podName}-config"}
+        - ${givenSpec.?volumes}
+        containers: ${others}
+    - metadata:
+        labels: {app.kubernetes.io/component: runner-scale-set-listener}
+      spec: >-
+        ${omit(givenSpec, ['containers', 'volumes', 'resources', 'serviceAccountName', 'serviceAccount', 'automountServiceAccountToken'])}
+    containers:
+    - name: ${container}
+      when: "!others.exists(c, c.?name.orValue('') == container)"
+      position: first
+      add: >-
+        ${merge({
+          'image': operator.env[?'CONTROLLER_MANAGER_CONTAINER_IMAGE'].orValue('ghcr.io/actions/gha-runner-scale-set-controller:' + version),
+          'command': [version.atLeast('0.8.0') ? '/ghalistener' : '/github-runnerscaleset-listener']
+        }, omit(own, ['name', 'env', 'ports', 'volumeMounts']))}
+      append:
+        env:
+        - {$if: configFile, name: LISTENER_CONFIG_PATH, value: /etc/gha-listener/config.json}
+        - ${own.?env}
+        ports:
+        - {$if: metricsPort != null, name: metrics, protocol: TCP, containerPort: "${int(metricsPort)}"}
+        - ${own.?ports}
+        volumeMounts:
+        - {$if: configFile, name: listener-config, mountPath: /etc/gha-listener, readOnly: true}
+        - ${own.?volumeMounts}
+      resources:
+      - when: version.atLeast('0.6.0')
+        path: spec.listenerTemplate.spec.containers[listener].resources
+      note: ${noSetting}
+    - forEach: others.filter(c, has(c.name))
+      name: ${each.name}
+      resources:
+      - path: spec.listenerTemplate.spec.containers[name="${each.name}"].resources
+    - forEach: givenSpec.?initContainers.orValue([]).filter(c, has(c.name))
+      name: ${each.name}
+      resources:
+      - path: spec.listenerTemplate.spec.initContainers[name="${each.name}"].resources
+    placement:
+    - when: "!version.atLeast('0.6.0')"
+      note: ${noSetting}
+    - under: spec.listenerTemplate.spec
+      requires:
+        spec.listenerTemplate.spec.containers: [{name: listener}]
+    - when: version.atLeast('0.6.0')
+      field: annotations
+      under: spec.listenerTemplate.metadata
+    approximate:
+    - metadata.name
+    - metadata.labels.runner-spec-hash
+    - spec.serviceAccountName
+    - spec.containers[${container}].env
+    notes:
+    - when: "!operator.found && size(accounts) == 0"
+      severity: assumption
+      message: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+    - when: "!version.atLeast('0.6.0') && has(object.spec.listenerTemplate)"
+      severity: warning
+      message: ARC ${version} ignores listenerTemplate, which 0.6.0 adds
+      path: spec.listenerTemplate
+    - when: others.exists(c, c.?name.orValue('') == 'autoscaler')
+      severity: "${container == 'autoscaler' ? 'error' : 'warning'}"
+      message: listenerTemplate names a container autoscaler, which ARC adds beside the listener instead of merging
+      hint: name it listener
+      path: spec.listenerTemplate.spec.containers[autoscaler]
+      containers: [autoscaler]
+
+  - name: ${name}-runner
+    from: spec.template
+    user: ${account}
+    count:
+      min: ${object.?spec.?minRunners}
+      max: ${object.?spec.?maxRunners}
+    template:
+    - metadata:
+        labels: "${merge(labels, {'app.kubernetes.io/component': 'runner'})}"
+        ownerReferences: [{kind: EphemeralRunner, name: "${name}-runner"}]
+    - metadata:
+        labels: ${object.?spec.?ephemeralRunnerSetMetadata.?labels}
+    - metadata:
+        labels: ${object.?spec.?ephemeralRunnerMetadata.?labels}
+    - metadata:
+        labels: ${object.?spec.?template.?metadata.?labels}
+    - metadata:
+        labels: {actions-ephemeral-runner: "True", pod-template-hash: 5d8f7c6b9}
+    containers:
+    - name: runner
+      append:
+        env:
+        - name: ACTIONS_RUNNER_INPUT_JITCONFIG
+          valueFrom:
+            secretKeyRef: {name: "${name}-runner", key: jitToken}
+        - {name: GITHUB_ACTIONS_RUNNER_EXTRA_USER_AGENT, value: "actions-runner-controller/${version}"}
+        - {$if: "version.atLeast('0.14.2')", name: ACTIONS_RUNNER_RETURN_VERSION_DEPRECATED_EXIT_CODE, value: "1"}
+    approximate:
+    - metadata.annotations
+    - metadata.labels.pod-template-hash
+    - spec.containers[runner].env
+    notes:
+    - when: >-
+        pod.?spec.?containers.orValue([]).exists(c, c.?name.orValue('') == 'dind') &&
+        version.atLeast('0.7.0') && kubeVersion.atLeast('1.29')
+      severity: warning
+      message: dind is a regular container, so it may start after the runner, and a job may find no Docker daemon
+      hint: >-
+        ${version.atLeast('0.12.0') ? 'make' : 'upgrade the charts to 0.12.0, or leave containerMode unset and make'}
+        dind a sidecar: an init container with restartPolicy Always
+      path: spec.template.spec.containers[dind]
+      containers: [dind]

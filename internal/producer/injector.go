@@ -1,0 +1,128 @@
+package producer
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Injector is a producer that changes pods as a mutating webhook.
+type Injector struct {
+	Name string
+	// Configuration is the name of its MutatingWebhookConfiguration.
+	Configuration string
+	// Reinvoke is reinvocationPolicy IfNeeded.
+	Reinvoke bool
+
+	entry *entry
+}
+
+// Injection is what an injector does to one pod.
+type Injection struct {
+	// Object is the changed pod, or nil when the pod is left alone.
+	Object      map[string]any
+	Settings    Settings
+	Findings    []result.Finding
+	Assumptions []string
+	// Approximate lists the pod's fields that may differ in the real one.
+	Approximate []fieldpath.Path
+}
+
+// Injectors lists the injectors, in the order of their names.
+func (c *Catalogue) Injectors() []Injector {
+	var out []Injector
+	for _, e := range c.entries {
+		if w := e.head.Webhook; w != nil {
+			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e})
+		}
+	}
+	return out
+}
+
+// Inject predicts the webhook's answer to the creation of a pod.
+func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injection {
+	webhook := in.entry.head.Webhook
+	selected := namespace.Matches(webhook.NamespaceSelector)
+	if selected == admit.No || !webhook.calledFor(&unstructured.Unstructured{Object: pod}, namespace) {
+		return Injection{}
+	}
+	p, err := in.entry.load()
+	if err != nil {
+		return Injection{Findings: []result.Finding{in.entry.unreadable(err)}}
+	}
+	r := p.start(nil, pod, p.catalogue.namespace(namespace.Name))
+	var injection Injection
+	switch {
+	case !r.scope.True(webhook.When):
+	case selected == admit.Maybe:
+		f := r.finding(result.Undecided, nil, fmt.Sprintf("whether %s changes this pod %s", p.Title, namespace.NotGiven()))
+		f.Hint = "add the Namespace to the rules; it injects where " + metav1.FormatLabelSelector(webhook.NamespaceSelector)
+		injection.Findings = []result.Finding{f}
+	default:
+		injection = r.inject()
+	}
+	if err := r.scope.Finish(); err != nil {
+		return Injection{Findings: []result.Finding{r.failure(err)}}
+	}
+	return injection
+}
+
+// InjectedSettings gives the settings of the containers that the named injector
+// adds to a pod, which may be the pod before or after admission.
+func (c *Catalogue) InjectedSettings(producerName string, pod map[string]any) Settings {
+	i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.name == producerName && e.head.Webhook != nil })
+	if i < 0 {
+		return Settings{}
+	}
+	p, err := c.entries[i].load()
+	if err != nil {
+		return Settings{}
+	}
+	r := p.start(nil, pod, c.namespace((&unstructured.Unstructured{Object: pod}).GetNamespace()))
+	if injection := r.inject(); r.scope.Finish() == nil {
+		return injection.Settings
+	}
+	return Settings{}
+}
+
+func (r *run) inject() Injection {
+	d := r.draft(r.object)
+	d.assumptions = r.guesses
+	r.say(&d.said, r.scope, r.Notes)
+	for _, spec := range r.Inject {
+		for _, scope := range r.scope.Each(spec.ForEach, "item") {
+			if scope = scope.Define(spec.Variables); scope.With("pod", d.pod).True(spec.When) {
+				d.change(spec, scope)
+			}
+		}
+	}
+	injection := Injection{Settings: d.settings, Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate}
+	if !reflect.DeepEqual(d.pod, r.object) {
+		injection.Object = d.pod
+	}
+	return injection
+}
+
+// calledFor is the cheap test that spares an ordinary pod every expression.
+func (w *webhookSpec) calledFor(pod *unstructured.Unstructured, namespace admit.Namespace) bool {
+	for _, keys := range []map[string]string{pod.GetLabels(), pod.GetAnnotations(), namespace.Labels, namespace.Annotations} {
+		for key := range keys {
+			if slices.ContainsFunc(w.Keys, func(want string) bool {
+				prefix, open := strings.CutSuffix(want, "*")
+				return key == want || (open && strings.HasPrefix(key, prefix))
+			}) {
+				return true
+			}
+		}
+	}
+	// With neither keys nor a known namespace, nothing says that the pod opts in.
+	return len(w.Keys) == 0 && namespace.Matches(w.NamespaceSelector) == admit.Yes
+}

@@ -1,0 +1,214 @@
+package producer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
+)
+
+// The merge rules: how much of what lies below it a layer replaces.
+const (
+	byKey   = "key"
+	byList  = "list"
+	byBlock = "block"
+)
+
+// stack is the sources of one container's resources. Later layers win.
+type stack struct {
+	layers []*layer
+	// note says why there is no setting.
+	note string
+}
+
+// layer is one source of resources, or the setting of one placement field.
+type layer struct {
+	merge     string
+	removedBy *string
+	// compute gives a layer that nobody can set, from the layers below it.
+	compute func(below any) any
+
+	// object holds the slots, and is nil when the pod itself does. root is its content.
+	object   *manifest.Object
+	root     map[string]any
+	slots    []slot
+	content  any
+	requires []Write
+	note     string
+}
+
+func (d *draft) stack(c containerSpec, scope *expr.Scope) *stack {
+	s := &stack{note: scope.Text(c.Note)}
+	for _, spec := range c.Resources {
+		if !scope.True(spec.When) {
+			continue
+		}
+		l := d.layer(spec.placeSpec, scope)
+		if l == nil {
+			continue
+		}
+		l.merge, l.removedBy = choose(scope, spec.Merge, byKey, byList, byBlock), spec.RemovedBy
+		if spec.Value != nil {
+			l.compute = func(below any) any {
+				return scope.With("resources", expr.Merge(map[string]any{}, below)).Render(spec.Value)
+			}
+		} else if !d.addSlots(l, spec, scope) {
+			continue
+		}
+		l.content = l.read()
+		s.layers = append(s.layers, l)
+	}
+	return s
+}
+
+// layer returns nil when the setting's object is not known.
+func (d *draft) layer(spec placeSpec, scope *expr.Scope) *layer {
+	l := &layer{object: d.owner, root: d.object, note: scope.Text(spec.Note)}
+	if spec.Object != "" {
+		named := manifest.Object{}
+		named.Object = mapOf(scope.Render(spec.Object), scope)
+		if l.object = d.catalogue.set.Get(named.Group(), named.GetKind(), named.GetNamespace(), named.GetName()); l.object == nil || named.GetKind() == "Secret" {
+			return nil
+		}
+		l.root = l.object.Object
+	}
+	if spec.Path != "" {
+		l.slots = []slot{newSlot("", path(scope, spec.Path), spec, scope)}
+	}
+	for _, text := range slices.Sorted(maps.Keys(spec.Requires)) {
+		l.requires = append(l.requires, Write{Object: l.object, Path: path(scope, text), Value: scope.Render(spec.Requires[text])})
+	}
+	return l
+}
+
+// addSlots reports false when the slots are in an operator that is not known.
+func (d *draft) addSlots(l *layer, spec layerSpec, scope *expr.Scope) bool {
+	for _, key := range slices.Sorted(maps.Keys(spec.Paths)) {
+		l.slots = append(l.slots, newSlot(key, path(scope, spec.Paths[key]), spec.placeSpec, scope))
+	}
+	if spec.Flags == nil && spec.Env == nil {
+		return true
+	}
+	if l.object = d.operator.object; l.object == nil {
+		return false
+	}
+	l.root = l.object.Object
+	for _, key := range slices.Sorted(maps.Keys(spec.Env)) {
+		l.slots = append(l.slots, newSlot(key, d.operator.at.Key("env").Named(scope.Text(spec.Env[key])).Key("value"), spec.placeSpec, scope))
+	}
+	for _, key := range slices.Sorted(maps.Keys(spec.Flags)) {
+		s := newSlot(key, nil, spec.placeSpec, scope)
+		s.path, s.prefix = d.operator.flagPlace(strings.TrimLeft(scope.Text(spec.Flags[key]), "-"))
+		l.slots = append(l.slots, s)
+	}
+	return true
+}
+
+// read gives what the slots hold, in the shape of a container's resources.
+func (l *layer) read() any {
+	var content map[string]any
+	for _, s := range l.slots {
+		value := s.read(l.root)
+		if len(s.part) == 0 {
+			return value
+		}
+		if value != nil && (value != "" || l.removes(value)) {
+			content = s.part.Set(content, value)
+		}
+	}
+	if content == nil {
+		return nil
+	}
+	return content
+}
+
+func (l *layer) removes(value any) bool {
+	return l.removedBy != nil && (value == *l.removedBy || (*l.removedBy == "0" && value == int64(0)))
+}
+
+// resolve lays the layers on each other. trial stands in for the content of some.
+func (s *stack) resolve(trial map[*layer]any) any {
+	var resources any
+	for _, l := range s.layers {
+		content, tried := trial[l]
+		if l.compute != nil {
+			content = l.compute(resources)
+		} else if !tried {
+			content = l.content
+		}
+		// What has the wrong type goes into the pod as it is, to be refused there.
+		if !wellShaped(content) {
+			return content
+		}
+		resources = l.over(resources, content)
+	}
+	return resources
+}
+
+var resourceLists = []string{"limits", "requests"}
+
+func wellShaped(content any) bool {
+	fields, ok := content.(map[string]any)
+	for _, list := range resourceLists {
+		if _, isMap := fields[list].(map[string]any); fields[list] != nil && !isMap {
+			return false
+		}
+	}
+	return ok || content == nil
+}
+
+func (l *layer) over(below, content any) any {
+	fields, _ := content.(map[string]any)
+	if len(fields) == 0 {
+		return below
+	}
+	out := map[string]any{}
+	if lower, _ := below.(map[string]any); l.merge != byBlock {
+		maps.Copy(out, lower)
+	}
+	for name, value := range fields {
+		if l.merge == byKey {
+			value = expr.Merge(out[name], value)
+		}
+		if list, ok := value.(map[string]any); ok && slices.Contains(resourceLists, name) {
+			list = maps.Clone(list)
+			maps.DeleteFunc(list, func(_ string, amount any) bool { return amount == nil || l.removes(amount) })
+			if value = list; len(list) == 0 {
+				value = nil
+			}
+		}
+		if out[name] = value; value == nil {
+			delete(out, name)
+		}
+	}
+	if len(out) == 0 {
+		return nil
+	}
+	return out
+}
+
+// place records the settings of placement fields. The first entry for a field wins.
+func (d *draft) place(specs []placementSpec, scope *expr.Scope) {
+	for _, spec := range slices.Backward(specs) {
+		if !scope.True(spec.When) {
+			continue
+		}
+		fields := placementFields
+		if spec.Field != "" {
+			fields = []Field{spec.Field}
+		}
+		for _, field := range fields {
+			l := d.layer(spec.placeSpec, scope)
+			if l == nil {
+				continue
+			}
+			if spec.Under != "" {
+				l.slots = []slot{newSlot("", path(scope, spec.Under).Join(fieldpath.Keys(string(field))), spec.placeSpec, scope)}
+			}
+			d.settings.fields[field] = l
+		}
+	}
+}

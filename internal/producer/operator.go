@@ -1,0 +1,128 @@
+package producer
+
+import (
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// install is an operator's own workload. The zero value is one that was not found.
+type install struct {
+	object    *manifest.Object
+	container corev1.Container
+	// at is the container's path in the object.
+	at      fieldpath.Path
+	account string
+}
+
+func (o operatorSpec) find(set *rules.Set) []*install {
+	if len(o.Images)+len(o.Labels) == 0 {
+		return nil
+	}
+	var found []*install
+	for _, object := range slices.Concat(set.OfKind("apps", "Deployment"), set.OfKind("apps", "StatefulSet")) {
+		// A workload with a faulty field gets its own finding, and still tells what it can.
+		content, _ := manifest.Conform(object.Object, appsv1.Deployment{})
+		var workload appsv1.Deployment
+		if manifest.New(content, object.Origin).Decode(&workload) != nil {
+			continue
+		}
+		pod := workload.Spec.Template.Spec
+		i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return o.hasImage(c.Image) })
+		if i < 0 && o.hasLabels(workload.Labels) {
+			i = slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return o.Container == "" || c.Name == o.Container })
+		}
+		if i >= 0 {
+			at := fieldpath.Keys("spec", "template", "spec", "containers").Named(pod.Containers[i].Name)
+			found = append(found, &install{object: object, container: pod.Containers[i], at: at, account: pod.ServiceAccountName})
+		}
+	}
+	return found
+}
+
+// hasImage compares the end of the repository, so that a mirror matches too.
+func (o operatorSpec) hasImage(image string) bool {
+	repository, _ := splitImage(image)
+	return slices.ContainsFunc(o.Images, func(end string) bool { return strings.HasSuffix("/"+repository, "/"+end) })
+}
+
+func (o operatorSpec) hasLabels(have labels.Set) bool {
+	return slices.ContainsFunc(o.Labels, func(want map[string]string) bool { return labels.SelectorFromSet(want).Matches(have) })
+}
+
+func splitImage(image string) (repository, tag string) {
+	image, _, _ = strings.Cut(image, "@")
+	if colon := strings.LastIndex(image, ":"); colon > strings.LastIndex(image, "/") {
+		return image[:colon], image[colon+1:]
+	}
+	return image, ""
+}
+
+// variable is the operator as expressions see it.
+func (in *install) variable() map[string]any {
+	env, flags := map[string]any{}, map[string]any{}
+	for _, e := range in.container.Env {
+		if e.ValueFrom == nil {
+			env[e.Name] = e.Value
+		}
+	}
+	for _, f := range in.flags() {
+		flags[f.name] = f.value
+	}
+	_, tag := splitImage(in.container.Image)
+	out := map[string]any{
+		"found": in.object != nil, "namespace": "", "serviceAccount": in.account, "image": in.container.Image, "tag": tag,
+		"env": env, "flags": flags, "args": slices.Concat(in.container.Command, in.container.Args),
+	}
+	if in.object != nil {
+		out["namespace"], out["object"] = in.object.GetNamespace(), in.object.Object
+	}
+	return out
+}
+
+// flag is one command-line flag, and the argument that holds its value.
+type flag struct {
+	name, value string
+	at          fieldpath.Path
+	prefix      string
+}
+
+func (in *install) flags() []flag {
+	var flags []flag
+	for _, list := range []struct {
+		key  string
+		args []string
+	}{{"command", in.container.Command}, {"args", in.container.Args}} {
+		for i, arg := range list.args {
+			if !strings.HasPrefix(arg, "-") {
+				continue
+			}
+			name, value, joined := strings.Cut(arg, "=")
+			f := flag{name: strings.TrimLeft(name, "-"), value: value, at: in.at.Key(list.key).Index(i), prefix: name + "="}
+			if next := i + 1; !joined && next < len(list.args) && !strings.HasPrefix(list.args[next], "-") {
+				f.value, f.at, f.prefix = list.args[next], in.at.Key(list.key).Index(next), ""
+			} else if !joined {
+				f.value = "true"
+			}
+			flags = append(flags, f)
+		}
+	}
+	return flags
+}
+
+// flagPlace is where a flag's value is, or where the flag would be added.
+func (in *install) flagPlace(name string) (path fieldpath.Path, prefix string) {
+	for _, f := range slices.Backward(in.flags()) {
+		if f.name == name {
+			return f.at, f.prefix
+		}
+	}
+	return in.at.Key("args").Index(len(in.container.Args)), "--" + name + "="
+}

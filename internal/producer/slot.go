@@ -1,0 +1,114 @@
+package producer
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/quantity"
+)
+
+// slot is one place where a setting is stored.
+type slot struct {
+	// part is what of the setting the slot holds: all, limits, or limits.cpu.
+	part fieldpath.Path
+	path fieldpath.Path
+	// prefix stands before the value, as a flag's name does.
+	prefix string
+	// encoding is json or yaml for a document in a text, and inside is the
+	// value's path in that document.
+	encoding string
+	inside   fieldpath.Path
+}
+
+func newSlot(key string, at fieldpath.Path, spec placeSpec, scope *expr.Scope) slot {
+	s := slot{path: at, encoding: scope.Text(spec.Encoding), inside: path(scope, spec.Inside)}
+	if key != "" {
+		s.part = fieldpath.Keys(strings.SplitN(key, ".", 2)...)
+	}
+	return s
+}
+
+// stored is the slot's whole value, decoded. A text that does not decode stays text.
+func (s slot) stored(root map[string]any) any {
+	value, _ := s.path.Get(root)
+	text, ok := value.(string)
+	if !ok {
+		return value
+	}
+	text = strings.TrimPrefix(text, s.prefix)
+	if s.encoding != "" {
+		if decoded, err := expr.Decode(s.encoding, text); err == nil {
+			return decoded
+		}
+	}
+	return text
+}
+
+func (s slot) read(root map[string]any) any {
+	value := s.stored(root)
+	if _, undecoded := value.(string); !undecoded {
+		value, _ = s.inside.Get(value)
+	}
+	return value
+}
+
+// writes gives the edits that make the slot hold value. nil empties it.
+func (s slot) writes(root map[string]any, value any) []Write {
+	old := s.read(root)
+	if reflect.DeepEqual(old, value) {
+		return nil
+	}
+	if s.encoding == "" && s.prefix == "" {
+		return plainWrites(s.path, old, value)
+	}
+	if len(s.inside) > 0 {
+		document, _ := s.stored(root).(map[string]any)
+		if value == nil {
+			value = s.inside.Delete(document)
+		} else {
+			value = s.inside.Set(document, value)
+		}
+	}
+	if value == nil {
+		return []Write{{Path: s.path, Delete: true}}
+	}
+	return []Write{{Path: s.path, Value: s.prefix + s.encode(value)}}
+}
+
+func (s slot) encode(value any) string {
+	// Decoded JSON always encodes.
+	switch s.encoding {
+	case "json":
+		data, _ := json.Marshal(value)
+		return string(data)
+	case "yaml":
+		data, _ := yaml.Marshal(value)
+		return string(data)
+	}
+	return quantity.Text(value)
+}
+
+// plainWrites touches only the keys that differ, so that the rest keeps its
+// comments and spelling.
+func plainWrites(at fieldpath.Path, old, value any) []Write {
+	oldFields, _ := old.(map[string]any)
+	fields, _ := value.(map[string]any)
+	switch {
+	case reflect.DeepEqual(old, value):
+		return nil
+	case value == nil:
+		return []Write{{Path: at, Delete: true}}
+	case len(fields) == 0 || (oldFields == nil && old != nil):
+		return []Write{{Path: at, Value: value}}
+	}
+	var writes []Write
+	for _, key := range keysOf(oldFields, fields) {
+		writes = append(writes, plainWrites(at.Key(key), oldFields[key], fields[key])...)
+	}
+	return writes
+}

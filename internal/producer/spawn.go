@@ -1,0 +1,156 @@
+package producer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Spawned is what operators make of one object.
+type Spawned struct {
+	Pods []Pod
+	// Findings belong to no single pod, as when the pods could not be predicted.
+	Findings []result.Finding
+	// LoopsAt reports whether this version of the operator is known never to
+	// settle on a badly spelt quantity at a path of the owner. It may be nil.
+	LoopsAt func(fieldpath.Path) bool
+}
+
+// Pod is one distinct pod that an operator makes.
+type Pod struct {
+	// Name is short and stable, such as builds-listener.
+	Name string
+	// Object is the whole Pod as it is sent to the API server. It shares parts
+	// with the owner and must not be changed.
+	Object map[string]any
+	Count  result.Count
+	// Producer is the producer's name, and MadeBy the operator in words.
+	Producer, MadeBy string
+	// Via is the kind of workload through which the operator makes the pod, or
+	// empty when it sends the pod itself.
+	Via string
+	// User is who sends the pod, or nil when unknown.
+	User *authenticationv1.UserInfo
+	// AddedBy holds the producer's name for each container that it adds.
+	AddedBy  map[string]string
+	Settings Settings
+	// Findings include the owner's fields of the wrong type, which the pod
+	// is then predicted without.
+	Findings    []result.Finding
+	Assumptions []string
+	// Approximate lists the pod's fields that may differ in the real one.
+	Approximate []fieldpath.Path
+}
+
+// Spawn predicts the pods of a custom resource, which must have its namespace.
+// known is false when no producer takes its kind.
+func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned, known bool) {
+	entries := c.byOwner[owner.GroupVersionKind().GroupKind()]
+	var loops []fieldpath.Path
+	for _, e := range entries {
+		p, err := e.load()
+		if err != nil {
+			spawned.Findings = append(spawned.Findings, e.unreadable(err))
+			continue
+		}
+		loops = append(loops, p.spawn(owner, &spawned)...)
+	}
+	if len(loops) > 0 {
+		spawned.LoopsAt = func(at fieldpath.Path) bool {
+			return slices.ContainsFunc(loops, func(pattern fieldpath.Path) bool { return below(at, pattern) })
+		}
+	}
+	return spawned, len(entries) > 0
+}
+
+// spawn adds the producer's pods, and returns where it loops.
+func (p *producer) spawn(owner *manifest.Object, into *Spawned) (loops []fieldpath.Path) {
+	content, faults := p.typed(owner)
+	r := p.start(owner, content, p.catalogue.namespace(owner.GetNamespace()))
+	r.bindComputed()
+	common := said{findings: faults, assumptions: r.guesses}
+	r.say(&common, r.scope, p.Notes)
+	for _, loop := range p.Loops {
+		if r.scope.True(loop.When) {
+			loops = append(loops, path(r.scope, loop.Path))
+		}
+	}
+	var pods []Pod
+	for _, spec := range p.Pods {
+		for _, scope := range r.scope.Each(spec.ForEach, "item") {
+			if scope = scope.Define(spec.Variables); scope.True(spec.When) {
+				pods = append(pods, r.pod(spec, scope, common))
+			}
+		}
+	}
+	if err := r.scope.Finish(); err != nil {
+		into.Findings = slices.Concat(into.Findings, faults, []result.Finding{r.failure(err)})
+		return nil
+	}
+	if len(pods) == 0 {
+		into.Findings = append(into.Findings, common.findings...)
+	}
+	into.Pods = append(into.Pods, pods...)
+	return loops
+}
+
+func (c *Catalogue) namespace(name string) map[string]any {
+	if o := c.set.Get("", "Namespace", "", name); o != nil {
+		content, _ := expr.WithoutNulls(o.Object).(map[string]any)
+		return content
+	}
+	return map[string]any{"metadata": map[string]any{"name": name}}
+}
+
+func (r *run) pod(spec podSpec, scope *expr.Scope, common said) Pod {
+	name := scope.Text(spec.Name)
+	d := r.draft(map[string]any{})
+	d.said = said{slices.Clone(common.findings), slices.Clone(common.assumptions)}
+	if from := path(scope, spec.From); len(from) > 0 {
+		d.copyTemplate(from)
+	}
+	d.change(spec.changeSpec, scope)
+	d.place(spec.Placement, scope)
+	via := scope.Text(spec.Via)
+	d.complete(name, via, scope)
+	return Pod{
+		Name: name, Object: d.pod, Count: count(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
+		Via: via, User: r.sender(via, scope.Text(spec.User)), AddedBy: d.addedBy, Settings: d.settings,
+		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate,
+	}
+}
+
+func count(spec *countSpec, scope *expr.Scope) result.Count {
+	if spec == nil {
+		return result.Exactly(1)
+	}
+	bound := func(template any) *int64 {
+		value := scope.Render(template)
+		if n, ok := value.(float64); ok && n == math.Trunc(n) {
+			value = int64(n)
+		}
+		n, ok := value.(int64)
+		if ok && n >= 0 && n <= math.MaxInt32 {
+			return &n
+		}
+		if value != nil {
+			scope.Fail(fmt.Errorf("a count must be a whole number from 0 to %d", math.MaxInt32))
+		}
+		return nil
+	}
+	c := result.Count{Max: bound(spec.Max)}
+	if least := bound(spec.Min); least != nil {
+		c.Min = *least
+	}
+	if c.Max != nil {
+		c.Min = min(c.Min, *c.Max)
+	}
+	return c
+}

@@ -1,0 +1,110 @@
+package producer
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// knownTypes are the types that a document may give to fields of its owner.
+var knownTypes = map[string]reflect.Type{
+	"PodTemplateSpec":      reflect.TypeFor[corev1.PodTemplateSpec](),
+	"PodSpec":              reflect.TypeFor[corev1.PodSpec](),
+	"Containers":           reflect.TypeFor[[]corev1.Container](),
+	"ResourceRequirements": reflect.TypeFor[corev1.ResourceRequirements](),
+	"Tolerations":          reflect.TypeFor[[]corev1.Toleration](),
+	"Affinity":             reflect.TypeFor[corev1.Affinity](),
+	"Quantity":             reflect.TypeFor[resource.Quantity](),
+	"Labels":               reflect.TypeFor[map[string]string](),
+	"Map":                  reflect.TypeFor[map[string]any](),
+	"List":                 reflect.TypeFor[[]any](),
+	"Integer":              reflect.TypeFor[int64](),
+	"Text":                 reflect.TypeFor[string](),
+	"Boolean":              reflect.TypeFor[bool](),
+}
+
+// typed returns the owner's content without its fields of the wrong type, and
+// a finding for each. Unknown fields stay, and go on into the pod.
+func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Finding) {
+	var findings []result.Finding
+	report := func(at fieldpath.Path, problem, hint string) {
+		findings = append(findings, result.Finding{
+			Stage: result.StageValidation, Severity: result.Error, Message: at.String() + " " + problem,
+			Object: owner.Ref(), Path: at.String(), Origin: owner.Locate(at), Hint: hint,
+		})
+	}
+	content := owner.Object
+	for _, t := range slices.Concat(everyOwner, p.Types) {
+		if t.Kind != "" && t.Kind != owner.GetKind() {
+			continue
+		}
+		pattern, _ := fieldpath.Parse(t.Path) // validated
+		var drop []fieldpath.Path
+		for _, at := range expand(pattern, content) {
+			value, _ := at.Get(content)
+			like := reflect.Zero(reflect.MapOf(reflect.TypeFor[string](), knownTypes[t.Type])).Interface()
+			sound, faults := manifest.Conform(map[string]any{"": value}, like)
+			for _, fault := range faults {
+				if !fault.Unknown {
+					report(at.Join(fault.Path[1:]), fault.Problem, "")
+					drop = append(drop, at.Join(fault.Path[1:]))
+				}
+			}
+			if t.Schemaless || t.Type == "Map" || t.Type == "List" {
+				continue
+			}
+			// In these types only a quantity can hold a fraction.
+			walk(at, sound[""], func(at fieldpath.Path, value any) {
+				if n, ok := value.(float64); ok && n != math.Trunc(n) {
+					q, _ := quantity.Parse(n) // it conforms
+					report(at, fmt.Sprintf("is the number %v, and the CRD takes only text or a whole number", n), "write "+q.String())
+				}
+			})
+		}
+		for _, at := range slices.Backward(drop) {
+			content = at.Delete(content)
+		}
+	}
+	return content, findings
+}
+
+var everyOwner = []typeSpec{
+	{Path: "spec", Type: "Map"}, {Path: "metadata.labels", Type: "Labels"}, {Path: "metadata.annotations", Type: "Labels"},
+}
+
+var anyElement = fieldpath.Step{Kind: fieldpath.ByName, Key: "*"}
+
+// expand lists the paths in content that a pattern matches, with [*] for every
+// element of a list.
+func expand(pattern fieldpath.Path, content map[string]any) []fieldpath.Path {
+	star := slices.Index(pattern, anyElement)
+	if star < 0 {
+		if _, ok := pattern.Get(content); ok {
+			return []fieldpath.Path{pattern}
+		}
+		return nil
+	}
+	value, _ := pattern[:star].Get(content)
+	list, _ := value.([]any)
+	var out []fieldpath.Path
+	for i := range list {
+		out = append(out, expand(pattern[:star].Index(i).Join(pattern[star+1:]), content)...)
+	}
+	return out
+}
+
+// below reports whether a path lies at or under a pattern.
+func below(at, pattern fieldpath.Path) bool {
+	return len(at) >= len(pattern) && slices.EqualFunc(at[:len(pattern)], pattern, func(step, want fieldpath.Step) bool {
+		return step == want || (want == anyElement && step.Kind != fieldpath.ByKey)
+	})
+}

@@ -1,0 +1,203 @@
+package producer
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
+)
+
+var (
+	// givenNames are the names that podtailor binds.
+	givenNames = []string{"object", "namespaceObject", "operator", "version", "kubeVersion", "item", "each", "pod", "resources"}
+	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	layerKey   = regexp.MustCompile(`^(requests|limits)(\..+)?$`)
+)
+
+// names lists every name that the document's expressions may use.
+func (p *producer) names() ([]string, error) {
+	v := checker{producer: p}
+	names := slices.Concat(givenNames, slices.Collect(maps.Keys(computed[p.name])))
+	declare := func(at fieldpath.Path, variables map[string]any) {
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			v.need(identifier.MatchString(name), at.Key("variables", name), "is not a name of letters, digits and _")
+			v.need(!slices.Contains(givenNames, name), at.Key("variables", name), "is a name that podtailor sets")
+			names = append(names, name)
+		}
+	}
+	at := fieldpath.Keys("spec")
+	declare(at, p.Variables)
+	for i, pod := range p.Pods {
+		declare(at.Key("pods").Index(i), pod.Variables)
+	}
+	for i, change := range p.Inject {
+		declare(at.Key("inject").Index(i), change.Variables)
+	}
+	return names, v.err
+}
+
+// checker keeps the first fault of a document.
+type checker struct {
+	*producer
+	err error
+}
+
+func (v *checker) need(ok bool, at fieldpath.Path, problem string) {
+	if !ok && v.err == nil {
+		v.err = v.source.Errorf(at, "%s %s", at, problem)
+	}
+}
+
+// oneOf checks a choice, unless it is absent or an expression makes it.
+func (v *checker) oneOf(value string, at fieldpath.Path, choices ...string) {
+	v.need(value == "" || strings.Contains(value, "${") || slices.Contains(choices, value), at, "must be one of "+strings.Join(choices, ", "))
+}
+
+func (v *checker) path(text string, at fieldpath.Path) {
+	_, err := fieldpath.Parse(text)
+	v.need(err == nil || strings.Contains(text, "${"), at, "is not a path such as spec.containers[app].resources")
+}
+
+// validate is strict: a misspelt field would otherwise hide a pod.
+func (p *producer) validate() error {
+	v := checker{producer: p}
+	v.need(p.source.GetAPIVersion() == APIVersion, fieldpath.Keys("apiVersion"), "must be "+APIVersion)
+	v.need(len(validation.IsDNS1123Subdomain(p.name)) == 0, fieldpath.Keys("metadata", "name"), "must be a name of lower-case letters, digits, - and .")
+	_, faults := manifest.Conform(p.source.Object, document{})
+	for _, fault := range faults {
+		v.need(false, fault.Path, fault.Problem)
+	}
+	at := fieldpath.Keys("spec")
+	v.head(at)
+	for i, t := range p.Types {
+		v.need(t.Path != "" && t.Type != "", at.Key("types").Index(i), "needs a path and a type")
+		v.path(t.Path, at.Key("types").Index(i).Key("path"))
+		v.oneOf(t.Type, at.Key("types").Index(i).Key("type"), slices.Sorted(maps.Keys(knownTypes))...)
+	}
+	for i, loop := range p.Loops {
+		v.path(loop.Path, at.Key("loops").Index(i).Key("path"))
+	}
+	v.notes(p.Notes, at)
+	for i, pod := range p.Pods {
+		v.pod(pod, at.Key("pods").Index(i))
+	}
+	for i, change := range p.Inject {
+		v.change(change, at.Key("inject").Index(i))
+	}
+	v.expressions(at)
+	return v.err
+}
+
+func (v *checker) head(at fieldpath.Path) {
+	v.need(len(v.Pods)+len(v.Inject) > 0, at, "needs pods or inject")
+	v.need((len(v.Owners) > 0) == (len(v.Pods) > 0), at, "needs owners and pods together")
+	v.need((v.Webhook != nil) == (len(v.Inject) > 0), at, "needs webhook and inject together")
+	for i, owner := range v.Owners {
+		v.need(owner.Kind != "" && !strings.Contains(owner.Group, "/"), at.Key("owners").Index(i), "needs a kind, and a group without a version")
+	}
+	if w := v.Webhook; w != nil {
+		v.need(w.Configuration != "", at.Key("webhook"), "needs a configuration")
+		_, err := metav1.LabelSelectorAsSelector(w.NamespaceSelector)
+		v.need(err == nil, at.Key("webhook", "namespaceSelector"), "is not a valid label selector")
+	}
+	v.need(v.Version.Assume == "" || versionIn(v.Version.Assume) != "", at.Key("version", "assume"), "is not a version such as 1.2.3")
+	v.need(v.Version.Oldest == "" || versionIn(v.Version.Oldest) != "", at.Key("version", "oldest"), "is not a version such as 1.2.3")
+}
+
+func (v *checker) notes(notes []noteSpec, at fieldpath.Path) {
+	for i, note := range notes {
+		v.need(note.Message != "" && note.Severity != "", at.Key("notes").Index(i), "needs a severity and a message")
+		v.oneOf(note.Severity, at.Key("notes").Index(i).Key("severity"), severities...)
+	}
+}
+
+func (v *checker) pod(pod podSpec, at fieldpath.Path) {
+	v.need(pod.Name != "", at, "needs a name")
+	v.path(pod.From, at.Key("from"))
+	v.oneOf(pod.Via, at.Key("via"), slices.Sorted(maps.Keys(controllers))...)
+	v.change(pod.changeSpec, at)
+	for i, p := range pod.Placement {
+		at := at.Key("placement").Index(i)
+		v.oneOf(string(p.Field), at.Key("field"), string(Tolerations), string(NodeSelector), string(Affinity), string(Annotations))
+		v.need(p.Path == "" || (p.Field != "" && p.Under == ""), at, "needs a field with its path, and then no under")
+		v.path(p.Under, at.Key("under"))
+		v.place(p.placeSpec, at)
+	}
+}
+
+func (v *checker) change(change changeSpec, at fieldpath.Path) {
+	v.notes(change.Notes, at)
+	for i, path := range change.Approximate {
+		v.path(path, at.Key("approximate").Index(i))
+	}
+	for i, c := range change.Containers {
+		at := at.Key("containers").Index(i)
+		v.need(c.Name != "", at, "needs a name")
+		v.oneOf(c.Role, at.Key("role"), roles...)
+		v.oneOf(c.Position, at.Key("position"), "first", "last")
+		for j, layer := range c.Resources {
+			v.layer(layer, at.Key("resources").Index(j))
+		}
+	}
+}
+
+func (v *checker) layer(l layerSpec, at fieldpath.Path) {
+	sources := []bool{l.Value != nil, l.Path != "", l.Paths != nil, l.Flags != nil, l.Env != nil}
+	v.need(len(slices.DeleteFunc(sources, func(given bool) bool { return !given })) == 1, at, "needs exactly one of value, path, paths, flags and env")
+	v.oneOf(l.Merge, at.Key("merge"), byKey, byList, byBlock)
+	v.place(l.placeSpec, at)
+	for _, keyed := range []map[string]string{l.Paths, l.Flags, l.Env} {
+		for _, key := range slices.Sorted(maps.Keys(keyed)) {
+			v.need(layerKey.MatchString(key), at, "has the key "+key+", where requests, limits or the like of limits.cpu is needed")
+			v.path(l.Paths[key], at.Key("paths", key))
+		}
+	}
+}
+
+func (v *checker) place(p placeSpec, at fieldpath.Path) {
+	v.path(p.Path, at.Key("path"))
+	v.path(p.Inside, at.Key("inside"))
+	v.oneOf(p.Encoding, at.Key("encoding"), "json", "yaml")
+	v.need(p.Inside == "" || p.Encoding != "", at.Key("inside"), "needs an encoding")
+}
+
+// expressions compiles every expression below a path.
+func (v *checker) expressions(at fieldpath.Path) {
+	content, _ := at.Get(v.source.Object)
+	walk(at, content, func(at fieldpath.Path, value any) {
+		key := at[len(at)-1].Key
+		text, _ := value.(string)
+		err := v.env.CheckText(key)
+		if text != "" && (key == "when" || key == "forEach" || key == expr.If) {
+			v.need(!strings.HasPrefix(text, "${"), at, "is an expression already: leave out ${ and }")
+			err = v.env.Check(text)
+		} else if err == nil {
+			err = v.env.CheckText(text)
+		}
+		if err != nil {
+			v.need(false, at, "does not compile: "+err.Error())
+		}
+	})
+}
+
+// walk visits every value of decoded JSON, in a stable order.
+func walk(at fieldpath.Path, value any, visit func(fieldpath.Path, any)) {
+	visit(at, value)
+	switch v := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			walk(at.Key(key), v[key], visit)
+		}
+	case []any:
+		for i, element := range v {
+			walk(at.Index(i), element, visit)
+		}
+	}
+}
