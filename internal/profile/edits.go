@@ -1,0 +1,71 @@
+package profile
+
+import (
+	"reflect"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+)
+
+// Edit sets or deletes one map key, or appends one list element.
+type Edit struct {
+	Path   fieldpath.Path
+	Value  any
+	Delete bool
+}
+
+// Edits lists, in order, the edits that turn before into after. Unlike
+// fieldpath.Changed it tells null from absent, and each path's parent exists
+// when its turn comes, as a JSON patch needs.
+func Edits(before, after map[string]any) []Edit { return mapEdits(nil, before, after) }
+
+func mapEdits(at fieldpath.Path, before, after map[string]any) []Edit {
+	// Apply shares what it did not change, which is nearly all of a pod.
+	if reflect.ValueOf(before).UnsafePointer() == reflect.ValueOf(after).UnsafePointer() {
+		return nil
+	}
+	var out []Edit
+	for _, key := range sortedKeys(after) {
+		old, had := before[key]
+		if had && reflect.DeepEqual(old, after[key]) {
+			continue
+		}
+		if within, ok := editsWithin(at.Key(key), old, after[key]); ok {
+			out = append(out, within...)
+		} else {
+			out = append(out, Edit{Path: at.Key(key), Value: after[key]})
+		}
+	}
+	for _, key := range sortedKeys(before) {
+		if _, kept := after[key]; !kept {
+			out = append(out, Edit{Path: at.Key(key), Delete: true})
+		}
+	}
+	return out
+}
+
+// editsWithin reports false when the value must be replaced whole.
+func editsWithin(at fieldpath.Path, before, after any) ([]Edit, bool) {
+	switch before := before.(type) {
+	case map[string]any:
+		if after, ok := after.(map[string]any); ok {
+			return mapEdits(at, before, after), true
+		}
+	case []any:
+		after, ok := after.([]any)
+		if !ok || len(after) < len(before) {
+			return nil, false
+		}
+		var out []Edit
+		for i, element := range after {
+			if i >= len(before) {
+				out = append(out, Edit{Path: at.Index(i), Value: element})
+			} else if within, ok := editsWithin(at.Index(i), before[i], element); ok {
+				out = append(out, within...)
+			} else if !reflect.DeepEqual(before[i], element) {
+				return nil, false
+			}
+		}
+		return out, true
+	}
+	return nil, false
+}

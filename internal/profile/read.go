@@ -1,0 +1,86 @@
+package profile
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"podtailor.dev/podtailor/api/v1alpha1"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+)
+
+// Is reports whether an object is a PodProfile or ClusterPodProfile.
+func Is(o *manifest.Object) bool {
+	kind := o.GetKind()
+	return o.Group() == v1alpha1.Group && (kind == v1alpha1.PodProfileKind || kind == v1alpha1.ClusterPodProfileKind)
+}
+
+// FieldError is the first invalid field of a profile.
+type FieldError struct {
+	Path fieldpath.Path
+	// Problem completes a sentence about the field.
+	Problem string
+}
+
+func (e *FieldError) Error() string { return e.Path.String() + " " + e.Problem }
+
+// Read returns the profile in an object. The error gives file and line, and
+// wraps a *FieldError.
+func Read(o *manifest.Object) (*Profile, error) {
+	// An API server drops nulls, which a decoder would read as zero.
+	content, _ := withoutNulls(o.Object).(map[string]any)
+	var like any = v1alpha1.PodProfile{}
+	if o.GetKind() == v1alpha1.ClusterPodProfileKind {
+		like = v1alpha1.ClusterPodProfile{}
+	}
+	var c checker
+	c.require(o.GetAPIVersion() == v1alpha1.APIVersion, fieldpath.Keys("apiVersion"), "must be "+v1alpha1.APIVersion)
+	_, faults := manifest.Conform(content, like)
+	for _, fault := range faults {
+		// A newer server may add to the metadata; what it wrote is right.
+		if fromServer := o.GetUID() != "" && fault.Unknown && fault.Path[0].Key == "metadata"; !fromServer {
+			c.require(false, fault.Path, fault.Problem)
+		}
+	}
+	c.valid(fieldpath.Keys("metadata", "name"), o.GetName(), validation.IsDNS1123Subdomain, "name")
+	spec := fieldpath.Keys("spec")
+	c.require(content["spec"] != nil, spec, "is missing")
+	c.bounded(spec, content["spec"])
+	if c.err != nil {
+		return nil, o.Errorf(c.err.Path, "%w", c.err)
+	}
+
+	var decoded v1alpha1.ClusterPodProfile
+	if err := manifest.New(content, o.Origin).Decode(&decoded); err != nil {
+		return nil, err
+	}
+	p := c.profile(spec, &decoded.Spec)
+	if c.err != nil {
+		return nil, o.Errorf(c.err.Path, "%w", c.err)
+	}
+	p.Ref, p.Origin = o.Ref(), o.Origin
+	p.placement = placementOf(mapAt(content, "spec"))
+	if p.clusterWide() {
+		p.Ref.Namespace = ""
+	}
+	return p, nil
+}
+
+func withoutNulls(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		out := make(map[string]any, len(value))
+		for key, child := range value {
+			if child != nil {
+				out[key] = withoutNulls(child)
+			}
+		}
+		return out
+	case []any:
+		out := make([]any, len(value))
+		for i, child := range value {
+			out[i] = withoutNulls(child)
+		}
+		return out
+	}
+	return value
+}
