@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"github.com/spf13/pflag"
+
+	"podtailor.dev/podtailor/internal/source/discover"
+)
+
+// addInputFlags adds the flags that say how inputs are read. Those that helm has
+// too keep its names and meanings.
+func addInputFlags(flags *pflag.FlagSet, o *discover.Options) {
+	flags.StringVarP(&o.Namespace, "namespace", "n", "default", "namespace of the release, and of objects that name none")
+	flags.StringVar(&o.KubeVersion, "kube-version", "", "Kubernetes version of the cluster (default: the snapshot's, else the embedded one)")
+	flags.StringSliceVarP(&o.APIVersions, "api-versions", "a", nil, "API versions that charts see, besides the built-in ones")
+
+	flags.StringVar(&o.ReleaseName, "release-name", "", `name of the release (default "release-name")`)
+	flags.StringSliceVarP(&o.ValueFiles, "values", "f", nil, "chart values in a YAML `file` or at a URL; repeats")
+	flags.StringArrayVar(&o.Set, "set", nil, "set chart values, as in `key1=val1,key2=val2`; repeats")
+	flags.StringArrayVar(&o.SetString, "set-string", nil, "set chart values to text, as in `key=val`; repeats")
+	flags.StringArrayVar(&o.SetJSON, "set-json", nil, "set chart values to JSON, as in `key=json`; repeats")
+	flags.StringArrayVar(&o.SetFile, "set-file", nil, "set chart values to a file's content, as in `key=path`; repeats")
+	flags.StringArrayVar(&o.SetLiteral, "set-literal", nil, "set a chart value to text with no escapes, as in `key=text`; repeats")
+	flags.BoolVar(&o.SkipSchemaValidation, "skip-schema-validation", false, "do not check values against the chart's schema")
+	flags.StringVar(&o.Version, "version", "", "version or range of a remote chart (default: the newest)")
+	flags.StringVar(&o.Repo, "repo", "", "`URL` of the repository that holds the chart")
+	flags.StringArrayVar(&o.Charts, "chart", nil, "stand a local chart in for one that an app names, as in `NAME=PATH`; repeats")
+
+	f := &o.Fetch
+	flags.BoolVar(&f.Offline, "offline", false, "take remote charts and repositories from the cache only")
+	flags.StringVar(&f.CacheDir, "cache-dir", "", "`directory` for remote charts and repositories (default: podtailor in the user's cache)")
+	flags.StringVar(&f.Username, "username", "", "user name for the chart's repository")
+	flags.StringVar(&f.Password, "password", "", "password for the chart's repository")
+	flags.BoolVar(&f.PassCredentials, "pass-credentials", false, "send the user name and password to every host that the repository names")
+	flags.StringVar(&f.CertFile, "cert-file", "", "client certificate `file` for the chart's repository")
+	flags.StringVar(&f.KeyFile, "key-file", "", "client key `file` for the chart's repository")
+	flags.StringVar(&f.CAFile, "ca-file", "", "verify chart servers with the certificates in this `file`")
+	flags.BoolVar(&f.InsecureSkipTLSVerify, "insecure-skip-tls-verify", false, "do not verify the certificates of chart servers")
+	flags.BoolVar(&f.PlainHTTP, "plain-http", false, "reach OCI registries over HTTP")
+	flags.StringVar(&f.RegistryConfig, "registry-config", "", "Helm's registry credentials `file`")
+	flags.StringVar(&f.RepositoryConfig, "repository-config", "", "Helm's repositories `file`")
+}

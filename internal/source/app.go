@@ -1,0 +1,103 @@
+// Package source holds what every input becomes: an App, the objects that are
+// deployed together by one route.
+//
+// Its subpackages each read one kind of input, and discover finds them all.
+// This package imports helm and leaf packages; the others import it.
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source/helm"
+)
+
+// Route is how an app reaches the cluster.
+type Route string
+
+// The routes.
+const (
+	Manifests Route = "manifests"
+	Helm      Route = "helm"
+	Kustomize Route = "kustomize"
+	ArgoCD    Route = "argocd"
+	Flux      Route = "flux"
+)
+
+// App is objects that are deployed together.
+type App struct {
+	// Name is empty for plain manifests and for a chart given directly.
+	Name string
+	// Cluster is empty unless the app names a cluster of its own.
+	Cluster string
+	Route   Route
+	// Namespace is for namespaced objects that name none.
+	Namespace string
+	// Objects come from the user's file and line, or from a chart's template.
+	Objects     []*manifest.Object
+	Findings    []result.Finding
+	Assumptions []string
+	// Err says why the app, or a part of it, could not be read or rendered.
+	Err error
+	// Release is nil when the app has no chart.
+	Release *helm.Release
+
+	// RunsTests says that the route runs Helm's tests on every release.
+	RunsTests bool
+	// SkipsCRDs says that the route leaves out the chart's crds directory.
+	SkipsCRDs bool
+}
+
+// Adopt makes the app that of a release.
+func (a *App) Adopt(release *helm.Release) {
+	a.Release = release
+	a.Objects = append(a.Objects, release.Objects...)
+	a.Assumptions = append(a.Assumptions, release.Assumptions...)
+	for _, dropped := range release.Dropped {
+		a.Findings = append(a.Findings, dropped.Finding(dropped.Problem))
+	}
+}
+
+// Dropped returns those of the app's findings that are about a value which was
+// meant for this object, and which it was rendered without. Its pods cannot be
+// made as the user wrote them.
+func (a *App) Dropped(object *manifest.Object) []result.Finding {
+	if a.Release == nil {
+		return nil
+	}
+	var findings []result.Finding
+	for _, dropped := range a.Release.Dropped {
+		// When it is not known where the value goes, it stops the whole release.
+		if len(dropped.Objects) == 0 || slices.ContainsFunc(dropped.Objects, func(ref result.Ref) bool {
+			return ref.Kind == object.GetKind() && ref.Name == object.Ref().Name
+		}) {
+			findings = append(findings, dropped.Finding(dropped.Problem))
+		}
+	}
+	return findings
+}
+
+// Hook returns the events at which a hook is made, as its annotation lists them,
+// or nothing for an ordinary object. A test is made only on request.
+func (a *App) Hook(object *manifest.Object) (hook string, isTest bool) {
+	if hook = Annotation(object, "argocd.argoproj.io/hook"); hook != "" && a.Route != Helm && a.Route != Flux {
+		return hook, false
+	}
+	hook = strings.ReplaceAll(Annotation(object, "helm.sh/hook"), " ", "")
+	for event := range strings.SplitSeq(hook, ",") {
+		if !strings.HasPrefix(strings.ToLower(event), "test") {
+			return hook, false
+		}
+	}
+	return hook, !a.RunsTests
+}
+
+// Annotation reads one annotation, even when another is not text.
+func Annotation(object *manifest.Object, key string) string {
+	metadata, _ := object.Object["metadata"].(map[string]any)
+	annotations, _ := metadata["annotations"].(map[string]any)
+	text, _ := annotations[key].(string)
+	return text
+}

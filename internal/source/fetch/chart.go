@@ -1,0 +1,217 @@
+package fetch
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v4/pkg/downloader"
+	"helm.sh/helm/v4/pkg/getter"
+	"helm.sh/helm/v4/pkg/registry"
+	"helm.sh/helm/v4/pkg/repo/v1"
+)
+
+// Chart names a chart on a server.
+type Chart struct {
+	// Repo is the URL of a chart repository or of a registry's directory. When
+	// it is empty, Name is a whole URL or REPO/CHART as helm takes them.
+	Repo, Name string
+	// Version is exact, a range, or empty for the newest.
+	Version   string
+	PlainHTTP bool
+	// Direct marks a chart that the command line names. Only such a chart gets
+	// the credentials given there, and may start a downloader plugin.
+	Direct bool
+}
+
+// String names the chart in messages.
+func (c Chart) String() string {
+	text := fmt.Sprintf("chart %q", c.Name)
+	if c.Version != "" {
+		text += " " + c.Version
+	}
+	if c.Repo != "" {
+		text += " from " + c.Repo
+	}
+	return Redact(text)
+}
+
+// pinned reports whether the cache can answer for the server.
+func (c Chart) pinned() bool {
+	_, err := semver.StrictNewVersion(strings.TrimPrefix(c.Version, "v"))
+	return err == nil || strings.Contains(c.Name, "@sha256:")
+}
+
+// Archive returns a chart's packed form. An exact version is fetched only once
+// for all runs; offline, a range means the version that it last meant.
+func (c *Client) Archive(chart Chart) ([]byte, error) {
+	return c.archives.Get(chart, func() ([]byte, error) {
+		data, err := c.archive(chart)
+		if err != nil {
+			return nil, failure{chart.String(), err}
+		}
+		return data, nil
+	})
+}
+
+func (c *Client) archive(chart Chart) ([]byte, error) {
+	if alias, name, ok := strings.Cut(chart.Name, "/"); ok && chart.Repo == "" && !strings.HasSuffix(alias, ":") {
+		entry := c.configured(func(e *repo.Entry) bool { return e.Name == alias })
+		if entry == nil {
+			return nil, fmt.Errorf("helm knows no repository %q; add it with: helm repo add %s URL", alias, alias)
+		}
+		chart.Repo, chart.Name = entry.URL, name
+	}
+	path, err := c.cachePath("charts", strings.TrimSuffix(chart.Repo, "/"), chart.Name, chart.Version)
+	if err != nil {
+		return nil, err
+	}
+	if chart.pinned() || c.options.Offline {
+		if data, err := os.ReadFile(path); err == nil {
+			return data, nil
+		}
+	}
+	if c.options.Offline {
+		return nil, ErrOffline
+	}
+	data, err := c.download(chart)
+	if err != nil {
+		return nil, err
+	}
+	return data, store(path, data)
+}
+
+// download goes through Helm's downloader and its content cache.
+func (c *Client) download(chart Chart) ([]byte, error) {
+	access, location, digest := c.access(chart), chart.Name, ""
+	switch {
+	case registry.IsOCI(chart.Repo):
+		location = strings.TrimSuffix(chart.Repo, "/") + "/" + chart.Name
+	case chart.Repo != "":
+		var err error
+		if location, digest, err = c.locate(chart, access); err != nil {
+			return nil, err
+		}
+		if !access.PassCredentialsAll && !sameServer(chart.Repo, location) {
+			access.Username, access.Password = "", ""
+		}
+	}
+	if data, ok := c.heldByHelm(digest); ok {
+		return data, nil
+	}
+	plainHTTP := chart.PlainHTTP || c.options.PlainHTTP
+	dl := downloader.ChartDownloader{
+		Out: io.Discard, Getters: c.getters(chart), Options: append(getterOptions(access), getter.WithPlainHTTP(plainHTTP)),
+		ContentCache: c.settings.ContentCache,
+	}
+	if registry.IsOCI(location) {
+		var err error
+		if dl.RegistryClient, err = c.registry(access, plainHTTP); err != nil {
+			return nil, err
+		}
+		dl.Options = append(dl.Options, getter.WithRegistryClient(dl.RegistryClient))
+	}
+	path, _, err := dl.DownloadToCache(location, chart.Version)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if err == nil && !strings.HasPrefix(string(data[:min(2, len(data))]), "\x1f\x8b") {
+		err = errors.New("the server sent no chart archive")
+	}
+	return data, err
+}
+
+// heldByHelm returns the archive with this digest from Helm's own cache.
+func (c *Client) heldByHelm(digest string) ([]byte, bool) {
+	var sum []byte
+	if _, err := fmt.Sscanf(digest, "%x", &sum); err != nil || len(sum) != sha256.Size {
+		return nil, false
+	}
+	path, err := (&downloader.DiskCache{Root: c.settings.ContentCache}).Get([sha256.Size]byte(sum), downloader.CacheChart)
+	if err != nil {
+		return nil, false
+	}
+	data, err := os.ReadFile(path)
+	return data, err == nil
+}
+
+// locate finds a chart in its repository's index, which is read once a run.
+func (c *Client) locate(chart Chart, access repo.Entry) (location, digest string, err error) {
+	index, err := c.indexes.Get(access, func() (*repo.IndexFile, error) { return c.index(access, c.getters(chart)) })
+	if err != nil {
+		return "", "", fmt.Errorf("the repository cannot be reached or has no index: %w", err)
+	}
+	found, err := index.Get(chart.Name, chart.Version)
+	if err != nil || len(found.URLs) == 0 {
+		return "", "", errors.New("the repository has no such chart or version")
+	}
+	location, err = repo.ResolveReferenceURL(chart.Repo, found.URLs[0])
+	return location, found.Digest, err
+}
+
+func (c *Client) index(access repo.Entry, getters getter.Providers) (*repo.IndexFile, error) {
+	access.Name = "index"
+	repository, err := repo.NewChartRepository(&access, getters)
+	if err != nil {
+		return nil, err
+	}
+	if repository.CachePath, err = os.MkdirTemp("", "podtailor-"); err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(repository.CachePath) }()
+	path, err := repository.DownloadIndexFile()
+	if err != nil {
+		return nil, err
+	}
+	return repo.LoadIndexFile(path)
+}
+
+// File returns what is at a URL, such as a values file.
+func (c *Client) File(location string) ([]byte, error) {
+	data, err := c.file(location)
+	if err != nil {
+		return nil, failure{location, err}
+	}
+	return data, nil
+}
+
+func (c *Client) file(location string) ([]byte, error) {
+	path, err := c.cachePath("files", location)
+	if err != nil {
+		return nil, err
+	}
+	return c.files.Get(location, func() ([]byte, error) {
+		if c.options.Offline {
+			if data, err := os.ReadFile(path); err == nil {
+				return data, nil
+			}
+			return nil, ErrOffline
+		}
+		client, err := getter.Getters().ByScheme("https")
+		if err != nil {
+			return nil, err
+		}
+		body, err := client.Get(location, append(getterOptions(c.access(Chart{})), getter.WithURL(location))...)
+		if err != nil {
+			return nil, err
+		}
+		return body.Bytes(), store(path, body.Bytes())
+	})
+}
+
+// IsURL reports whether File can fetch the location.
+func IsURL(location string) bool {
+	return strings.HasPrefix(location, "https://") || strings.HasPrefix(location, "http://")
+}
+
+func sameServer(a, b string) bool {
+	first, errFirst := url.Parse(a)
+	second, errSecond := url.Parse(b)
+	return errFirst == nil && errSecond == nil && first.Scheme == second.Scheme && first.Host == second.Host
+}

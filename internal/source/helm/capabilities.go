@@ -1,0 +1,41 @@
+package helm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientscheme "k8s.io/client-go/kubernetes/scheme"
+)
+
+// Version is the Helm that renders. How nulls merge differs between releases.
+const Version = "v4.2.4"
+
+// builtinVersions is the list that the helm program has. The SDK's own comes
+// from a process-wide scheme, to which other libraries here may add.
+var builtinVersions = sync.OnceValues(func() ([]string, error) {
+	scheme := runtime.NewScheme()
+	err := errors.Join(clientscheme.AddToScheme(scheme), apiextensionsv1beta1.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme))
+	var versions []string
+	for _, version := range scheme.PrioritizedVersionsAllGroups() {
+		versions = append(versions, version.String())
+	}
+	return versions, err
+})
+
+func capabilities(s Settings) (*common.Capabilities, error) {
+	version, err := common.ParseKubeVersion(s.KubeVersion)
+	if err != nil {
+		return nil, fmt.Errorf("invalid kube version %q: %w", s.KubeVersion, err)
+	}
+	builtin, err := builtinVersions()
+	caps := common.DefaultCapabilities.Copy()
+	caps.KubeVersion, caps.APIVersions = *version, slices.Concat(builtin, s.APIVersions)
+	caps.HelmVersion.Version = Version
+	return caps, err
+}

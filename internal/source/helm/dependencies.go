@@ -1,0 +1,134 @@
+package helm
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"podtailor.dev/podtailor/internal/source/fetch"
+)
+
+// assemble returns a copy of the chart with the subcharts that these values
+// switch on. One that charts/ lacks is fetched, but only when it is on.
+func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
+	chart, err := processed(c.loaded, nil, values)
+	if err != nil {
+		return nil, err
+	}
+	var fetched []*chartv2.Chart
+	for _, wanted := range c.loaded.Metadata.Dependencies {
+		held := func(sub *chartv2.Chart) bool { return sub.Name() == wanted.Name }
+		isOn := func(d *chartv2.Dependency) bool { return d.Name == wanted.Name || d.Name == wanted.Alias }
+		if slices.ContainsFunc(c.loaded.Dependencies(), held) || !slices.ContainsFunc(chart.Metadata.Dependencies, isOn) {
+			continue
+		}
+		sub, err := c.dependency(wanted)
+		if err != nil {
+			return nil, c.missing(wanted.Name, err)
+		}
+		if !slices.Contains(fetched, sub.loaded) {
+			fetched = append(fetched, sub.loaded)
+		}
+	}
+	if len(fetched) == 0 {
+		return chart, nil
+	}
+	return processed(c.loaded, fetched, values)
+}
+
+func (c *Chart) missing(name string, cause error) error {
+	err := fmt.Errorf("dependency %q is not in charts/: %w", name, cause)
+	if c.Dir == "" {
+		return err
+	}
+	return withHint(err, "get it with: helm dependency build "+shellWord(c.Dir))
+}
+
+func processed(loaded *chartv2.Chart, fetched []*chartv2.Chart, values map[string]any) (*chartv2.Chart, error) {
+	chart := clone(loaded, nil)
+	for _, sub := range fetched {
+		chart.AddDependency(clone(sub, nil))
+	}
+	if err := chartutil.ProcessDependencies(chart, values); err != nil {
+		return nil, fmt.Errorf("chart dependencies processing failed: %w", err)
+	}
+	return chart, nil
+}
+
+// dependency loads what `helm dependency build` would put into charts/.
+func (c *Chart) dependency(wanted *chartv2.Dependency) (*Chart, error) {
+	if c.Dir == "" || wanted.Repository == "" {
+		return nil, errors.New("there is no repository to get it from")
+	}
+	if path, ok := strings.CutPrefix(wanted.Repository, "file://"); ok {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(c.Dir, path)
+		}
+		sub, err := c.store.Local(c.tree, path)
+		if err == nil && !chartutil.IsCompatibleRange(wanted.Version, sub.loaded.Metadata.Version) {
+			err = fmt.Errorf("%q holds version %s, not %s", path, sub.loaded.Metadata.Version, wanted.Version)
+		}
+		return sub, err
+	}
+	ref := fetch.Chart{Repo: wanted.Repository, Name: wanted.Name, Version: c.lockedVersion(wanted)}
+	for _, prefix := range []string{"@", "alias:"} {
+		if alias, ok := strings.CutPrefix(wanted.Repository, prefix); ok {
+			ref.Repo, ref.Name = "", alias+"/"+wanted.Name
+		}
+	}
+	return c.store.Remote(ref)
+}
+
+func (c *Chart) lockedVersion(wanted *chartv2.Dependency) string {
+	if c.loaded.Lock != nil {
+		for _, locked := range c.loaded.Lock.Dependencies {
+			if locked != nil && locked.Name == wanted.Name && chartutil.IsCompatibleRange(wanted.Version, locked.Version) {
+				return locked.Version
+			}
+		}
+	}
+	return wanted.Version
+}
+
+// LocalDependencies lists the directories that the chart takes subcharts from.
+func (c *Chart) LocalDependencies() []string {
+	var dirs []string
+	for _, wanted := range c.loaded.Metadata.Dependencies {
+		if path, ok := strings.CutPrefix(wanted.Repository, "file://"); ok && c.Dir != "" {
+			dirs = append(dirs, filepath.Join(c.Dir, path))
+		}
+	}
+	return dirs
+}
+
+// clone copies the parts of a chart that Helm changes while it renders, and
+// shares the rest. Unless it is nil, rewrite replaces each template.
+func clone(chart *chartv2.Chart, rewrite func(*common.File) *common.File) *chartv2.Chart {
+	metadata := *chart.Metadata
+	metadata.Dependencies = slices.Clone(metadata.Dependencies)
+	for i, d := range metadata.Dependencies {
+		metadata.Dependencies[i] = new(*d)
+	}
+	out := &chartv2.Chart{
+		Raw: chart.Raw, Metadata: &metadata, Lock: chart.Lock, Templates: chart.Templates,
+		Values: chart.Values, Schema: chart.Schema, Files: chart.Files,
+	}
+	if rewrite != nil {
+		out.Templates = make([]*common.File, len(chart.Templates))
+		for i, file := range chart.Templates {
+			out.Templates[i] = rewrite(file)
+		}
+	}
+	// Helm loads subcharts in the order of a Go map.
+	byName := func(a, b *chartv2.Chart) int { return strings.Compare(a.Name(), b.Name()) }
+	for _, sub := range slices.SortedStableFunc(slices.Values(chart.Dependencies()), byName) {
+		out.AddDependency(clone(sub, rewrite))
+	}
+	return out
+}

@@ -1,0 +1,156 @@
+package helm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/chart/common/util"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// maxExperiments bounds the renders spent on one question.
+const maxExperiments = 40
+
+// Dropped is a value of the wrong type that a release is rendered without.
+type Dropped struct {
+	ValueRef
+	// Problem is as in "is text where a list is needed".
+	Problem string
+	// Objects are those that the value was meant for, as far as is known.
+	Objects []result.Ref
+}
+
+func mismatch(value, needed any) string {
+	return fmt.Sprintf("is %s where %s is needed", manifest.Describe(value), manifest.Describe(needed))
+}
+
+// dropMistyped tries whether a render failed only over values of the wrong type.
+// If so it takes them out of the release, and returns the render without them.
+func (r *Release) dropMistyped(ctx context.Context, failure error) *rendering {
+	if errors.Is(failure, errTime) || errors.Is(failure, errMemory) {
+		return nil
+	}
+	suspects := r.suspects()
+	if len(suspects) == 0 || len(suspects) > maxExperiments {
+		return nil
+	}
+	// Each in turn is put back among the others repaired. It is at fault if the
+	// render fails again.
+	values := r.Values
+	for _, s := range suspects {
+		values = s.repair(values)
+	}
+	if _, err := r.remembered(ctx, values); err != nil {
+		return nil
+	}
+	var guilty []suspect
+	for _, s := range suspects {
+		restored := s.Path.Set(values, s.value)
+		if _, err := r.remembered(ctx, restored); err == nil {
+			values = restored
+		} else {
+			guilty = append(guilty, s)
+		}
+	}
+	for _, s := range guilty {
+		// A value that the chart requires stays, repaired.
+		without := s.Path.Delete(values)
+		if _, err := r.remembered(ctx, without); err == nil {
+			values = without
+		}
+		r.Dropped = append(r.Dropped, s.Dropped)
+	}
+	r.Values = values
+	out, _ := r.remembered(ctx, values)
+	return out
+}
+
+type suspect struct {
+	Dropped
+	value any
+}
+
+func (s suspect) repair(values map[string]any) map[string]any {
+	if s.Meant == nil {
+		return s.Path.Delete(values)
+	}
+	return s.Path.Set(values, s.Meant)
+}
+
+// suspects are the user's values that have another shape than the chart's
+// defaults, or that spell a list or a map where the chart has no default.
+func (r *Release) suspects() []suspect {
+	chart, err := r.Source.assemble(r.Values)
+	if err != nil {
+		return nil
+	}
+	defaults, err := util.CoalesceValues(chart, nil)
+	if err != nil {
+		return nil
+	}
+	var suspects []suspect
+	eachValue(nil, r.Values, func(path fieldpath.Path, value any) {
+		if value == nil || (len(suspects) > 0 && path.HasPrefix(suspects[len(suspects)-1].Path)) {
+			return
+		}
+		needed, _ := path.Get(defaults.AsMap())
+		_, isText := value.(string)
+		if manifest.Describe(value) == manifest.Describe(needed) || (!isStructured(needed) && (needed != nil || !isText)) {
+			return
+		}
+		ref, _ := r.given.where(path)
+		if needed == nil {
+			needed = ref.Meant
+		}
+		if needed == nil {
+			return
+		}
+		shown := value
+		if ref.Meant != nil {
+			shown = ""
+		}
+		if manifest.Describe(ref.Meant) != manifest.Describe(needed) {
+			ref.Meant, ref.RepeatsKey = nil, false
+		}
+		ref.Path = path
+		suspects = append(suspects, suspect{Dropped{ValueRef: ref, Problem: mismatch(shown, needed)}, value})
+	})
+	return suspects
+}
+
+// findAffected renders with what each dropped value meant, to see where it goes.
+func (r *Release) findAffected(ctx context.Context) {
+	for i, d := range r.Dropped[:min(len(r.Dropped), maxExperiments)] {
+		if d.Meant == nil {
+			continue
+		}
+		out, err := r.remembered(ctx, d.Path.Set(r.Values, d.Meant))
+		if err != nil {
+			continue
+		}
+		for _, object := range r.Objects {
+			other := twin(out.objects, object)
+			if other != nil && !reflect.DeepEqual(other.Object["spec"], object.Object["spec"]) {
+				r.Dropped[i].Objects = append(r.Dropped[i].Objects, object.Ref())
+			}
+		}
+	}
+}
+
+// twin finds an object in another render. Its namespace may have been filled in.
+func twin(objects []*manifest.Object, of *manifest.Object) *manifest.Object {
+	i := slices.IndexFunc(objects, func(o *manifest.Object) bool {
+		return o.GetKind() == of.GetKind() && o.Ref().Name == of.Ref().Name &&
+			(o.GetNamespace() == "" || o.GetNamespace() == of.GetNamespace())
+	})
+	if i < 0 {
+		return nil
+	}
+	return objects[i]
+}

@@ -1,0 +1,114 @@
+package helm
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+
+	"podtailor.dev/podtailor/internal/manifest"
+)
+
+// Settings are what a chart sees besides its values.
+type Settings struct {
+	Name, Namespace string
+	KubeVersion     string
+	// APIVersions are added to those that Helm knows.
+	APIVersions []string
+	SkipSchema  bool
+}
+
+// Release is a chart rendered with one user's values. Nothing in it may be
+// changed, and its methods are safe for concurrent use.
+type Release struct {
+	Settings
+	// Chart has the subcharts that are switched on, under their aliases.
+	Chart *chartv2.Chart
+	// Source is the chart as it was loaded.
+	Source *Chart
+	// Values are the user's, merged, without the chart's defaults and without
+	// those in Dropped.
+	Values map[string]any
+	// Objects are what `helm template` prints, hooks and tests included.
+	Objects     []*manifest.Object
+	Assumptions []string
+	// Dropped are values of the wrong type that the chart cannot be rendered
+	// with. Objects are rendered without them.
+	Dropped []Dropped
+
+	given *Values
+}
+
+// Release renders the chart. Equal inputs are rendered only once, so that even
+// random output is the same each time.
+func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (*Release, error) {
+	r := &Release{Settings: settings, Source: c, Values: given.merged, given: given, Dropped: slices.Clone(given.unreadable)}
+	out, err := r.remembered(ctx, r.Values)
+	if err != nil {
+		if out = r.dropMistyped(ctx, err); out == nil {
+			return nil, fmt.Errorf("render chart %q: %w", c.Name(), err)
+		}
+	}
+	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, out.assumptions
+	r.findAffected(ctx)
+	return r, nil
+}
+
+// Render renders the chart with other values in place of the user's. It checks
+// them against the schema unless the release skips that; see SchemaError.
+func (r *Release) Render(ctx context.Context, values map[string]any) ([]*manifest.Object, error) {
+	return r.objects(ctx, r.Settings, values)
+}
+
+// Probe is Render without the schema, for experiments.
+func (r *Release) Probe(ctx context.Context, values map[string]any) ([]*manifest.Object, error) {
+	settings := r.Settings
+	settings.SkipSchema = true
+	return r.objects(ctx, settings, values)
+}
+
+func (r *Release) objects(ctx context.Context, settings Settings, values map[string]any) ([]*manifest.Object, error) {
+	out, err := r.Source.render(ctx, settings, values)
+	if err != nil {
+		return nil, err
+	}
+	return out.objects, nil
+}
+
+// Effective returns the values that templates see: the user's over the defaults
+// of the chart and its subcharts. The caller owns the result.
+func (r *Release) Effective() (map[string]any, error) { return util.CoalesceValues(r.Chart, r.Values) }
+
+func (r *Release) remembered(ctx context.Context, values map[string]any) (*rendering, error) {
+	digest := sha256.New()
+	_, _ = fmt.Fprintf(digest, "%#v", r.Settings)
+	fingerprint(digest, values)
+	return r.Source.renders.Get([sha256.Size]byte(digest.Sum(nil)), func() (*rendering, error) {
+		return r.Source.render(ctx, r.Settings, values)
+	})
+}
+
+// fingerprint writes types too, since templates print a float64 and an int64
+// differently.
+func fingerprint(w io.Writer, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		_, _ = fmt.Fprintf(w, "{%d", len(value))
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			fingerprint(w, key)
+			fingerprint(w, value[key])
+		}
+	case []any:
+		_, _ = fmt.Fprintf(w, "[%d", len(value))
+		for _, element := range value {
+			fingerprint(w, element)
+		}
+	default:
+		_, _ = fmt.Fprintf(w, " %T %#v ", value, value)
+	}
+}

@@ -1,0 +1,121 @@
+package helm
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+type rendering struct {
+	chart       *chartv2.Chart
+	objects     []*manifest.Object
+	assumptions []string
+}
+
+// render takes the steps of `helm template`. Helm's install action is not used,
+// since it changes the chart, lets a schema reach the network, and parses all
+// output once more than we need.
+func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (*rendering, error) {
+	if c.IsLibrary() {
+		return nil, errors.New("library charts are not installable")
+	}
+	if err := chartutil.ValidateReleaseName(s.Name); err != nil {
+		return nil, fmt.Errorf("release name %q: %w", s.Name, err)
+	}
+	caps, err := capabilities(s)
+	if err != nil {
+		return nil, err
+	}
+	chart, err := c.assemble(values)
+	if err != nil {
+		return nil, err
+	}
+	options := common.ReleaseOptions{Name: s.Name, Namespace: s.Namespace, Revision: 1, IsInstall: true}
+	top, err := util.ToRenderValuesWithSchemaValidation(chart, values, options, caps, true)
+	if err != nil {
+		return nil, err
+	}
+	out := &rendering{chart: chart}
+	if !s.SkipSchema {
+		effective, _ := top["Values"].(common.Values)
+		if out.assumptions, err = c.validate(chart, effective, values); err != nil {
+			return nil, err
+		}
+	}
+	if wanted := chart.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, caps.KubeVersion.String()) {
+		err := fmt.Errorf("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, caps.KubeVersion.Version)
+		return nil, withHint(err, "state your cluster's version with --kube-version")
+	}
+	files, lookups, err := execute(ctx, clone(chart, c.guard), top)
+	if err != nil {
+		return nil, lookupHint(err, lookups)
+	}
+	if len(lookups) > 0 {
+		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none", c.Name(), strings.Join(lookups, ", ")))
+	}
+	out.objects, err = c.parse(files)
+	return out, err
+}
+
+// parse reads rendered files in the order of their names.
+func (c *Chart) parse(files map[string]string) ([]*manifest.Object, error) {
+	var objects []*manifest.Object
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasSuffix(name, "NOTES.txt") || strings.HasPrefix(path.Base(name), "_") {
+			continue
+		}
+		read, err := c.read(name, files[name])
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, read...)
+	}
+	return objects, nil
+}
+
+type documentKey struct {
+	name string
+	text [sha256.Size]byte
+}
+
+// read parses one file of output, named as Helm names it. Parsing costs more
+// than rendering, and most files are the same from one render to the next.
+func (c *Chart) read(name, text string) ([]*manifest.Object, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	key := documentKey{name, sha256.Sum256([]byte(text))}
+	return c.documents.Get(key, func() ([]*manifest.Object, error) {
+		origin := result.Origin{File: c.pathOf(name)}
+		var objects []*manifest.Object
+		documents := releaseutil.SplitManifests(text)
+		for i := range len(documents) {
+			read, err := manifest.Read(origin.File, []byte(documents[fmt.Sprintf("manifest-%d", i)]))
+			if err != nil {
+				return nil, fmt.Errorf("YAML parse error on %s: in its output, %w", name, err)
+			}
+			for _, object := range read {
+				objects = append(objects, manifest.New(object.Object, origin))
+			}
+		}
+		return objects, nil
+	})
+}
+
+// pathOf turns Helm's name for a file, which starts with the chart's name, into
+// the one that users are shown.
+func (c *Chart) pathOf(name string) string { return c.Path(strings.TrimPrefix(name, c.Name()+"/")) }

@@ -1,0 +1,166 @@
+// Package helm renders charts with Helm's own engine, as `helm template` does,
+// and remembers where each value was given.
+//
+// A chart is loaded once and rendered many times. Templates get no network, no
+// disk and no cluster: a lookup finds nothing, and a schema's reference to
+// another document is left unchecked. Both are reported as assumptions. It
+// imports leaf packages, fetch and tree.
+package helm
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/ignore"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/memo"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// Store loads charts, each once. It is safe for concurrent use.
+type Store struct {
+	client *fetch.Client
+	local  memo.Map[localKey, *Chart]
+	remote memo.Map[fetch.Chart, *Chart]
+}
+
+type localKey struct {
+	path, root string
+	revision   [sha256.Size]byte
+}
+
+// Chart is a loaded chart with what its renders have in common. It never
+// changes, and is safe for concurrent use.
+type Chart struct {
+	// Dir is the chart's directory, or empty for a packed chart.
+	Dir string
+
+	loaded *chartv2.Chart
+	store  *Store
+	tree   tree.Tree
+
+	guarded   memo.Map[*common.File, *common.File]
+	defined   memo.Map[*common.File, []string]
+	schemas   memo.Map[string, *schema]
+	defaults  memo.Map[string, map[string]any]
+	documents memo.Map[documentKey, []*manifest.Object]
+	renders   memo.Map[[sha256.Size]byte, *rendering]
+}
+
+// NewStore returns a store that gets remote charts through client.
+func NewStore(client *fetch.Client) *Store { return &Store{client: client} }
+
+// IsChart reports whether dir holds a chart.
+func IsChart(t tree.Tree, dir string) bool { return t.Has(filepath.Join(dir, "Chart.yaml")) }
+
+// Local loads the chart in a directory or an archive.
+func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
+	path = filepath.Clean(path)
+	return s.local.Get(localKey{path, t.Root, t.Revision(path)}, func() (*Chart, error) {
+		chart := &Chart{store: s, tree: t}
+		info, err := t.Stat(path)
+		switch {
+		case err != nil:
+		case info.IsDir():
+			chart.Dir = path
+			chart.loaded, err = loadDirectory(t, path)
+		default:
+			var data []byte
+			if data, err = t.Read(path); err == nil {
+				chart.loaded, err = loader.LoadArchive(bytes.NewReader(data))
+			}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("load chart %q: %w", path, err)
+		}
+		return chart, nil
+	})
+}
+
+// Remote loads a chart from its server, or from the cache.
+func (s *Store) Remote(ref fetch.Chart) (*Chart, error) {
+	return s.remote.Get(ref, func() (*Chart, error) {
+		data, err := s.client.Archive(ref)
+		if err != nil {
+			return nil, err
+		}
+		loaded, err := loader.LoadArchive(bytes.NewReader(data))
+		if err != nil {
+			return nil, fmt.Errorf("load %s: %w", ref, err)
+		}
+		return &Chart{loaded: loaded, store: s}, nil
+	})
+}
+
+// Name is the name in Chart.yaml.
+func (c *Chart) Name() string { return c.loaded.Name() }
+
+// IsLibrary reports whether the chart only lends templates to others.
+func (c *Chart) IsLibrary() bool { return c.loaded.Metadata.Type == "library" }
+
+// File returns one of the chart's own files, by its name below the chart.
+func (c *Chart) File(name string) ([]byte, bool) { return rawFile(c.loaded, name) }
+
+// Path is how users are shown one of the chart's own files.
+func (c *Chart) Path(name string) string {
+	if c.Dir == "" {
+		return c.Name() + "/" + name
+	}
+	return filepath.Join(c.Dir, name)
+}
+
+func rawFile(chart *chartv2.Chart, name string) ([]byte, bool) {
+	for _, file := range chart.Raw {
+		if file.Name == name {
+			return file.Data, true
+		}
+	}
+	return nil, false
+}
+
+// loadDirectory gathers the files that Helm's own loader would, but through the
+// tree, so that trial edits are seen and links are confined.
+func loadDirectory(t tree.Tree, dir string) (*chartv2.Chart, error) {
+	rules := ignore.Empty()
+	data, err := t.Read(filepath.Join(dir, ignore.HelmIgnore))
+	if err == nil {
+		rules, err = ignore.Parse(bytes.NewReader(data))
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	rules.AddDefaults()
+	var files []*archive.BufferedFile
+	err = t.Walk(dir, func(e tree.Entry) error {
+		switch {
+		case e.Name == ".git" || rules.Ignore(e.Name, e.Info):
+			return fs.SkipDir
+		case e.Err != nil || e.Info.IsDir():
+			return e.Err
+		case !e.Info.Mode().IsRegular():
+			return fmt.Errorf("%q is not a regular file", e.Path)
+		case e.Info.Size() > archive.MaxDecompressedFileSize:
+			return fmt.Errorf("%q is larger than Helm's limit of %d MiB", e.Path, archive.MaxDecompressedFileSize>>20)
+		}
+		data, err := t.Files.Read(e.Path)
+		if err != nil {
+			return fmt.Errorf("read %q: %w", e.Path, err)
+		}
+		files = append(files, &archive.BufferedFile{Name: e.Name, Data: bytes.TrimPrefix(data, []byte("\ufeff"))})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return loader.LoadFiles(files)
+}

@@ -1,0 +1,26 @@
+// Package memo remembers the results of slow work, so that it is done once
+// however many goroutines ask. It imports no other podtailor package.
+package memo
+
+import "sync"
+
+// Map holds one result a key, errors included. The zero value is empty.
+type Map[K comparable, V any] struct {
+	mu      sync.Mutex
+	results map[K]func() (V, error)
+}
+
+// Get returns the result for key, calling work when there is none yet.
+func (m *Map[K, V]) Get(key K, work func() (V, error)) (V, error) {
+	m.mu.Lock()
+	result, ok := m.results[key]
+	if !ok {
+		if m.results == nil {
+			m.results = map[K]func() (V, error){}
+		}
+		result = sync.OnceValues(work)
+		m.results[key] = result
+	}
+	m.mu.Unlock()
+	return result()
+}

@@ -1,0 +1,119 @@
+// Package tree keeps what a repository's files name inside that repository.
+// Links are followed, and count as the place that they lead to. It imports only
+// leaf packages.
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// ErrOutside is the cause given for a path that leaves its repository.
+var ErrOutside = errors.New("it lies outside the repository")
+
+// Tree is the files below one directory.
+type Tree struct {
+	Files *workspace.Files
+	// Root is spelled like the paths that users see. When it is empty nothing
+	// is confined, as suits what the command line names.
+	Root string
+	// Remote is the URL of a repository that was fetched, and is not the user's
+	// to edit.
+	Remote string
+}
+
+// Around returns the Git work tree that holds dir, or else dir itself. The
+// working directory stands in for a work tree when dir lies below it.
+func Around(files *workspace.Files, dir string) Tree {
+	for at := filepath.Clean(dir); ; at = filepath.Join(at, "..") {
+		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+			return Tree{Files: files, Root: at}
+		}
+		if abs, err := filepath.Abs(at); err != nil || abs == filepath.Dir(abs) {
+			break
+		}
+	}
+	if filepath.IsLocal(dir) && Within(Real("."), Real(dir)) {
+		return Tree{Files: files, Root: "."}
+	}
+	return Tree{Files: files, Root: filepath.Clean(dir)}
+}
+
+// Check refuses a path that leaves the tree, whether or not it exists.
+func (t Tree) Check(path string) error {
+	if t.Root != "" && !Within(Real(t.Root), Real(path)) {
+		return ErrOutside
+	}
+	return nil
+}
+
+// Stat describes what is at path.
+func (t Tree) Stat(path string) (fs.FileInfo, error) {
+	if err := t.Check(path); err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, pathErr.Err
+	}
+	return info, err
+}
+
+// Has reports whether the tree holds something at path.
+func (t Tree) Has(path string) bool {
+	_, err := t.Stat(path)
+	return err == nil
+}
+
+// Read returns a file's content, trial edits included. Its error names the file.
+func (t Tree) Read(path string) ([]byte, error) {
+	data, err := t.read(path)
+	if err != nil {
+		return nil, fmt.Errorf("read %q: %w", path, err)
+	}
+	return data, nil
+}
+
+func (t Tree) read(path string) ([]byte, error) {
+	if t.Root == "" {
+		return t.Files.Read(path)
+	}
+	info, err := t.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case path == workspace.Stdin:
+		path = "./" + path
+	}
+	return t.Files.Read(path)
+}
+
+// Real is the absolute path with links resolved as far as it exists. It is the
+// same for every spelling of one file.
+func Real(path string) string {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	if target, err := filepath.EvalSymlinks(abs); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(abs); parent != abs {
+		return filepath.Join(Real(parent), filepath.Base(abs))
+	}
+	return abs
+}
+
+// Within reports whether path is dir or lies below it. Both must be Real.
+func Within(dir, path string) bool {
+	const separator = string(filepath.Separator)
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+}

@@ -1,0 +1,113 @@
+package tree
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/manifest"
+)
+
+// Entry is one file or directory that a walk meets.
+type Entry struct {
+	Path string
+	// Name is the path below the walk's directory, with forward slashes.
+	Name string
+	// Info describes a link's target. When Err says why that cannot be had, it
+	// describes the link.
+	Info fs.FileInfo
+	Err  error
+}
+
+// Walk visits everything below dir in lexical order. The visitor returns
+// fs.SkipDir to pass over a directory. A linked directory is entered once.
+func (t Tree) Walk(dir string, visit func(Entry) error) error {
+	if _, err := t.Stat(dir); err != nil {
+		return fmt.Errorf("read %q: %w", dir, err)
+	}
+	w := walk{tree: t, visit: visit, entered: map[string]bool{Real(dir): true}}
+	return w.directory(dir, "")
+}
+
+type walk struct {
+	tree    Tree
+	visit   func(Entry) error
+	entered map[string]bool
+}
+
+func (w walk) directory(dir, prefix string) error {
+	listed, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, item := range listed {
+		e := Entry{Path: filepath.Join(dir, item.Name()), Name: prefix + item.Name()}
+		if e.Info, err = item.Info(); err != nil {
+			return err
+		}
+		if item.Type()&fs.ModeSymlink != 0 && !w.follow(&e) {
+			continue
+		}
+		err := w.visit(e)
+		if err == nil && e.Info.IsDir() {
+			err = w.directory(e.Path, e.Name+"/")
+		}
+		if err != nil && !errors.Is(err, fs.SkipDir) {
+			return err
+		}
+	}
+	return nil
+}
+
+// follow resolves a link, and reports whether it leads anywhere new.
+func (w walk) follow(e *Entry) bool {
+	info, err := w.tree.Stat(e.Path)
+	if err != nil {
+		e.Err = fmt.Errorf("read %q: %w", e.Path, err)
+		return true
+	}
+	if e.Info = info; !info.IsDir() {
+		return true
+	}
+	target := Real(e.Path)
+	if w.entered[target] || Within(target, Real(filepath.Dir(e.Path))) {
+		return false
+	}
+	w.entered[target] = true
+	return true
+}
+
+// IsManifest reports whether a file's name ends like that of a manifest.
+func IsManifest(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// Objects reads the manifests in one file. Its error names the file.
+func (t Tree) Objects(path string) ([]*manifest.Object, error) {
+	data, err := t.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := manifest.Read(path, data)
+	if err != nil {
+		return nil, fmt.Errorf("read %q: %w", path, err)
+	}
+	return objects, nil
+}
+
+// Revision is a digest of the trial edits at or below path, for use in the key
+// of whatever is remembered about it.
+func (t Tree) Revision(path string) [sha256.Size]byte {
+	digest := sha256.New()
+	for _, edit := range t.Files.Edits() {
+		if target := Real(edit.Path); Within(Real(path), target) {
+			_, _ = fmt.Fprintf(digest, "%q %d %s", target, len(edit.Data), edit.Data)
+		}
+	}
+	return [sha256.Size]byte(digest.Sum(nil))
+}
