@@ -9,6 +9,8 @@ package admit
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -66,8 +68,12 @@ type Mutation struct {
 	Outcome
 	// Object is the changed object, or nil when nothing changed.
 	Object map[string]any
+	// Pod takes the place of Object for an in-tree plugin, whose work the server
+	// neither decodes nor defaults again.
+	Pod *corev1.Pod
 	// By names who made the change, as in "swck" or "LimitRange defaults". It
-	// becomes the addedBy of any new container.
+	// becomes the addedBy of any new container. A routine change that every pod
+	// undergoes leaves it empty, and is not reported.
 	By string
 }
 

@@ -24,6 +24,9 @@ type Request struct {
 	// User is who sends the request, or nil when unknown, as for whatever the
 	// user deploys. A rule that depends on an unknown user is undecided.
 	User *authenticationv1.UserInfo
+	// Spawned says that an operator makes the object, and may make others for it
+	// that podtailor does not predict.
+	Spawned bool
 }
 
 // Namespace is the namespace of a request.

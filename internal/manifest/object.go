@@ -33,8 +33,13 @@ func New(content map[string]any, origin result.Origin) *Object {
 
 // With returns a copy of the object that has value at path.
 func (o *Object) With(path fieldpath.Path, value any) *Object {
+	return o.Holding(path.Set(o.Object, value))
+}
+
+// Holding returns an object from the same place with other content.
+func (o *Object) Holding(content map[string]any) *Object {
 	out := *o
-	out.Object = path.Set(o.Object, value)
+	out.Object = content
 	return &out
 }
 

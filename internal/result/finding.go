@@ -53,7 +53,9 @@ type Finding struct {
 	// --assume-pass takes it.
 	Rule string `json:"rule,omitempty"`
 	// Message is in the cluster's own words wherever the cluster has any.
-	Message    string   `json:"message"`
+	Message string `json:"message"`
+	// Causes are the separate complaints that a server joined into Message.
+	Causes     []string `json:"causes,omitempty"`
 	Containers []string `json:"containers,omitempty"`
 	// Origin is the rule's place, or the faulty field's when no rule is at work.
 	Origin Origin `json:"origin,omitzero"`
@@ -67,6 +69,13 @@ type Finding struct {
 	Hint    string `json:"hint,omitempty"`
 	App     string `json:"app,omitempty"`
 	Cluster string `json:"cluster,omitempty"`
+}
+
+// Same reports whether two findings say the same thing about the same object.
+func (f Finding) Same(other Finding) bool {
+	return f.Stage == other.Stage && f.Severity == other.Severity && f.Rule == other.Rule &&
+		f.Message == other.Message && f.Path == other.Path && f.Object == other.Object &&
+		f.App == other.App && f.Cluster == other.Cluster
 }
 
 // Has reports whether any of the findings has the given severity.

@@ -1,0 +1,159 @@
+package admit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Server is the part of an API server that is no admission plugin. Each method
+// returns the request with its object replaced, and goes on past faults by
+// leaving the faulty fields out.
+type Server interface {
+	// Decode prunes and defaults content. Unknown fields are errors when strict,
+	// else warnings.
+	Decode(req Request, content map[string]any, strict bool) (Request, []result.Finding)
+	// WithPod takes a pod as it is.
+	WithPod(req Request, pod *corev1.Pod) Request
+	// Create names, prepares and validates the object for storage.
+	Create(ctx context.Context, req Request) (Request, []result.Finding)
+}
+
+// Chain is an API server's admission chain. It is safe for concurrent use.
+type Chain struct {
+	server     Server
+	mutators   []Mutator
+	validators []Validator
+}
+
+// NewChain orders the engines' mutators as the server does. Validators run in
+// the order given.
+func NewChain(server Server, engines ...Engine) *Chain {
+	c := &Chain{server: server}
+	for _, e := range engines {
+		c.mutators = append(c.mutators, e.Mutators...)
+		c.validators = append(c.validators, e.Validators...)
+	}
+	slices.SortStableFunc(c.mutators, func(a, b Mutator) int {
+		x, y := a.Hook(), b.Hook()
+		if x.Phase != Webhook || y.Phase != Webhook {
+			return cmp.Compare(x.Phase, y.Phase)
+		}
+		return cmp.Compare(x.Configuration, y.Configuration)
+	})
+	return c
+}
+
+// Admitted is an object at the end of the chain.
+type Admitted struct {
+	Request
+	Outcome
+	Changes []result.Change
+	// AddedBy maps each container that admission added to who added it.
+	AddedBy map[string]string
+}
+
+// Admit takes content through the chain; req says where and by whom it is
+// created. A server stops at the first refusal. Admit goes on and lists them
+// all, in the server's order.
+func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) *Admitted {
+	a := &Admitted{AddedBy: map[string]string{}}
+	// An operator decodes its custom resource leniently and sends what it knew.
+	a.Request, a.Findings = c.server.Decode(req, content, !req.Spawned)
+
+	c.mutate(ctx, a)
+
+	var findings []result.Finding
+	a.Request, findings = c.server.Create(ctx, a.Request)
+	a.note(Outcome{Findings: findings})
+	for _, v := range c.validators {
+		a.note(v.Validate(ctx, &a.Request))
+	}
+	return a
+}
+
+// mutate runs the mutators once and, if a policy or webhook changed the object,
+// a second time: every in-tree one, and each other that asks for it and has not
+// seen the latest change. There is never a third pass.
+func (c *Chain) mutate(ctx context.Context, a *Admitted) {
+	stale := make([]bool, len(c.mutators))
+	again := false
+	for i, m := range c.mutators {
+		if c.call(ctx, m, a) && m.Hook().Phase != InTree {
+			again = true
+			markAll(stale[:i])
+		}
+	}
+	if !again {
+		return
+	}
+	for i, m := range c.mutators {
+		if hook := m.Hook(); hook.Phase == InTree || hook.Reinvoke && stale[i] {
+			if c.call(ctx, m, a) {
+				markAll(stale[i+1:])
+			}
+		}
+	}
+}
+
+func markAll(flags []bool) {
+	for i := range flags {
+		flags[i] = true
+	}
+}
+
+// call runs one mutator and reports whether it changed the object.
+func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) bool {
+	before := a.Request
+	mutation := m.Mutate(ctx, &before)
+	a.note(mutation.Outcome)
+	switch {
+	case mutation.Pod != nil:
+		a.Request = c.server.WithPod(before, mutation.Pod)
+	case mutation.Object != nil:
+		var findings []result.Finding
+		a.Request, findings = c.server.Decode(before, mutation.Object, false)
+		a.note(Outcome{Findings: findings})
+	default:
+		return false
+	}
+	if mutation.By == "" {
+		return true
+	}
+	changed := fieldpath.Changed(before.Object.Object, a.Object.Object)
+	a.record(mutation.By, changed)
+	return len(changed) > 0
+}
+
+func (a *Admitted) record(by string, changed []fieldpath.Path) {
+	if len(changed) == 0 {
+		return
+	}
+	change := result.Change{By: by}
+	for _, path := range changed {
+		change.Fields = append(change.Fields, path.String())
+		if a.Pod != nil && len(path) == 3 && (path[1].Key == "containers" || path[1].Key == "initContainers") {
+			a.AddedBy[path[2].Key] = by
+		}
+	}
+	a.Changes = append(a.Changes, change)
+}
+
+// note adds what is new in an outcome, since the second pass repeats the first.
+func (a *Admitted) note(o Outcome) {
+	for _, f := range o.Findings {
+		if !slices.ContainsFunc(a.Findings, f.Same) {
+			a.Findings = append(a.Findings, f)
+		}
+	}
+	for _, text := range o.Assumptions {
+		if !slices.Contains(a.Assumptions, text) {
+			a.Assumptions = append(a.Assumptions, text)
+		}
+	}
+}

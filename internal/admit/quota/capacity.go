@@ -1,0 +1,146 @@
+package quota
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/runtime"
+	quotav1 "k8s.io/apiserver/pkg/quota/v1"
+	"k8s.io/kubernetes/pkg/quota/v1/evaluator/core"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Demand is an admitted pod and how many of it run.
+type Demand struct {
+	Pod *admit.Request
+	// Owners are the admitted objects that lead to the pod, the user's own first.
+	Owners []*admit.Request
+	Count  result.Count
+	// Surge is how many more run during a rollout.
+	Surge int64
+	// Transient pods, those of Jobs and hooks, are no part of the minimum.
+	Transient bool
+}
+
+// total is what the demands of one namespace take of one quota key.
+type total struct {
+	min, peak resource.Quantity
+	// bare is the part of min that status.used cannot already hold.
+	bare resource.Quantity
+	// atPeak counts the pods and other objects in peak.
+	atPeak    int64
+	unbounded bool
+}
+
+// Capacity sets all replicas together against each quota.
+func (qs *Quotas) Capacity(demands []Demand) ([]result.QuotaUse, []result.Finding) {
+	byNamespace := map[string][]Demand{}
+	for _, d := range demands {
+		byNamespace[d.Pod.Namespace.Name] = append(byNamespace[d.Pod.Namespace.Name], d)
+	}
+	var uses []result.QuotaUse
+	var findings []result.Finding
+	for _, q := range qs.all {
+		totals := q.sum(byNamespace[q.Namespace])
+		for _, name := range slices.Sorted(maps.Keys(totals)) {
+			t, hard, used := totals[name], q.Status.Hard[name], q.Status.Used[name]
+			use := result.QuotaUse{Namespace: q.Namespace, Name: q.Name, Resource: string(name), Hard: hard.String(), Min: t.min.String()}
+			if !used.IsZero() {
+				use.Used = used.String()
+			}
+			if !t.unbounded {
+				use.Max = t.peak.String()
+			}
+			uses = append(uses, use)
+			if severity, complaint := t.judge(hard, used); complaint != "" {
+				findings = append(findings, result.Finding{
+					Stage: result.StageCapacity, Severity: severity, Rule: q.Name, Origin: q.origin, Path: string(name),
+					Message: fmt.Sprintf("quota %s/%s allows %s=%s, but %s", q.Namespace, q.Name, name, &hard, complaint),
+				})
+			}
+		}
+	}
+	return uses, findings
+}
+
+func (t *total) judge(hard, used resource.Quantity) (result.Severity, string) {
+	over := func(amounts ...resource.Quantity) bool {
+		var sum resource.Quantity
+		for _, amount := range amounts {
+			sum.Add(amount)
+		}
+		return sum.Cmp(hard) > 0
+	}
+	switch {
+	case t.atPeak <= 1 && t.bare.Cmp(t.peak) == 0 && !t.unbounded:
+		return "", "" // one bare pod, which has had the server's own verdict
+	case over(t.min):
+		return result.Error, fmt.Sprintf("the fewest replicas together need %s", &t.min)
+	case !t.bare.IsZero() && over(used, t.bare):
+		return result.Error, fmt.Sprintf("%s is in use and the bare pods together need %s", &used, &t.bare)
+	case over(t.peak):
+		return result.Warning, fmt.Sprintf("%s is needed at the peak, with rollout surge, autoscalers at their maximum, Jobs and hooks", &t.peak)
+	case t.atPeak > 1 && over(used, t.peak):
+		return result.Warning, fmt.Sprintf("%s is in use and up to %s more is needed, unless that use is these same workloads", &used, &t.peak)
+	}
+	return "", ""
+}
+
+func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
+	totals := map[corev1.ResourceName]*total{}
+	add := func(object runtime.Object, evaluator quotav1.Evaluator, d Demand, bare bool) {
+		if matches, err := evaluator.Matches(&q.ResourceQuota, object); err != nil || !matches {
+			return // an error here has refused the pod already
+		}
+		usage, _ := evaluator.Usage(object) // likewise
+		least, most := d.Count.Min, max(d.Count.Min, 1)
+		if d.Count.Max != nil {
+			most = *d.Count.Max
+		}
+		if most += d.Surge; d.Transient {
+			least = 0
+		}
+		for name, each := range quotav1.RemoveZeros(quotav1.Mask(usage, quotav1.ResourceNames(q.Status.Hard))) {
+			if totals[name] == nil {
+				totals[name] = &total{}
+			}
+			t := totals[name]
+			t.min.Add(times(each, least))
+			t.peak.Add(times(each, most))
+			if bare {
+				t.bare.Add(times(each, least))
+			}
+			t.atPeak += most
+			t.unbounded = t.unbounded || d.Count.Max == nil
+		}
+	}
+	counted := map[*admit.Request]bool{}
+	for _, d := range demands {
+		object, evaluator := charged(d.Pod)
+		add(object, evaluator, d, isBare(d.Pod))
+		for i, owner := range d.Owners {
+			if counted[owner] {
+				continue
+			}
+			counted[owner] = true
+			object, evaluator := charged(owner)
+			add(object, evaluator, Demand{Count: result.Exactly(1), Transient: d.Transient && i > 0}, false)
+			for _, claim := range kube.Claims(owner.Object) {
+				add(claim, core.NewPersistentVolumeClaimEvaluator(nil), Demand{Count: d.Count}, false)
+			}
+		}
+	}
+	return totals
+}
+
+func times(each resource.Quantity, n int64) resource.Quantity {
+	product := each.DeepCopy()
+	product.Mul(n) // inexact only in that it moves to arbitrary precision
+	return product
+}

@@ -1,0 +1,96 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apiserver/pkg/storage/names"
+	"k8s.io/apiserver/pkg/warning"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// NameSuffix stands for the random end of a generated name, so that output is
+// the same from run to run.
+const NameSuffix = "xxxxx"
+
+const placeholderUID = "00000000-0000-4000-8000-000000000000"
+
+// Create implements admit.Server.
+func (s *Server) Create(ctx context.Context, req admit.Request) (admit.Request, []result.Finding) {
+	kind := req.Object.GroupVersionKind()
+	strategy, builtIn := strategyFor(kind)
+	if !builtIn {
+		return s.createCustom(ctx, req)
+	}
+	typed := newObject(kind)
+	if req.Pod != nil {
+		typed = req.Pod
+	} else if err := runtime.DefaultUnstructuredConverter.FromUnstructured(req.Object.Object, typed); err != nil {
+		return req, refusal(err)
+	}
+	internal, err := legacyscheme.Scheme.ConvertToVersion(typed, runtime.InternalGroupVersioner)
+	if err != nil {
+		return req, refusal(err)
+	}
+	findings := s.beforeCreate(ctx, req, strategy, internal)
+	if typed, err = legacyscheme.Scheme.UnsafeConvertToVersion(internal, kind.GroupVersion()); err != nil {
+		return req, refusal(err)
+	}
+	return withTyped(req, typed), findings
+}
+
+// beforeCreate does to object what a server's storage layer does before it asks
+// the validating plugins.
+func (s *Server) beforeCreate(ctx context.Context, req admit.Request, strategy rest.RESTCreateStrategy, object runtime.Object) []result.Finding {
+	metadata, err := meta.Accessor(object)
+	if err != nil {
+		return refusal(err)
+	}
+	metadata.SetCreationTimestamp(s.started)
+	// An exported Job's selector holds its old UID, so that one is kept.
+	if metadata.GetUID() == "" {
+		metadata.SetUID(placeholderUID)
+	}
+	if base := metadata.GetGenerateName(); base != "" && metadata.GetName() == "" {
+		metadata.SetName(base[:min(len(base), names.MaxGeneratedNameLength)] + NameSuffix)
+	}
+
+	var warnings warningList
+	ctx = warning.WithWarningRecorder(request.WithNamespace(ctx, req.Namespace.Name), &warnings)
+	ctx = request.WithRequestInfo(ctx, &request.RequestInfo{
+		IsResourceRequest: true, Verb: "create",
+		APIGroup: req.Resource.Group, APIVersion: req.Resource.Version, Resource: req.Resource.Resource,
+	})
+	if err := rest.BeforeCreate(strategy, ctx, object); err != nil {
+		return refusal(err)
+	}
+	return warnings
+}
+
+func refusal(err error) []result.Finding {
+	f := result.Finding{Stage: result.StageValidation, Severity: result.Error, Message: err.Error()}
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
+		for _, cause := range status.ErrStatus.Details.Causes {
+			f.Causes = append(f.Causes, cause.Field+": "+cause.Message)
+		}
+	}
+	if len(f.Causes) > 0 {
+		f.Path, _, _ = strings.Cut(f.Causes[0], ": ")
+	}
+	return []result.Finding{f}
+}
+
+type warningList []result.Finding
+
+func (l *warningList) AddWarning(_, text string) {
+	*l = append(*l, result.Finding{Stage: result.StageValidation, Severity: result.Warning, Message: text, Causes: []string{text}})
+}

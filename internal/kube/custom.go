@@ -1,0 +1,119 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apiextensions-apiserver/pkg/crdserverscheme"
+	"k8s.io/apiextensions-apiserver/pkg/registry/customresource"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// customKind is one served version of a CRD, compiled.
+type customKind struct {
+	plural     string
+	structural *structuralschema.Structural
+	strategy   rest.RESTCreateStrategy
+}
+
+// customKind compiles a kind's CRD on first use. It returns nil when the rules
+// hold no schema for it.
+func (s *Server) customKind(kind schema.GroupVersionKind) (*customKind, error) {
+	entry, _ := s.schemas.LoadOrStore(kind, sync.OnceValues(func() (*customKind, error) {
+		return compile(s.rules.CRD(kind.GroupKind()), kind)
+	}))
+	compiled, _ := entry.(func() (*customKind, error))
+	return compiled()
+}
+
+func compile(object *manifest.Object, kind schema.GroupVersionKind) (*customKind, error) {
+	if object == nil || object.GroupVersionKind().Version != "v1" {
+		return nil, nil
+	}
+	var crd apiextensionsv1.CustomResourceDefinition
+	if err := object.Decode(&crd); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
+		return v.Name == kind.Version && v.Served
+	})
+	if i < 0 {
+		return nil, fmt.Errorf("no matches for kind %q in version %q", kind.Kind, kind.GroupVersion())
+	}
+	version := crd.Spec.Versions[i]
+	if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+		return nil, nil
+	}
+	var props apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(version.Schema.OpenAPIV3Schema, &props, nil); err != nil {
+		return nil, object.Errorf(nil, "%w", err)
+	}
+	structural, err := structuralschema.NewStructural(&props)
+	if err != nil {
+		return nil, object.Errorf(nil, "%w", err)
+	}
+	validator, _, err := validation.NewSchemaValidator(&props)
+	if err != nil {
+		return nil, object.Errorf(nil, "%w", err)
+	}
+	var status *apiextensions.CustomResourceSubresourceStatus
+	if version.Subresources != nil && version.Subresources.Status != nil {
+		status = &apiextensions.CustomResourceSubresourceStatus{}
+	}
+	namespaced := crd.Spec.Scope != apiextensionsv1.ClusterScoped
+	return &customKind{
+		plural: crd.Spec.Names.Plural, structural: structural,
+		strategy: customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), namespaced, kind, validator, nil, structural, status, nil, nil),
+	}, nil
+}
+
+func (s *Server) decodeCustom(req admit.Request, strict bool) (admit.Request, []result.Finding) {
+	kind := req.Object.GroupVersionKind()
+	custom, err := s.customKind(kind)
+	if err != nil {
+		return req, refusal(err)
+	}
+	if custom == nil {
+		return req, nil
+	}
+	req.Resource.Resource = custom.plural
+	req.Object = req.Object.DeepCopy()
+	content := req.Object.Object
+
+	unknown := pruning.PruneWithOptions(content, custom.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	defaulting.PruneNonNullableNullsWithoutDefaults(content, custom.structural)
+	fault, inMetadata := objectmeta.CoerceWithOptions(nil, content, custom.structural, true, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	defaulting.Default(content, custom.structural)
+
+	var findings []result.Finding
+	if fault != nil {
+		// The error's own text would quote all metadata, annotations included.
+		findings = append(findings, result.Finding{
+			Stage: result.StageValidation, Severity: result.Error, Path: fault.Field, Message: cannotHandle(kind, fault.Detail),
+		})
+	}
+	return req, append(findings, unknownFields(kind, append(unknown, inMetadata...), strict)...)
+}
+
+func (s *Server) createCustom(ctx context.Context, req admit.Request) (admit.Request, []result.Finding) {
+	custom, _ := s.customKind(req.Object.GroupVersionKind()) // decodeCustom reported the error
+	if custom == nil {
+		return req, nil
+	}
+	req.Object = req.Object.DeepCopy()
+	return req, s.beforeCreate(ctx, req, custom.strategy, req.Object)
+}

@@ -1,0 +1,89 @@
+package kube
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
+	kjson "sigs.k8s.io/json"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// decodeBuiltIn decodes what fits the kind's Go type and reports the rest: one
+// finding for each wrong type, where a server names only the first, then one
+// for all unknown fields.
+func decodeBuiltIn(object *unstructured.Unstructured, strict bool) (runtime.Object, []result.Finding) {
+	kind := object.GroupVersionKind()
+	typed := newObject(kind)
+	content, faults := manifest.Conform(object.Object, typed)
+
+	var findings []result.Finding
+	var unknown []string
+	for _, fault := range faults {
+		if fault.Unknown {
+			unknown = append(unknown, fault.Path.String())
+			continue
+		}
+		findings = append(findings, result.Finding{
+			Stage: result.StageValidation, Severity: result.Error,
+			Message: cannotHandle(kind, decoderSays(kind, fault)),
+			Path:    fault.Path.String(), Hint: fault.String(),
+		})
+	}
+	if err := unmarshal(content, typed); err != nil {
+		findings = append(findings, result.Finding{Stage: result.StageValidation, Severity: result.Error, Message: cannotHandle(kind, err.Error())})
+	}
+	return typed, append(findings, unknownFields(kind, unknown, strict)...)
+}
+
+func newObject(kind schema.GroupVersionKind) runtime.Object {
+	typed, _ := legacyscheme.Scheme.New(kind) // only called for kinds that have a strategy
+	return typed
+}
+
+func unmarshal(content any, into runtime.Object) error {
+	data, err := json.Marshal(content)
+	if err != nil {
+		return err
+	}
+	return kjson.UnmarshalCaseSensitivePreserveInts(data, into)
+}
+
+// decoderSays gets the decoder's own words for a fault, by giving it a document
+// that holds nothing else.
+func decoderSays(kind schema.GroupVersionKind, fault manifest.Fault) string {
+	err := unmarshal(fault.Path.Set(nil, fault.Value), newObject(kind))
+	if err == nil { // past one of podtailor's own limits
+		return fault.String()
+	}
+	return err.Error()
+}
+
+func cannotHandle(kind schema.GroupVersionKind, cause string) string {
+	return fmt.Sprintf("%s in version %q cannot be handled as a %s: %s", kind.Kind, kind.Version, kind.Kind, cause)
+}
+
+func unknownFields(kind schema.GroupVersionKind, paths []string, strict bool) []result.Finding {
+	if len(paths) == 0 {
+		return nil
+	}
+	f := result.Finding{Stage: result.StageValidation, Severity: result.Warning, Path: paths[0]}
+	for _, path := range paths {
+		f.Causes = append(f.Causes, fmt.Sprintf("unknown field %q", path))
+	}
+	f.Message = strings.Join(f.Causes, ", ")
+	if strict {
+		f.Severity, f.Message = result.Error, cannotHandle(kind, "strict decoding error: "+f.Message)
+	}
+	if path, err := fieldpath.Parse(f.Path); err == nil && len(path) > 1 && path[len(path)-1] == path[len(path)-2] {
+		f.Hint = fmt.Sprintf("%s repeats its own key", path[:len(path)-1])
+	}
+	return []result.Finding{f}
+}

@@ -1,0 +1,61 @@
+package kube
+
+import (
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
+	"k8s.io/kubernetes/pkg/capabilities"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// Server implements admit.Server for built-in workloads and custom resources.
+type Server struct {
+	rules   *rules.Set
+	version Version
+	started metav1.Time
+	schemas sync.Map // schema.GroupVersionKind to func() (*customKind, error)
+}
+
+// NewServer returns a server that knows the CRDs among the rules.
+func NewServer(set *rules.Set, v Version) *Server {
+	// Without this, validation refuses every privileged container.
+	capabilities.Setup(true, 0)
+	return &Server{rules: set, version: v, started: metav1.NewTime(time.Now().Truncate(time.Second))}
+}
+
+// Decode implements admit.Server.
+func (s *Server) Decode(req admit.Request, content map[string]any, strict bool) (admit.Request, []result.Finding) {
+	content, findings := s.upgrade(content)
+	req.Object, req.Pod = &unstructured.Unstructured{Object: content}, nil
+	kind := req.Object.GroupVersionKind()
+	req.Resource, _ = meta.UnsafeGuessKindToResource(kind)
+	if _, builtIn := strategyFor(kind); !builtIn {
+		return s.decodeCustom(req, strict)
+	}
+	typed, faults := decodeBuiltIn(req.Object, strict)
+	legacyscheme.Scheme.Default(typed)
+	return withTyped(req, typed), append(findings, faults...)
+}
+
+// WithPod implements admit.Server.
+func (s *Server) WithPod(req admit.Request, pod *corev1.Pod) admit.Request {
+	return withTyped(req, pod)
+}
+
+// withTyped replaces the request's object by one of the same kind.
+func withTyped(req admit.Request, typed runtime.Object) admit.Request {
+	typed.GetObjectKind().SetGroupVersionKind(req.Object.GroupVersionKind())
+	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(typed) // API types always convert
+	req.Object = &unstructured.Unstructured{Object: content}
+	req.Pod, _ = typed.(*corev1.Pod)
+	return req
+}
