@@ -1,10 +1,18 @@
 package producer
 
-import "podtailor.dev/podtailor/internal/producer/expr"
+import (
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/producer/clickhouse"
+	"podtailor.dev/podtailor/internal/producer/expr"
+)
 
-// computed are the variables that Go computes, by producer, where a document
-// would need a programming language.
-var computed = map[string]map[string]func(*run) (any, error){}
+// computed holds, by producer, the variables that Go works out because a
+// document would need a programming language for them.
+var computed = map[string]map[string]func(*run) (any, error){
+	"clickhouse": {"hostGroups": func(r *run) (any, error) {
+		return clickhouse.Groups(r.owner.With(fieldpath.Path{}, r.object), r.catalogue.set.OfKind(clickhouse.Group, clickhouse.TemplateKind))
+	}},
+}
 
 func (r *run) bindComputed() {
 	for name, compute := range computed[r.name] {
@@ -12,8 +20,6 @@ func (r *run) bindComputed() {
 		if err != nil {
 			r.scope.Fail(err)
 		}
-		r.scope = r.scope.With(name, value)
+		r.scope = r.scope.With(name, expr.WithoutNulls(value))
 	}
 }
-
-var _ = expr.If

@@ -145,6 +145,7 @@ type layerSpec struct {
 	Flags     map[string]string `json:"flags"`
 	Env       map[string]string `json:"env"`
 	Merge     string            `json:"merge"`
+	Unset     []string          `json:"unset"`
 	RemovedBy *string           `json:"removedBy"`
 }
 

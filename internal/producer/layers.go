@@ -8,6 +8,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // The merge rules: how much of what lies below it a layer replaces.
@@ -28,6 +29,8 @@ type stack struct {
 type layer struct {
 	merge     string
 	removedBy *string
+	// unset lists the texts that count as no value.
+	unset []string
 	// compute gives a layer that nobody can set, from the layers below it.
 	compute func(below any) any
 
@@ -50,7 +53,7 @@ func (d *draft) stack(c containerSpec, scope *expr.Scope) *stack {
 		if l == nil {
 			continue
 		}
-		l.merge, l.removedBy = choose(scope, spec.Merge, byKey, byList, byBlock), spec.RemovedBy
+		l.merge, l.removedBy, l.unset = choose(scope, spec.Merge, byKey, byList, byBlock), spec.RemovedBy, spec.Unset
 		if spec.Value != nil {
 			l.compute = func(below any) any {
 				return scope.With("resources", expr.Merge(map[string]any{}, below)).Render(spec.Value)
@@ -70,16 +73,21 @@ func (d *draft) layer(spec placeSpec, scope *expr.Scope) *layer {
 	if spec.Object != "" {
 		named := manifest.Object{}
 		named.Object = mapOf(scope.Render(spec.Object), scope)
-		if l.object = d.catalogue.set.Get(named.Group(), named.GetKind(), named.GetNamespace(), named.GetName()); l.object == nil || named.GetKind() == "Secret" {
-			return nil
+		if d.owner == nil || named.Ref() != d.owner.Ref() {
+			l.object = d.catalogue.set.Get(named.Group(), named.GetKind(), named.GetNamespace(), named.GetName())
+			if l.object == nil || named.GetKind() == "Secret" {
+				return nil
+			}
+			l.root = l.object.Object
 		}
-		l.root = l.object.Object
 	}
 	if spec.Path != "" {
 		l.slots = []slot{newSlot("", path(scope, spec.Path), spec, scope)}
 	}
 	for _, text := range slices.Sorted(maps.Keys(spec.Requires)) {
-		l.requires = append(l.requires, Write{Object: l.object, Path: path(scope, text), Value: scope.Render(spec.Requires[text])})
+		if value := scope.Render(spec.Requires[text]); value != nil {
+			l.requires = append(l.requires, Write{Object: l.object, Path: path(scope, text), Value: value})
+		}
 	}
 	return l
 }
@@ -112,10 +120,12 @@ func (l *layer) read() any {
 	var content map[string]any
 	for _, s := range l.slots {
 		value := s.read(l.root)
-		if len(s.part) == 0 {
+		if len(s.part) == 0 && value != "" && !l.ignores(value) {
 			return value
+		} else if len(s.part) == 0 {
+			return nil
 		}
-		if value != nil && (value != "" || l.removes(value)) {
+		if value != nil && (value != "" || l.removes(value)) && !l.ignores(value) {
 			content = s.part.Set(content, value)
 		}
 	}
@@ -123,6 +133,10 @@ func (l *layer) read() any {
 		return nil
 	}
 	return content
+}
+
+func (l *layer) ignores(value any) bool {
+	return len(l.unset) > 0 && slices.Contains(l.unset, quantity.Text(value))
 }
 
 func (l *layer) removes(value any) bool {
@@ -170,6 +184,11 @@ func (l *layer) over(below, content any) any {
 		maps.Copy(out, lower)
 	}
 	for name, value := range fields {
+		if list, ok := value.(map[string]any); ok && len(l.unset) > 0 {
+			list = maps.Clone(list)
+			maps.DeleteFunc(list, func(_ string, amount any) bool { return l.ignores(amount) })
+			value = list
+		}
 		if l.merge == byKey {
 			value = expr.Merge(out[name], value)
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -28,23 +27,33 @@ func (o operatorSpec) find(set *rules.Set) []*install {
 	}
 	var found []*install
 	for _, object := range slices.Concat(set.OfKind("apps", "Deployment"), set.OfKind("apps", "StatefulSet")) {
-		// A workload with a faulty field gets its own finding, and still tells what it can.
-		content, _ := manifest.Conform(object.Object, appsv1.Deployment{})
-		var workload appsv1.Deployment
-		if manifest.New(content, object.Origin).Decode(&workload) != nil {
+		value, _ := podSpecPath.Key("containers").Get(object.Object)
+		containers, _ := value.([]any)
+		i := slices.IndexFunc(containers, func(c any) bool { return o.hasImage(textAt(c, "image")) })
+		if i < 0 && o.hasLabels(object.GetLabels()) {
+			i = slices.IndexFunc(containers, func(c any) bool { return o.Container == "" || textAt(c, "name") == o.Container })
+		}
+		if i < 0 {
 			continue
 		}
-		pod := workload.Spec.Template.Spec
-		i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return o.hasImage(c.Image) })
-		if i < 0 && o.hasLabels(workload.Labels) {
-			i = slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return o.Container == "" || c.Name == o.Container })
-		}
-		if i >= 0 {
-			at := fieldpath.Keys("spec", "template", "spec", "containers").Named(pod.Containers[i].Name)
-			found = append(found, &install{object: object, container: pod.Containers[i], at: at, account: pod.ServiceAccountName})
+		spec, _ := podSpecPath.Get(object.Object)
+		in := &install{object: object, at: podSpecPath.Key("containers").Element(containers, i), account: textAt(spec, "serviceAccountName")}
+		// A faulty field gets its own finding, and the rest still tells what it can.
+		fields, _ := containers[i].(map[string]any)
+		fields, _ = manifest.Conform(fields, corev1.Container{})
+		if manifest.New(fields, object.Origin).Decode(&in.container) == nil {
+			found = append(found, in)
 		}
 	}
 	return found
+}
+
+var podSpecPath = fieldpath.Keys("spec", "template", "spec")
+
+func textAt(fields any, key string) string {
+	value, _ := fieldpath.Keys(key).Get(fields)
+	text, _ := value.(string)
+	return text
 }
 
 // hasImage compares the end of the repository, so that a mirror matches too.

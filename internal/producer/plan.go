@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -151,6 +152,9 @@ func (l *layer) writes(content any) []Write {
 	root := l.root
 	for _, s := range l.slots {
 		value, _ := s.part.Get(content)
+		if old, _ := s.part.Get(l.content); len(s.part) > 0 && reflect.DeepEqual(old, value) {
+			continue
+		}
 		if _, exists := s.path.Get(l.root); s.prefix != "" && !exists {
 			// A new flag goes after those that this plan has added or removed.
 			args, _ := s.path[:len(s.path)-1].Get(root)

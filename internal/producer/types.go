@@ -59,12 +59,16 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 					drop = append(drop, at.Join(fault.Path[1:]))
 				}
 			}
-			if t.Schemaless || t.Type == "Map" || t.Type == "List" {
+			if t.Type == "Map" || t.Type == "List" {
 				continue
 			}
-			// In these types only a quantity can hold a fraction.
 			walk(at, sound[""], func(at fieldpath.Path, value any) {
-				if n, ok := value.(float64); ok && n != math.Trunc(n) {
+				// Where no schema prunes a null amount, the operator reads it as zero.
+				if t.Schemaless && value == nil && len(at) > 1 && slices.Contains(resourceLists, at[len(at)-2].Key) && len(faults) == 0 {
+					content = at.Set(content, "0")
+				}
+				// In these types only a quantity can hold a fraction.
+				if n, ok := value.(float64); ok && n != math.Trunc(n) && !t.Schemaless {
 					q, _ := quantity.Parse(n) // it conforms
 					report(at, fmt.Sprintf("is the number %v, and the CRD takes only text or a whole number", n), "write "+q.String())
 				}

@@ -82,6 +82,8 @@ spec:
       podName: ${name}-754b578d-listener
       configFile: ${version.atLeast('0.7.0')}
       metricsPort: ${operator.flags[?'listener-metrics-addr'].orValue('0').split(':')[?1]}
+      pullSecrets: >-
+        ${operator.args.filter(a, a.startsWith('--auto-scaler-image-pull-secrets=')).map(a, a.split('=', 2)[1].split(',')).flatten().map(s, {'name': s})}
       noSetting: ARC ${version} has no setting for the listener; 0.6.0 adds listenerTemplate
     template:
     - metadata:
@@ -96,8 +98,9 @@ spec:
         ownerReferences: [{kind: AutoscalingListener, name: "${podName}"}]
       spec:
         serviceAccountName: ${podName}
+        imagePullSecrets: "${size(pullSecrets) > 0 && !has(givenSpec.imagePullSecrets) ? optional.of(pullSecrets) : optional.none()}"
         restartPolicy: Never
-        terminationGracePeriodSeconds: "${has(object.spec.listenerTemplate) ? optional.none() : optional.of(60)}"
+        terminationGracePeriodSeconds: "${object.?spec.?listenerTemplate.hasValue() ? optional.none() : optional.of(60)}"
         nodeSelector:
           $if: version.atLeast('0.14.0') && !has(givenSpec.nodeSelector)
           kubernetes.io/os: linux
@@ -147,7 +150,7 @@ spec:
       note: ${noSetting}
     - under: spec.listenerTemplate.spec
       requires:
-        spec.listenerTemplate.spec.containers: [{name: listener}]
+        spec.listenerTemplate.spec.containers: [{name: listener}] # the CRD requires the list
     - when: version.atLeast('0.6.0')
       field: annotations
       under: spec.listenerTemplate.metadata
@@ -160,7 +163,7 @@ spec:
     - when: "!operator.found && size(accounts) == 0"
       severity: assumption
       message: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
-    - when: "!version.atLeast('0.6.0') && has(object.spec.listenerTemplate)"
+    - when: "!version.atLeast('0.6.0') && object.?spec.?listenerTemplate.hasValue()"
       severity: warning
       message: ARC ${version} ignores listenerTemplate, which 0.6.0 adds
       path: spec.listenerTemplate
@@ -197,7 +200,7 @@ spec:
           valueFrom:
             secretKeyRef: {name: "${name}-runner", key: jitToken}
         - {name: GITHUB_ACTIONS_RUNNER_EXTRA_USER_AGENT, value: "actions-runner-controller/${version}"}
-        - {$if: "version.atLeast('0.14.2')", name: ACTIONS_RUNNER_RETURN_VERSION_DEPRECATED_EXIT_CODE, value: "1"}
+        - {$if: "version.atLeast('0.14.0')", name: ACTIONS_RUNNER_RETURN_VERSION_DEPRECATED_EXIT_CODE, value: "1"}
     approximate:
     - metadata.annotations
     - metadata.labels.pod-template-hash

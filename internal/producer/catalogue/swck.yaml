@@ -52,7 +52,7 @@ spec:
       ${['initcontainer.resources.limits', 'initcontainer.resources.requests'].filter(key,
         version.atLeast('0.7.0') && given[?key].orValue('nil') != 'nil' &&
         !fromJSON(given[key]).optMap(amounts, type(amounts) == map && amounts.all(name, amount,
-          name in ['cpu', 'memory', 'storage', 'ephemeral-storage'] && isQuantity(amount) && milli(amount) > 0)).orValue(false))}
+          name.matches('^(cpu|memory|ephemeral-storage|hugepages-.*)$') && isQuantity(amount) && milli(amount) > 0)).orValue(false))}
 
   notes:
   - when: size(faulty) > 0
@@ -96,6 +96,7 @@ spec:
       resources:
       - when: version.atLeast('0.7.0')
         encoding: json
+        unset: [nil]
         paths:
           limits: metadata.annotations["${prefix}initcontainer.resources.limits"]
           requests: metadata.annotations["${prefix}initcontainer.resources.requests"]

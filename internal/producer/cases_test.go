@@ -1,0 +1,189 @@
+package producer_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// testCase is one element of a file in testdata. docs/writing-producers.md explains it.
+type testCase struct {
+	Name        string            `json:"name"`
+	Versions    map[string]string `json:"versions"`
+	KubeVersion string            `json:"kubeVersion"`
+	Objects     string            `json:"objects"`
+	// Show lists further paths of each pod to print.
+	Show []string `json:"show"`
+	// Loops lists paths of the first object to ask about.
+	Loops []string  `json:"loops"`
+	Want  string    `json:"want"`
+	Fixes []fixCase `json:"fixes"`
+}
+
+type fixCase struct {
+	Pod       string                      `json:"pod"`
+	Container string                      `json:"container"`
+	Resources corev1.ResourceRequirements `json:"resources"`
+	Field     producer.Field              `json:"field"`
+	Value     any                         `json:"value"`
+	Want      string                      `json:"want"`
+}
+
+func TestCases(t *testing.T) {
+	files, err := filepath.Glob("testdata/*.yaml")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		var cases []testCase
+		if err == nil {
+			err = yaml.UnmarshalStrict(data, &cases)
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		for _, c := range cases {
+			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+c.Name, func(t *testing.T) {
+				t.Parallel()
+				objects := read(t, c.Objects)
+				p := predict(t, c, objects)
+				compare(t, c.Want, p.text(c))
+				for _, fix := range c.Fixes {
+					compare(t, fix.Want, tryFix(t, c, objects, p.pod(t, fix.Pod), fix))
+				}
+			})
+		}
+	}
+}
+
+func compare(t *testing.T, want, got string) {
+	t.Helper()
+	if diff := cmp.Diff(strings.TrimSpace(want), strings.TrimSpace(got)); diff != "" {
+		t.Errorf("got:\n%s\n-want +got:\n%s", got, diff)
+	}
+}
+
+// tryFix plans a change, and proves it by predicting again after its writes.
+func tryFix(t *testing.T, c testCase, objects []*manifest.Object, pod predicted, fix fixCase) string {
+	t.Helper()
+	writes, err := pod.settingsOf(fix.Container).Plan(fix.Container, fix.Resources)
+	if fix.Field != "" {
+		writes, err = pod.Settings.PlanField(fix.Field, fix.Value)
+	}
+	if err != nil {
+		return err.Error()
+	}
+	var b strings.Builder
+	edited := slices.Clone(objects)
+	for _, w := range writes {
+		i, in := slices.Index(objects, w.Object), ""
+		if w.Object == nil {
+			i = slices.Index(objects, pod.owner)
+		} else if w.Object != pod.owner {
+			in = " in " + w.Object.Ref().String()
+		}
+		if w.Delete {
+			fmt.Fprintf(&b, "delete %s%s\n", w.Path, in)
+			edited[i] = manifest.New(w.Path.Delete(edited[i].Object), edited[i].Origin)
+		} else {
+			fmt.Fprintf(&b, "set %s%s: %s\n", w.Path, in, compact(w.Value))
+			edited[i] = edited[i].With(w.Path, w.Value)
+		}
+	}
+	after := predict(t, c, edited).pod(t, fix.Pod)
+	if fix.Field != "" {
+		got, _ := fieldpath.Keys("spec", string(fix.Field)).Get(after.Object)
+		compare(t, compact(fix.Value), compact(got))
+	} else {
+		compare(t, spell(fix.Resources), spell(after.container(t, fix.Container).Resources))
+	}
+	return b.String()
+}
+
+func (p prediction) text(c testCase) string {
+	var b strings.Builder
+	for _, pod := range p.pods {
+		most := "any"
+		if pod.Count.Max != nil {
+			most = fmt.Sprint(*pod.Count.Max)
+		}
+		fmt.Fprintf(&b, "pod %s/%s, %d to %s\n", pod.typed.Namespace, pod.Name, pod.Count.Min, most)
+		for i, container := range slices.Concat(pod.typed.Spec.InitContainers, pod.typed.Spec.Containers) {
+			role := result.Regular
+			if i < len(pod.typed.Spec.InitContainers) {
+				if role = result.Init; container.RestartPolicy != nil {
+					role = result.Sidecar
+				}
+			}
+			fmt.Fprintf(&b, "  %s %s%s%s\n", role, container.Name, prefixed(" by ", pod.AddedBy[container.Name]), prefixed(": ", spell(container.Resources)))
+			if s := pod.settingsOf(container.Name).Describe(container.Name); s != nil {
+				fmt.Fprintf(&b, "    %s%s%s\n", s.Route, prefixed(" ", s.Path), prefixed(": ", s.Note))
+			}
+		}
+		for _, text := range c.Show {
+			path, _ := fieldpath.Parse(text)
+			if value, ok := path.Get(pod.Object); ok {
+				fmt.Fprintf(&b, "  %s: %s\n", text, compact(value))
+			}
+		}
+		printFindings(&b, "  ", pod.Findings)
+		for _, assumption := range pod.Assumptions {
+			fmt.Fprintf(&b, "  assumption: %s\n", assumption)
+		}
+	}
+	printFindings(&b, "", p.findings)
+	for _, text := range c.Loops {
+		path, _ := fieldpath.Parse(text)
+		fmt.Fprintf(&b, "loops at %s: %v\n", text, p.loopsAt != nil && p.loopsAt(path))
+	}
+	return b.String()
+}
+
+func printFindings(b *strings.Builder, indent string, findings []result.Finding) {
+	for _, f := range findings {
+		fmt.Fprintf(b, "%s%s: %s\n", indent, f.Severity, f.Message)
+		if f.Hint != "" {
+			fmt.Fprintf(b, "%s  %s\n", indent, f.Hint)
+		}
+	}
+}
+
+func spell(r corev1.ResourceRequirements) string {
+	var parts []string
+	for i, list := range []corev1.ResourceList{r.Requests, r.Limits} {
+		for _, name := range slices.Sorted(maps.Keys(list)) {
+			parts = append(parts, fmt.Sprintf("%s.%s=%s", []string{"requests", "limits"}[i], name, list.Name(name, "")))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func compact(value any) string {
+	if text, ok := value.(string); ok && text != "" {
+		return text
+	}
+	data, _ := json.Marshal(value)
+	return string(data)
+}
