@@ -1,0 +1,127 @@
+package policy
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	v1 "k8s.io/api/admissionregistration/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// kinds is what a server's discovery would say, as far as the rules tell. It
+// reads them only when asked.
+type kinds struct {
+	set         *rules.Set
+	definitions func() map[schema.GroupKind]definition
+	interfaces  func() admission.ObjectInterfaces
+}
+
+// definition is the spec of a CustomResourceDefinition, with its schemas, which
+// are large and seldom needed, left as JSON.
+type definition struct {
+	Group      string
+	Names      apiextensionsv1.CustomResourceDefinitionNames
+	Scope      apiextensionsv1.ResourceScope
+	Conversion struct {
+		Strategy apiextensionsv1.ConversionStrategyType
+	}
+	Versions []struct {
+		Name   string
+		Served bool
+		Schema struct{ OpenAPIV3Schema json.RawMessage }
+	}
+}
+
+func newKinds(set *rules.Set) *kinds {
+	k := &kinds{set: set}
+	k.definitions = sync.OnceValue(k.readDefinitions)
+	k.interfaces = sync.OnceValue(k.newInterfaces)
+	return k
+}
+
+func (k *kinds) readDefinitions() map[schema.GroupKind]definition {
+	definitions := map[schema.GroupKind]definition{}
+	for _, crd := range k.set.OfKind(apiextensionsv1.GroupName, "CustomResourceDefinition") {
+		var d definition
+		// A definition that cannot be read defines no kind.
+		if data, err := json.Marshal(crd.Object["spec"]); err == nil && json.Unmarshal(data, &d) == nil {
+			definitions[schema.GroupKind{Group: d.Group, Kind: d.Names.Kind}] = d
+		}
+	}
+	return definitions
+}
+
+// newInterfaces registers the served versions of each custom kind as
+// equivalent. The built-in kinds that own pods have one served version.
+func (k *kinds) newInterfaces() admission.ObjectInterfaces {
+	equivalents := runtime.NewEquivalentResourceRegistry()
+	for kind, d := range k.definitions() {
+		for _, version := range d.Versions {
+			if version.Served {
+				resource := schema.GroupVersionResource{Group: d.Group, Version: version.Name, Resource: d.Names.Plural}
+				equivalents.RegisterKindFor(resource, "", kind.WithVersion(version.Name))
+			}
+		}
+	}
+	scheme := legacyscheme.Scheme
+	return &admission.RuntimeObjectInterfaces{
+		ObjectCreater: scheme, ObjectTyper: scheme, ObjectDefaulter: scheme, ObjectConvertor: scheme,
+		EquivalentResourceMapper: equivalents,
+	}
+}
+
+// convert gives an object in the version that a policy matched.
+func (k *kinds) convert(object *unstructured.Unstructured, to schema.GroupVersionKind) (*unstructured.Unstructured, error) {
+	if object.GroupVersionKind() == to {
+		return object, nil
+	}
+	if k.definitions()[to.GroupKind()].Conversion.Strategy == apiextensionsv1.WebhookConverter {
+		return nil, fmt.Errorf("only a webhook can convert this %s to %s", to.Kind, to.Version)
+	}
+	converted := object.DeepCopy()
+	converted.SetGroupVersionKind(to)
+	return converted, nil
+}
+
+// scope is that of a kind of parameter. Without a definition, the kind is
+// cluster-scoped when the rules hold such objects and nothing names a namespace.
+func (k *kinds) scope(kind schema.GroupKind, ref *v1.ParamRef) meta.RESTScope {
+	objects := k.set.OfKind(kind.Group, kind.Kind)
+	clusterScoped := ref.Namespace == "" && len(objects) > 0 &&
+		!slices.ContainsFunc(objects, func(o *manifest.Object) bool { return o.GetNamespace() != "" })
+	if d, ok := k.definitions()[kind]; ok {
+		clusterScoped = d.Scope == apiextensionsv1.ClusterScoped
+	}
+	if clusterScoped {
+		return meta.RESTScopeRoot
+	}
+	return meta.RESTScopeNamespace
+}
+
+// asStored returns a copy of a parameter, with its defaults if it is built in.
+func asStored(source *manifest.Object) (*unstructured.Unstructured, error) {
+	if !legacyscheme.Scheme.Recognizes(source.GroupVersionKind()) {
+		return source.DeepCopy(), nil
+	}
+	typed, err := legacyscheme.Scheme.New(source.GroupVersionKind())
+	if err != nil {
+		return nil, err
+	}
+	if err := source.Decode(typed); err != nil {
+		return nil, err
+	}
+	legacyscheme.Scheme.Default(typed)
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	return &unstructured.Unstructured{Object: content}, err
+}

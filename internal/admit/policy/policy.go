@@ -1,0 +1,78 @@
+// Package policy runs ValidatingAdmissionPolicies and MutatingAdmissionPolicies
+// with the API server's own validation, compilers, matchers and patchers. It
+// imports admit and the leaf packages.
+//
+// The server's dispatchers are not used: they need informers, stop at the first
+// refusal, and cannot say that they do not know. What podtailor does not know
+// enters CEL as an unknown value, so a policy is undecided only when its answer
+// really depends on it.
+package policy
+
+import (
+	"context"
+	"fmt"
+
+	v1 "k8s.io/api/admissionregistration/v1"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// New returns a validator for each ValidatingAdmissionPolicyBinding in set and
+// a mutator for each MutatingAdmissionPolicyBinding, by name of policy and then
+// of binding. A policy or binding that a server would not store is an error.
+func New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
+	kinds := newKinds(set)
+	validators, err := newValidators(ctx, kinds)
+	if err != nil {
+		return admit.Engine{}, err
+	}
+	mutators, err := newMutators(ctx, kinds)
+	if err != nil {
+		return admit.Engine{}, err
+	}
+	if orphans := findOrphans(set); len(orphans) > 0 {
+		validators = append(validators, orphans)
+	}
+	return admit.Engine{Mutators: mutators, Validators: validators}, nil
+}
+
+const (
+	validatingKind = "ValidatingAdmissionPolicy"
+	mutatingKind   = "MutatingAdmissionPolicy"
+)
+
+// orphans are the assumptions about bindings whose policy was not given. A
+// server ignores such a binding, but partial rules may just lack the policy.
+type orphans []string
+
+func findOrphans(set *rules.Set) orphans {
+	if set.Snapshot {
+		return nil
+	}
+	var found orphans
+	for _, kind := range []string{mutatingKind, validatingKind} {
+		given := map[string]bool{}
+		for _, policy := range set.OfKind(v1.GroupName, kind) {
+			given[policy.GetName()] = true
+		}
+		for _, binding := range set.OfKind(v1.GroupName, kind+"Binding") {
+			if name := policyName(binding); !given[name] {
+				found = append(found, fmt.Sprintf("%s %q, which binding %q names, is not among the rules and is assumed not to apply", kind, name, binding.GetName()))
+			}
+		}
+	}
+	return found
+}
+
+func policyName(binding *manifest.Object) string {
+	value, _ := specPath.Key("policyName").Get(binding.Object)
+	name, _ := value.(string)
+	return name
+}
+
+// Validate implements admit.Validator.
+func (o orphans) Validate(context.Context, *admit.Request) admit.Outcome {
+	return admit.Outcome{Assumptions: o}
+}
