@@ -1,0 +1,120 @@
+package kyverno
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// Kyverno's API groups: that of policies made of rules, and that of CEL ones.
+const (
+	rulesGroup = "kyverno.io"
+	celGroup   = "policies.kyverno.io"
+)
+
+// admissionPolicies lists the policies that do more than generate or clean up.
+func admissionPolicies(set *rules.Set) []*manifest.Object {
+	var policies []*manifest.Object
+	for _, o := range set.All() {
+		switch kind := o.GetKind(); {
+		case o.Group() == rulesGroup && (kind == "ClusterPolicy" || kind == "Policy"):
+			if len(under(o.Object["spec"], "generate")) == 0 || len(under(o.Object["spec"], "validate", "mutate", "verifyImages")) > 0 {
+				policies = append(policies, o)
+			}
+		case o.Group() == celGroup && (strings.HasSuffix(kind, "ValidatingPolicy") || strings.HasSuffix(kind, "MutatingPolicy")):
+			policies = append(policies, o)
+		}
+	}
+	return policies
+}
+
+func namespaced(policy *manifest.Object) bool {
+	kind := policy.GetKind()
+	return policy.GetNamespace() != "" && (kind == "Policy" || strings.HasPrefix(kind, "Namespaced"))
+}
+
+// binding reports whether a policy can refuse or change anything, anywhere.
+func binding(policy *manifest.Object) bool {
+	spec := policy.Object["spec"]
+	if policy.Group() == celGroup {
+		actions, _, _ := unstructured.NestedStringSlice(policy.Object, "spec", "validationActions")
+		return len(actions) == 0 || slices.Contains(actions, "Deny")
+	}
+	return len(under(spec, "mutate", "verifyImages")) > 0 ||
+		slices.ContainsFunc(under(spec, "validationFailureAction", "failureAction", "action"), func(action any) bool {
+			return action == "Enforce" || action == "enforce"
+		})
+}
+
+// referredObjects lists what the policies may read besides the request.
+func referredObjects(set *rules.Set, policies []*manifest.Object) []*manifest.Object {
+	kinds := map[string]bool{}
+	for _, p := range policies {
+		if len(under(p.Object["spec"], "configMap")) > 0 {
+			kinds["ConfigMap"] = true
+		}
+		for _, kind := range under(under(p.Object["spec"], "paramKind"), "kind") {
+			if name, ok := kind.(string); ok {
+				kinds[name] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(set.All()), func(o *manifest.Object) bool {
+		exception := o.GetKind() == "PolicyException" && (o.Group() == rulesGroup || o.Group() == celGroup)
+		roleBinding := o.Group() == rbacv1.GroupName && strings.HasSuffix(o.GetKind(), "RoleBinding")
+		return !exception && !roleBinding && !kinds[o.GetKind()]
+	})
+}
+
+func newLoad(set *rules.Set, policies, objects []*manifest.Object) (wire.Load, error) {
+	var all []json.RawMessage
+	for _, o := range slices.Concat(policies, objects) {
+		data, err := json.Marshal(blind.WithoutSecrets(o.Object))
+		if err != nil {
+			return wire.Load{}, o.Errorf(nil, "%w", err)
+		}
+		all = append(all, data)
+	}
+	load := wire.Load{Policies: all[:len(policies)], Objects: all[len(policies):]}
+	// Kyverno's chart names the ConfigMap after its release.
+	for _, o := range set.OfKind("", "ConfigMap") {
+		_, filters, _ := unstructured.NestedFieldNoCopy(o.Object, "data", "resourceFilters")
+		if filters && strings.Contains(o.GetName(), "kyverno") || o.GetName() == "kyverno" && o.GetNamespace() == "kyverno" {
+			config := corev1.ConfigMap{Data: map[string]string{}}
+			if err := o.Decode(&config); err != nil {
+				return wire.Load{}, err
+			}
+			load.Config = config.Data
+		}
+	}
+	return load, nil
+}
+
+// under collects the values that any of the keys has, at any depth.
+func under(node any, keys ...string) []any {
+	var found []any
+	switch node := node.(type) {
+	case []any:
+		for _, element := range node {
+			found = append(found, under(element, keys...)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(node)) {
+			if slices.Contains(keys, key) && node[key] != nil {
+				found = append(found, node[key])
+			}
+			found = append(found, under(node[key], keys...)...)
+		}
+	}
+	return found
+}

@@ -1,0 +1,116 @@
+package judge
+
+import (
+	"strings"
+
+	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
+	"github.com/kyverno/kyverno/pkg/userinfo"
+	"github.com/kyverno/kyverno/pkg/utils/match"
+	admissionv1 "k8s.io/api/admission/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+)
+
+// review is one object on its way through one step.
+type review struct {
+	request   admissionv1.AdmissionRequest
+	object    *unstructured.Unstructured
+	namespace *corev1.Namespace
+	requester kyvernov2.RequestInfo
+	unknown   blind.Unknown
+	// rules is made by the first ClusterPolicy or Policy that needs it.
+	rules *ruleContext
+}
+
+func (c *cluster) newReview(request wire.Request) (*review, error) {
+	r := &review{object: &unstructured.Unstructured{}, namespace: request.Namespace}
+	if err := r.object.UnmarshalJSON(request.Object); err != nil {
+		return nil, err
+	}
+	if !request.NamespaceKnown {
+		r.unknown |= blind.Namespace
+	}
+	if request.User == nil {
+		r.unknown |= blind.User
+		// Kyverno ignores conditions on a requester who is empty.
+		request.User = &authenticationv1.UserInfo{Username: "unknown", Groups: []string{"system:authenticated"}}
+	}
+	roles, clusterRoles, err := userinfo.GetRoleRef(c.roleBindings, c.clusterRoleBindings, *request.User, r.namespace.Name)
+	if controller, ok := strings.CutPrefix(request.User.Username, "system:serviceaccount:kube-system:"); ok && strings.HasSuffix(controller, "-controller") {
+		clusterRoles = append(clusterRoles, "system:controller:"+controller)
+	}
+	r.requester = kyvernov2.RequestInfo{AdmissionUserInfo: *request.User, Roles: roles, ClusterRoles: clusterRoles}
+	kind := metav1.GroupVersionKind(r.object.GroupVersionKind())
+	r.request = admissionv1.AdmissionRequest{
+		Kind: kind, RequestKind: &kind, Resource: request.Resource, RequestResource: &request.Resource,
+		Name: r.object.GetName(), Namespace: r.namespace.Name, Operation: admissionv1.Create,
+		UserInfo: *request.User, Object: runtime.RawExtension{Raw: request.Object}, DryRun: new(false),
+		Options: runtime.RawExtension{Raw: []byte(`{"apiVersion":"meta.k8s.io/v1","kind":"CreateOptions"}`)},
+	}
+	return r, err
+}
+
+// replace puts a mutated object before the policies that follow.
+func (r *review) replace(object *unstructured.Unstructured) (err error) {
+	r.object = object
+	r.request.Object.Raw, err = object.MarshalJSON()
+	return err
+}
+
+// sees says whether a request reaches Kyverno and gets past its filters. What
+// is not known, be it a namespace or a user, is taken not to have opted out.
+func (c *cluster) sees(r *review) truth {
+	user, webhook := r.requester, c.config.GetWebhook()
+	if c.config.ToFilter(r.object.GroupVersionKind(), "", r.namespace.Name, r.request.Name) ||
+		r.unknown&blind.User == 0 && c.config.IsExcluded(user.AdmissionUserInfo.Username, user.AdmissionUserInfo.Groups, user.Roles, user.ClusterRoles) ||
+		!selects(webhook.ObjectSelector, r.object.GetLabels()) {
+		return no
+	}
+	if selects(webhook.NamespaceSelector, r.namespace.Labels) {
+		return c.conditions.hold(r)
+	}
+	return r.inNamespace(webhook.NamespaceSelector).and(c.conditions.hold(r))
+}
+
+// inNamespace applies a namespace selector. A nil one selects every namespace.
+func (r *review) inNamespace(selector *metav1.LabelSelector) truth {
+	if selector == nil || r.unknown&blind.Namespace == 0 {
+		return known(selects(selector, r.namespace.Labels))
+	}
+	answer, byName := yes, &metav1.LabelSelector{}
+	for key, value := range selector.MatchLabels {
+		if key == corev1.LabelMetadataName {
+			byName.MatchLabels = map[string]string{key: value}
+		} else {
+			answer = maybe(unknownNamespace)
+		}
+	}
+	for _, e := range selector.MatchExpressions {
+		if e.Key == corev1.LabelMetadataName {
+			byName.MatchExpressions = append(byName.MatchExpressions, e)
+		} else {
+			answer = maybe(unknownNamespace)
+		}
+	}
+	return answer.and(known(selects(byName, r.namespace.Labels)))
+}
+
+func selects(selector *metav1.LabelSelector, set map[string]string) bool {
+	if selector == nil {
+		return true
+	}
+	matches, err := match.CheckSelector(selector, set)
+	return err == nil && matches
+}
+
+// list serves a slice where Kyverno wants a lister.
+type list[T any] []T
+
+func (l list[T]) List(labels.Selector) ([]T, error) { return l, nil }

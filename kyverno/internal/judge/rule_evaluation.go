@@ -1,0 +1,136 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+
+	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
+	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
+	"github.com/kyverno/kyverno/pkg/engine"
+	engineapi "github.com/kyverno/kyverno/pkg/engine/api"
+	"github.com/kyverno/kyverno/pkg/engine/jmespath"
+	"k8s.io/client-go/tools/cache"
+
+	"podtailor.dev/podtailor/internal/admit/blind"
+)
+
+// ruleContext holds the variables that all rules of one step share.
+type ruleContext struct {
+	policy *engine.PolicyContext
+	// Interface evaluates JMESPath, and ruleContext watches what it is asked.
+	jmespath.Interface
+	readRequester bool
+}
+
+var requesterVariable = regexp.MustCompile(`\brequest\s*\.\s*"?(userInfo|roles|clusterRoles)\b|\buserInfo\b|(^|[^.\w"])serviceAccountName(space)?\b`)
+
+func (c *cluster) newRuleContext(r *review) (rc *ruleContext, err error) {
+	rc = &ruleContext{Interface: c.jmespath}
+	if rc.policy, err = engine.NewPolicyContextFromAdmissionRequest(rc, r.request, r.requester, r.object.GroupVersionKind(), c.config); err != nil {
+		return nil, err
+	}
+	rc.policy = rc.policy.WithNamespaceLabels(r.namespace.Labels)
+	return rc, nil
+}
+
+// Query compiles an expression over the variables.
+func (rc *ruleContext) Query(expression string) (jmespath.Query, error) {
+	rc.readRequester = rc.readRequester || requesterVariable.MatchString(expression)
+	return rc.Interface.Query(expression)
+}
+
+// evaluation is one rule's run over one object. It stands in for the cluster,
+// and notes what the rule asks that cannot be answered.
+type evaluation struct {
+	cluster    *cluster
+	review     *review
+	rule       *rule
+	applies    truth
+	exceptions []*kyvernov2.PolicyException
+	doubt      reason
+}
+
+// engineCall is Engine.Validate or Engine.Mutate.
+type engineCall func(engineapi.Engine, context.Context, engineapi.PolicyContext) engineapi.EngineResponse
+
+func (e *evaluation) run(ctx context.Context, call engineCall) engineapi.EngineResponse {
+	return e.runAs(ctx, call, e.runnable())
+}
+
+func (e *evaluation) runnable() kyvernov1.PolicyInterface {
+	// Putting a rule into a policy cannot fail.
+	p, _ := e.rule.runnable[e.review.unknown]()
+	return p
+}
+
+func (e *evaluation) runAs(ctx context.Context, call engineCall, p kyvernov1.PolicyInterface) engineapi.EngineResponse {
+	rc := e.review.rules
+	rc.readRequester = false
+	if err := rc.policy.JSONContext().AddResource(e.review.object.Object); err != nil {
+		e.doubt = reason("could not be evaluated: " + err.Error())
+	}
+	kyverno := engine.NewEngine(e.cluster.config, e.cluster.jmespath, client{e}, nil, nil, e.contextLoader, e, nil)
+	response := call(kyverno, ctx, rc.policy.WithPolicy(p).WithNewResource(*e.review.object))
+	if rc.readRequester && e.review.unknown&blind.User != 0 {
+		e.doubt = cmp.Or(e.doubt, unknownUser)
+	}
+	for _, result := range response.PolicyResponse.Rules {
+		e.doubt = cmp.Or(e.doubt, reasonIn(result.Message()))
+	}
+	return response
+}
+
+// passesWithoutPreconditions reports whether the object satisfies the rule, so
+// that it does not matter whom the rule is meant for.
+func (e *evaluation) passesWithoutPreconditions(ctx context.Context) bool {
+	p := e.runnable().CreateDeepCopy()
+	only(p).RawAnyAllConditions, only(p).CELPreconditions = nil, nil
+	again := *e
+	again.doubt, again.exceptions = "", nil
+	response := again.runAs(ctx, engineapi.Engine.Validate, p)
+	// With applyRules: One, it still matters to the rules that follow.
+	return again.doubt == "" && response.IsSuccessful() && p.GetSpec().GetApplyRules() != kyvernov1.ApplyOne
+}
+
+// afterwards says whether the policy's next rule is reached.
+func (e *evaluation) afterwards(reached truth, applied bool) truth {
+	switch {
+	case e.rule.source.GetSpec().GetApplyRules() != kyvernov1.ApplyOne:
+		return reached
+	case e.doubt != "":
+		return reached.and(maybe(e.doubt))
+	default:
+		return reached.and(e.applies.and(known(applied)).not())
+	}
+}
+
+// selectExceptions keeps the exceptions that match for certain. One that may
+// match casts doubt on whether the rule applies.
+func (e *evaluation) selectExceptions(m *matcher) {
+	for _, exception := range e.cluster.exceptions {
+		if !exception.Contains(cache.MetaObjectToName(e.rule.source).String(), only(e.rule.source).Name) {
+			continue
+		}
+		switch matches := m.block(kyvernov1.MatchResources{Any: exception.Spec.Match.Any, All: exception.Spec.Match.All}); matches {
+		case no:
+		case yes:
+			matched := *exception
+			matched.Spec.Match.Any, matched.Spec.Match.All = everything(), nil
+			e.exceptions = append(e.exceptions, &matched)
+		default:
+			e.applies = e.applies.and(matches)
+		}
+	}
+}
+
+// Find gives the engine the rule's exceptions.
+func (e *evaluation) Find(_, _ string) ([]*kyvernov2.PolicyException, error) {
+	return e.exceptions, nil
+}
+
+// cannot notes a question that has no answer here, and fails the rule with it.
+func (e *evaluation) cannot(why reason) error {
+	e.doubt = cmp.Or(e.doubt, why)
+	return why
+}
