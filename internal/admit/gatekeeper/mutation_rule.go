@@ -18,6 +18,8 @@ type mutationRule struct {
 	// anywhere is the mutator without its namespace selector.
 	anywhere   types.Mutator
 	namespaces *metav1.LabelSelector
+	// external marks a rule that takes its value from an external data provider.
+	external bool
 }
 
 func readMutationRule(o *manifest.Object) (*mutationRule, error) {
@@ -33,6 +35,9 @@ func readMutationRule(o *manifest.Object) (*mutationRule, error) {
 		return nil, err
 	}
 	rule := &mutationRule{source: o, namespaces: fields.Spec.Match.NamespaceSelector}
+	if provider, _ := fieldpath.Keys("spec", "parameters", "assign", "externalData").Get(o.Object); provider != nil {
+		rule.external = true
+	}
 	if rule.mutator, err = decodeMutator(o); err != nil {
 		return nil, err
 	}
@@ -71,9 +76,6 @@ func build[Spec any, M types.Mutator](o *manifest.Object, construct func(*Spec) 
 	return m, nil
 }
 
-// external reports whether the rule takes its value from an external data provider.
-func (r *mutationRule) external() bool { return r.mutator.MustTerminate() }
-
 // wouldChange reports whether the rule, on its own and in any namespace, changes
 // the object or fails on it.
 func (r *mutationRule) wouldChange(m types.Mutable, object *unstructured.Unstructured) bool {
@@ -83,5 +85,5 @@ func (r *mutationRule) wouldChange(m types.Mutable, object *unstructured.Unstruc
 	}
 	m.Object = object.DeepCopy()
 	mutated, err := r.anywhere.Mutate(&m)
-	return err != nil || mutated && (r.external() || len(fieldpath.Changed(object.Object, m.Object.Object)) > 0)
+	return err != nil || mutated && (r.external || len(fieldpath.Changed(object.Object, m.Object.Object)) > 0)
 }

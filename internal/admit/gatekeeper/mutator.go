@@ -34,7 +34,7 @@ func newMutator(objects []*manifest.Object, install *installation) (*mutator, er
 			return nil, err
 		}
 		m.rules = append(m.rules, rule)
-		if rule.external() {
+		if rule.external {
 			continue
 		}
 		// Gatekeeper accepts mutators that conflict, and runs none of them.
@@ -67,7 +67,7 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 	var applied []string
 	for _, rule := range m.rules {
 		applies := min(seen, req.Namespace.Matches(rule.namespaces))
-		certain := applies == admit.Yes && !rule.external()
+		certain := applies == admit.Yes && !rule.external
 		if applies == admit.No || certain && !mutated {
 			continue
 		}
@@ -76,7 +76,7 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 		case !changes:
 		case certain:
 			applied = append(applied, rule.source.GetName())
-		case rule.external():
+		case rule.external:
 			out.Findings = append(out.Findings, finding(rule.source, result.Undecided, "asks an external data provider, and policies may not reach the network or the disk"))
 		default:
 			out.Findings = append(out.Findings, finding(rule.source, result.Undecided, req.Namespace.NotGiven()))

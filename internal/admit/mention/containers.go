@@ -27,7 +27,7 @@ func Containers(message string, object map[string]any) []string {
 		}
 	}
 	// A name such as "app" or "nginx" is also a label or an image, so it counts
-	// only right after the word "container", or first in the message.
+	// only after the word "container", or first in the message.
 	names := slices.Concat(lists["initContainers"], lists["containers"])
 	expected := true
 	for _, w := range word.FindAllString(message, -1) {
@@ -35,7 +35,7 @@ func Containers(message string, object map[string]any) []string {
 		switch {
 		case expected && slices.Contains(names, w):
 			found = append(found, w)
-		case lower == "and" || lower == "named":
+		case slices.Contains([]string{"and", "named", "is", "not", "allowed"}, lower):
 		default:
 			expected = strings.HasSuffix(strings.TrimSuffix(lower, "s"), "container")
 		}
