@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -55,6 +56,9 @@ type Warning struct {
 // adjusted or left out, with a warning.
 func Apply(pod map[string]any, profiles []*Profile, opts Options) Outcome {
 	t := tailor{Outcome: Outcome{Pod: pod}, opts: opts, profiles: sorted(profiles)}
+	t.opts.LimitRanges = slices.SortedFunc(slices.Values(opts.LimitRanges), func(a, b *corev1.LimitRange) int {
+		return strings.Compare(a.Name, b.Name)
+	})
 	if mapAt(pod, "spec") == nil {
 		return t.Outcome
 	}
