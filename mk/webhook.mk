@@ -4,7 +4,7 @@ PLATFORMS ?= linux/amd64 linux/arm64
 .PHONY: generate-crds image helm-plugin
 
 generate-crds: ## Regenerate the profile CRDs and deep copies from api/
-	$(CONTROLLER_GEN) object crd:maxDescLen=100 paths=./api/... output:crd:dir=charts/podtailor/files
+	$(CONTROLLER_GEN) object crd:maxDescLen=100 paths=./api/... output:crd:dir=charts/podtailor/crds
 
 image: ## Build the webhook's image without Docker: pushed to IMAGE=REGISTRY/NAME:TAG, else into bin/
 	for platform in $(PLATFORMS); do \
