@@ -1,0 +1,111 @@
+package yamledit
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"strconv"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+)
+
+func equal(a, b any) bool { return reflect.DeepEqual(a, b) }
+
+// resolved follows an alias.
+func (n *node) resolved() *node {
+	if n.target != nil {
+		return n.target
+	}
+	return n
+}
+
+// content is the value of one node. Apply has decoded the whole document
+// before, so its aliases are finite.
+func (n *node) content() any {
+	switch n = n.resolved(); n.Kind {
+	case yamlv3.SequenceNode:
+		list := make([]any, len(n.entries))
+		for i, e := range n.entries {
+			list[i] = e.value.content()
+		}
+		return list
+	case yamlv3.MappingNode:
+		fields := map[string]any{}
+		for _, e := range n.entries {
+			if e.isMerge() {
+				maps.Copy(fields, e.merged())
+			} else {
+				fields[e.name()] = e.value.content()
+			}
+		}
+		return fields
+	default:
+		return n.scalar()
+	}
+}
+
+// surelyText matches plain scalars that YAML 1.1 reads as nothing else: the
+// longest word that it knows is "false".
+var surelyText = regexp.MustCompile(`^(?:[A-Za-z].{5}|[a-eg-mp-su-xz])`)
+
+func (n *node) scalar() any {
+	spelled := n.Value
+	switch {
+	case n.Style&yamlv3.TaggedStyle != 0:
+		spelled = n.Tag + " " + strconv.Quote(n.Value)
+	case n.Style != 0 || surelyText.MatchString(n.Value):
+		return n.Value
+	}
+	content, err := document{text: "key: " + spelled, line: 1}.decode()
+	if fields, ok := content.(map[string]any); ok && err == nil {
+		return fields["key"]
+	}
+	return n.Value
+}
+
+// name is an entry's key as JSON has it: the key y is "true".
+func (e *entry) name() string { return fmt.Sprint(e.key.content()) }
+
+func (e *entry) isMerge() bool { return e.key != nil && e.key.Tag == "!!merge" }
+
+// merged is what a merge key brings in. Of several maps, the first wins.
+func (e *entry) merged() map[string]any {
+	content := e.value.content()
+	sources, ok := content.([]any)
+	if !ok {
+		sources = []any{content}
+	}
+	fields := map[string]any{}
+	for i := len(sources) - 1; i >= 0; i-- {
+		source, _ := sources[i].(map[string]any)
+		maps.Copy(fields, source)
+	}
+	return fields
+}
+
+// lookup returns the last entry that spells out a key, and the last merge key
+// that brings it in. Either may be nil.
+func (n *node) lookup(key string) (own, merge *entry) {
+	for _, e := range n.entries {
+		if e.isMerge() {
+			if _, ok := e.merged()[key]; ok {
+				merge = e
+			}
+		} else if e.key != nil && e.name() == key {
+			own = e
+		}
+	}
+	return own, merge
+}
+
+// field is the value that a map spells out under a key. n may be nil.
+func (n *node) field(key string) *node {
+	if n == nil {
+		return nil
+	}
+	if own, _ := n.resolved().lookup(key); own != nil {
+		return own.value.resolved()
+	}
+	return nil
+}
