@@ -3,6 +3,7 @@ package admit
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -81,34 +82,31 @@ func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) 
 // a second time: every in-tree one, and each other that asks for it and has not
 // seen the latest change. There is never a third pass.
 func (c *Chain) mutate(ctx context.Context, a *Admitted) {
-	stale := make([]bool, len(c.mutators))
-	again := false
+	ran := make([]bool, len(c.mutators))
+	lastChange := -1
 	for i, m := range c.mutators {
-		if c.call(ctx, m, a) && m.Hook().Phase != InTree {
-			again = true
-			markAll(stale[:i])
+		var changed bool
+		if ran[i], changed = c.call(ctx, m, a); changed && m.Hook().Phase != InTree {
+			lastChange = i
 		}
 	}
-	if !again {
+	if lastChange < 0 {
 		return
 	}
 	for i, m := range c.mutators {
-		if hook := m.Hook(); hook.Phase == InTree || hook.Reinvoke && stale[i] {
-			if c.call(ctx, m, a) {
-				markAll(stale[i+1:])
+		hook := m.Hook()
+		// A policy, unlike a webhook, runs again after its own change too.
+		stale := i < lastChange || hook.Phase == Policy
+		if hook.Phase == InTree || hook.Reinvoke && ran[i] && stale {
+			if _, changed := c.call(ctx, m, a); changed {
+				lastChange = len(c.mutators)
 			}
 		}
 	}
 }
 
-func markAll(flags []bool) {
-	for i := range flags {
-		flags[i] = true
-	}
-}
-
-// call runs one mutator and reports whether it changed the object.
-func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) bool {
+// call runs one mutator.
+func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed bool) {
 	before := a.Request
 	mutation := m.Mutate(ctx, &before)
 	a.note(mutation.Outcome)
@@ -120,28 +118,30 @@ func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) bool {
 		a.Request, findings = c.server.Decode(before, mutation.Object, false)
 		a.note(Outcome{Findings: findings})
 	default:
-		return false
+		return !mutation.Skipped, false
 	}
 	if mutation.By == "" {
-		return true
+		return true, !reflect.DeepEqual(before.Object, a.Object)
 	}
-	changed := fieldpath.Changed(before.Object.Object, a.Object.Object)
-	a.record(mutation.By, changed)
-	return len(changed) > 0
+	return true, a.record(mutation.By, before.Object.Object, a.Object.Object)
 }
 
-func (a *Admitted) record(by string, changed []fieldpath.Path) {
+// record notes what someone changed in the object, and reports whether they
+// changed anything.
+func (a *Admitted) record(by string, before, after map[string]any) bool {
+	changed := fieldpath.Changed(before, after)
 	if len(changed) == 0 {
-		return
+		return false
 	}
 	change := result.Change{By: by}
 	for _, path := range changed {
 		change.Fields = append(change.Fields, path.String())
-		if a.Pod != nil && len(path) == 3 && (path[1].Key == "containers" || path[1].Key == "initContainers") {
-			a.AddedBy[path[2].Key] = by
+		if n := len(path); n > 2 && (path[n-2].Key == "containers" || path[n-2].Key == "initContainers") {
+			a.AddedBy[path[n-1].Key] = by
 		}
 	}
 	a.Changes = append(a.Changes, change)
+	return true
 }
 
 // note adds what is new in an outcome, since the second pass repeats the first.

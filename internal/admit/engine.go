@@ -66,6 +66,9 @@ type Hook struct {
 // Mutation is a mutator's answer.
 type Mutation struct {
 	Outcome
+	// Skipped says that the request did not match, so the mutator is never
+	// reinvoked for it.
+	Skipped bool
 	// Object is the changed object, or nil when nothing changed.
 	Object map[string]any
 	// Pod takes the place of Object for an in-tree plugin, whose work the server

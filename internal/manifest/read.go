@@ -26,11 +26,7 @@ func Text(data []byte) ([]byte, error) {
 // Read returns the objects in a YAML or JSON stream, with Lists flattened.
 // Errors name the line but not the file, which the caller quotes.
 func Read(file string, data []byte) ([]*Object, error) {
-	text, err := Text(data)
-	if err != nil {
-		return nil, err
-	}
-	docs, err := split(text)
+	docs, err := documents(data)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +59,29 @@ func Read(file string, data []byte) ([]*Object, error) {
 		return nil, fmt.Errorf("line %d: the document has no apiVersion and kind", strayLine)
 	}
 	return objects, nil
+}
+
+// Check reports the first fault of syntax, or a limit that is passed, in a YAML
+// or JSON file of any shape.
+func Check(data []byte) error {
+	docs, err := documents(data)
+	if err != nil {
+		return err
+	}
+	for _, doc := range docs {
+		if _, err := doc.decode(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func documents(data []byte) ([]*document, error) {
+	text, err := Text(data)
+	if err != nil {
+		return nil, err
+	}
+	return split(text)
 }
 
 // meantAsObject tells an object with a missing field from a file of another

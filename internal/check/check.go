@@ -1,0 +1,158 @@
+// Package check is the whole pipeline as one function: inputs into objects,
+// objects into the pods they cause, pods into verdicts.
+//
+// It imports the sources and every engine. It never imports fix or setting,
+// which call it.
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/postrender"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/discover"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// Options say what to check, and against what.
+type Options struct {
+	Inputs discover.Options
+	// Rules and PostRender are files and directories.
+	Rules, PostRender []string
+	// Producers maps a producer's name to the version that the user states.
+	Producers map[string]string
+	// AssumePass names the rules whose undecided findings become assumptions.
+	AssumePass []string
+	// Tests makes Helm's test pods count as any other.
+	Tests bool
+}
+
+// Checker checks one set of inputs, as often as asked. Between runs it keeps
+// charts, rules and running engines. Runs must not overlap.
+type Checker struct {
+	options     Options
+	rules       *rules.Set
+	version     kube.Version
+	loader      *discover.Loader
+	postRender  *postrender.Renderer
+	assumptions []string
+	policies    map[string]*policyEngines
+}
+
+// New reads the rules and settles the Kubernetes version, for the whole process.
+func New(files *workspace.Files, o Options) (*Checker, error) {
+	o.Inputs.Namespace = cmp.Or(o.Inputs.Namespace, "default")
+	c := &Checker{policies: map[string]*policyEngines{}}
+	var err error
+	if c.rules, err = rules.Load(files, o.Rules, o.Inputs.Namespace); err != nil {
+		return nil, err
+	}
+	if c.postRender, err = postrender.Load(files, o.PostRender); err != nil {
+		return nil, err
+	}
+	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, c.rules.KubeVersion, kube.EmbeddedVersion)
+	if c.version, err = kube.ParseVersion(o.Inputs.KubeVersion); err != nil {
+		return nil, fmt.Errorf("--kube-version: %w", err)
+	}
+	assumption, err := kube.Emulate(c.version)
+	if err != nil {
+		return nil, err
+	}
+	if assumption != "" {
+		c.assumptions = append(c.assumptions, assumption)
+	}
+	c.options, c.loader = o, discover.NewLoader(o.Inputs)
+	return c, nil
+}
+
+// Close stops the engines.
+func (c *Checker) Close() {
+	for _, engines := range c.policies {
+		engines.close()
+	}
+}
+
+// Run is one check: its result, and what led to it.
+type Run struct {
+	Result result.Result
+	Apps   []*source.App
+	// Pods are in the order of Result.Pods.
+	Pods []*Pod
+}
+
+// Run checks the inputs as files has them.
+func (c *Checker) Run(ctx context.Context, files *workspace.Files) (*Run, error) {
+	apps, err := c.loader.Apps(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	return c.RunApps(ctx, apps)
+}
+
+// RunApps checks apps that are already loaded.
+func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error) {
+	run := &Run{Apps: apps, Result: result.Result{
+		SchemaVersion: result.SchemaVersion,
+		Pods:          []result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
+		Assumptions: slices.Clone(c.assumptions), SkippedRules: c.rules.Skipped,
+	}}
+	byCluster := map[string][]*source.App{}
+	for _, app := range apps {
+		byCluster[app.Cluster] = append(byCluster[app.Cluster], app)
+		run.addFindings(app.Name, app.Cluster, app.Findings)
+		if app.Err != nil {
+			run.Result.Errors = append(run.Result.Errors, app.Err.Error())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byCluster)) {
+		cluster, err := c.cluster(ctx, name, byCluster[name])
+		if err != nil {
+			return nil, err
+		}
+		if err := cluster.check(ctx, run); err != nil {
+			return nil, err
+		}
+	}
+	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
+	return run, ctx.Err()
+}
+
+func (r *Run) addFindings(app, cluster string, findings []result.Finding) {
+	for _, f := range findings {
+		f.App, f.Cluster = cmp.Or(f.App, app), cmp.Or(f.Cluster, cluster)
+		r.Result.Findings = append(r.Result.Findings, f)
+	}
+}
+
+// assumePass turns the undecided findings that the user vouches for into
+// assumptions.
+func (c *Checker) assumePass(findings []result.Finding, assumptions []string) ([]result.Finding, []string) {
+	kept := []result.Finding{}
+	for _, f := range findings {
+		if f.Severity == result.Undecided && slices.Contains(c.options.AssumePass, f.Rule) {
+			assumptions = append(assumptions, fmt.Sprintf("%s rule %s is assumed to pass (--assume-pass)", f.Stage, f.Rule))
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept, unique(assumptions)
+}
+
+func unique(texts []string) []string {
+	seen := map[string]bool{}
+	out := []string{}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text] = true
+			out = append(out, text)
+		}
+	}
+	return out
+}

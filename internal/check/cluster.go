@@ -1,0 +1,133 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/inject"
+	"podtailor.dev/podtailor/internal/admit/intree"
+	"podtailor.dev/podtailor/internal/admit/podsecurity"
+	"podtailor.dev/podtailor/internal/admit/profiles"
+	"podtailor.dev/podtailor/internal/admit/quota"
+	"podtailor.dev/podtailor/internal/admit/scheduler"
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/postrender"
+	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
+)
+
+const noRules = "no rules were given, so only validation ran"
+
+// Cluster is one cluster with the inputs applied to it. It is safe for
+// concurrent use until its Checker runs again.
+type Cluster struct {
+	Name string
+	// Rules holds the rules and every object of the cluster's apps.
+	Rules     *rules.Set
+	Chain     *admit.Chain
+	Catalogue *producer.Catalogue
+	Scheduler *scheduler.Scheduler
+
+	checker     *Checker
+	inputs      []input
+	quotas      *quota.Quotas
+	namespaces  map[string]admit.Namespace
+	autoscalers predict.Autoscalers
+	postRender  *postrender.Renderer
+	hasRules    bool
+}
+
+// input is an object of an app, in its namespace.
+type input struct {
+	app    *source.App
+	object *manifest.Object
+}
+
+func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) (*Cluster, error) {
+	cl := &Cluster{Name: name, checker: c, namespaces: map[string]admit.Namespace{}}
+	var written, placed []*manifest.Object
+	for _, app := range apps {
+		written = append(written, app.Objects...)
+	}
+	scopes := c.rules.With(written...)
+	for _, app := range apps {
+		// Of two objects with one name in an app, only the later is deployed.
+		for _, o := range rules.New(scopes.Place(app.Objects, app.Namespace)...).All() {
+			cl.inputs, placed = append(cl.inputs, input{app, o}), append(placed, o)
+		}
+	}
+	cl.Rules = c.rules.With(placed...)
+	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
+	cl.postRender = c.postRender.Knowing(placed)
+	cl.hasRules = len(c.rules.All()) > 0 || slices.ContainsFunc(placed, restricts)
+	if err := cl.loadNamespaces(); err != nil {
+		return nil, err
+	}
+	return cl, cl.loadEngines(ctx)
+}
+
+// restricts leaves out the webhook configurations that many charts install.
+func restricts(o *manifest.Object) bool {
+	kind := o.GroupVersionKind().GroupKind()
+	return rules.IsRule(kind) && kind.Kind != "MutatingWebhookConfiguration" && kind.Kind != "ValidatingWebhookConfiguration"
+}
+
+func (cl *Cluster) loadNamespaces() error {
+	// A Namespace among the inputs is applied over the cluster's, not in its place.
+	for _, o := range slices.Concat(cl.checker.rules.OfKind("", "Namespace"), cl.Rules.OfKind("", "Namespace")) {
+		namespace, ok := cl.namespaces[o.GetName()]
+		if !ok {
+			namespace = admit.Namespace{Namespace: &corev1.Namespace{}, Known: true}
+		}
+		if err := kube.Stored(o, namespace.Namespace); err != nil {
+			return err
+		}
+		cl.namespaces[o.GetName()] = namespace
+	}
+	return nil
+}
+
+// Namespace returns what is known of a namespace.
+func (cl *Cluster) Namespace(name string) admit.Namespace {
+	if namespace, ok := cl.namespaces[name]; ok {
+		return namespace
+	}
+	return admit.UnknownNamespace(name)
+}
+
+func (cl *Cluster) loadEngines(ctx context.Context) error {
+	c, set := cl.checker, cl.Rules
+	policies, err := c.policyEngines(ctx, cl.Name, set)
+	if err != nil {
+		return err
+	}
+	inTree, err := intree.New(set)
+	if err != nil {
+		return err
+	}
+	webhook, err := profiles.New(ctx, set)
+	if err != nil {
+		return err
+	}
+	if cl.Catalogue, err = producer.Load(set, c.options.Producers, c.options.Inputs.KubeVersion); err != nil {
+		return err
+	}
+	if cl.quotas, err = quota.New(set); err != nil {
+		return err
+	}
+	if cl.Scheduler, err = scheduler.New(set); err != nil {
+		return err
+	}
+	cl.Chain = admit.NewChain(kube.NewServer(set, c.version), slices.Concat(
+		[]admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue), webhook},
+		policies.engines,
+		[]admit.Engine{{Validators: []admit.Validator{cl.quotas, cl.Scheduler}}},
+	)...)
+	return nil
+}

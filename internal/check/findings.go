@@ -1,0 +1,71 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// findings lists what was said of the owner, of the objects between, and of the
+// pod, in the order in which a cluster would meet them. What was said of an
+// ancestor is not said again of its descendants.
+func (p *Pod) findings() []result.Finding {
+	var all []result.Finding
+	add := func(findings []result.Finding, about result.Ref, within fieldpath.Path) {
+		earlier := all
+		for _, f := range findings {
+			if slices.ContainsFunc(earlier, func(e result.Finding) bool { return isTwin(e, f) }) {
+				continue
+			}
+			if f.Object == (result.Ref{}) {
+				f.Object = about
+			}
+			if path, err := fieldpath.Parse(f.Path); err == nil && f.Path != "" && f.Origin.File == "" {
+				f.Origin = p.Owner.Locate(within.Join(path))
+			}
+			all = append(all, f)
+		}
+	}
+	for _, f := range p.App.Dropped(p.Owner) {
+		f.Stage = result.StageValidation
+		all = append(all, f)
+	}
+	for _, a := range p.ancestors {
+		add(a.Findings, manifest.New(a.Object.Object, p.Owner.Origin).Ref(), nil)
+	}
+	if p.Spawned != nil {
+		add(p.Spawned.Findings, result.Ref{}, nil)
+	}
+	add(p.Admitted.Findings, result.Ref{}, predict.TemplatePath(p.Owner.GetKind()))
+	return all
+}
+
+// isTwin reports whether a finding on a descendant only repeats an earlier one.
+func isTwin(earlier, f result.Finding) bool {
+	if earlier.Stage != f.Stage || earlier.Severity != f.Severity || earlier.Rule != f.Rule {
+		return false
+	}
+	switch f.Stage {
+	case result.StageValidation:
+		causes := f.Causes
+		if len(causes) == 0 && f.Path != "" {
+			causes = []string{f.Path + ": "}
+		}
+		return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause string) bool {
+			return !slices.ContainsFunc(earlier.Causes, func(e string) bool { return strings.Contains(inPod(e), inPod(cause)) })
+		})
+	case result.StageVAP, result.StageMAP, result.StageGatekeeper, result.StageKyverno:
+		return !slices.ContainsFunc(f.Containers, func(name string) bool { return !slices.Contains(earlier.Containers, name) })
+	default:
+		return false
+	}
+}
+
+// inPod restates a complaint about a pod template as one about a pod.
+func inPod(cause string) string {
+	return strings.NewReplacer("spec.jobTemplate.spec.template.", "", "spec.template.", "").Replace(cause)
+}

@@ -1,0 +1,161 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/quota"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+)
+
+// Judgement is what one object of the inputs comes to.
+type Judgement struct {
+	Pods []*Pod
+	// Findings belong to no single pod.
+	Findings []result.Finding
+	// NotPredicted marks a custom kind that may make pods, and is unknown.
+	NotPredicted bool
+}
+
+// Pod is a predicted pod with what led to it.
+type Pod struct {
+	Result  result.Pod
+	Cluster *Cluster
+	App     *source.App
+	// Owner is the object of the inputs that causes the pod, in its namespace.
+	Owner *manifest.Object
+	// Spawned is nil unless an operator makes the pod.
+	Spawned *producer.Pod
+	// Submitted is the pod as it is sent to the API server.
+	Submitted map[string]any
+	// Admitted is the pod at the end of the chain, with its own findings only.
+	Admitted *admit.Admitted
+
+	// ancestors are the owner, then any ReplicaSet or Job between it and the pod.
+	ancestors []*admit.Admitted
+	demand    quota.Demand
+	// optional marks a Helm test that the user did not ask about.
+	optional bool
+}
+
+// Judge predicts and admits the pods of one object, which must have its
+// namespace. The object may be a trial variant of one of the app's.
+func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.Object) (Judgement, error) {
+	hook, isTest := app.Hook(object)
+	if isTest && app.Route == source.ArgoCD {
+		return Judgement{}, nil
+	}
+	deployed, err := cl.postRender.Object(object, app.Namespace)
+	if err != nil {
+		return Judgement{}, err
+	}
+
+	var j Judgement
+	var loopsAt func(fieldpath.Path) bool
+	switch kind := object.GroupVersionKind().GroupKind(); {
+	case kube.IsWorkload(kind):
+		pod, err := cl.workloadPod(ctx, deployed)
+		if err != nil {
+			return j, err
+		}
+		j.Pods = []*Pod{pod}
+	case !kube.IsBuiltIn(kind.Group):
+		j, loopsAt = cl.spawnedPods(ctx, deployed)
+	}
+
+	for _, pod := range j.Pods {
+		pod.Cluster, pod.App, pod.Owner = cl, app, object
+		pod.optional = isTest && !cl.checker.options.Tests
+		pod.demand.Transient = pod.demand.Transient || hook != ""
+		pod.Result.Hook = hook
+		pod.summarize(deployed)
+		j.Findings = append(j.Findings, pod.wrongValues(ctx)...)
+	}
+	j.Findings = append(j.Findings, cl.quantityFindings(object, deployed, loopsAt)...)
+	return j, nil
+}
+
+// submit admits an object that the user deploys.
+func (cl *Cluster) submit(ctx context.Context, o *manifest.Object) *admit.Admitted {
+	content := o.Object
+	// An export from a cluster holds these; a request to create does not.
+	for _, key := range []string{"resourceVersion", "managedFields", "deletionTimestamp", "deletionGracePeriodSeconds"} {
+		content = fieldpath.Keys("metadata", key).Delete(content)
+	}
+	return cl.Chain.Admit(ctx, admit.Request{Namespace: cl.Namespace(o.GetNamespace())}, fieldpath.Keys("status").Delete(content))
+}
+
+// workloadPod follows a built-in workload down to its pod, admitting each
+// object on the way.
+func (cl *Cluster) workloadPod(ctx context.Context, owner *manifest.Object) (*Pod, error) {
+	pod := &Pod{Submitted: owner.Object, Admitted: cl.submit(ctx, owner)}
+	first := predict.Child{Count: result.Exactly(1)}
+	for pod.Admitted.Pod == nil {
+		child, err := predict.ChildOf(pod.Admitted.Object)
+		if err != nil {
+			return nil, owner.Errorf(nil, "predict its pods: %w", err)
+		}
+		if len(pod.ancestors) == 0 {
+			first = child
+		}
+		pod.ancestors = append(pod.ancestors, pod.Admitted)
+		pod.Submitted = child.Object
+		pod.Admitted = cl.Chain.Admit(ctx, admit.Request{Namespace: pod.Admitted.Namespace, User: child.User}, child.Object)
+	}
+
+	count := cl.autoscalers.Count(owner.Ref(), first.Count)
+	if owner.GetKind() == "DaemonSet" {
+		if n, known := cl.Scheduler.DaemonNodes(pod.Admitted.Pod); known {
+			count = result.Exactly(n)
+		} else {
+			count.Min = max(count.Min, n)
+		}
+	}
+	pod.Result.Name, pod.Result.Count = owner.Ref().Name, count
+	pod.demand = quota.Demand{Surge: surge(first.Surge, count), Transient: first.Transient}
+	return pod, nil
+}
+
+func surge(allowed intstr.IntOrString, count result.Count) int64 {
+	most := count.Min
+	if count.Max != nil {
+		most = *count.Max
+	}
+	extra, _ := intstr.GetScaledValueFromIntOrPercent(&allowed, int(most), true) // validation has reported a bad one
+	return min(max(int64(extra), 0), most)
+}
+
+// spawnedPods admits a custom resource, then the pods that its operator makes of it.
+func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Judgement, func(fieldpath.Path) bool) {
+	spawned, known := cl.Catalogue.Spawn(owner)
+	if !known {
+		kind := owner.GroupVersionKind().GroupKind()
+		return Judgement{NotPredicted: !producer.MakesNoPods(kind) && !restricts(owner)}, nil
+	}
+	stored := cl.submit(ctx, owner)
+	if len(stored.Changes) > 0 || cl.Rules.CRD(owner.GroupVersionKind().GroupKind()) != nil {
+		// The operator sees the resource as mutated, pruned and defaulted.
+		spawned, _ = cl.Catalogue.Spawn(owner.Holding(stored.Object.Object))
+	} else {
+		stored.Assumptions = append(stored.Assumptions, fmt.Sprintf("the CRD of %s is not among the rules or inputs, and is assumed to accept it", owner.GetKind()))
+	}
+
+	j := Judgement{Findings: spawned.Findings}
+	for _, made := range spawned.Pods {
+		namespace := cl.Namespace(manifest.New(made.Object, owner.Origin).GetNamespace())
+		pod := &Pod{Spawned: &made, Submitted: made.Object, ancestors: []*admit.Admitted{stored}}
+		pod.Admitted = cl.Chain.Admit(ctx, admit.Request{Namespace: namespace, User: made.User, Spawned: true}, made.Object)
+		pod.Result.Name, pod.Result.Count, pod.Result.MadeBy = made.Name, made.Count, made.MadeBy
+		j.Pods = append(j.Pods, pod)
+	}
+	return j, spawned.LoopsAt
+}

@@ -1,0 +1,38 @@
+package check
+
+import (
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// quantityFindings reviews the quantities of any object. loopsAt, which may be
+// nil, tells where the object's operator is known never to settle.
+func (cl *Cluster) quantityFindings(written, deployed *manifest.Object, loopsAt func(fieldpath.Path) bool) []result.Finding {
+	kind := deployed.GroupVersionKind().GroupKind()
+	var crd map[string]any
+	if !kube.IsBuiltIn(kind.Group) {
+		if definition := cl.Rules.CRD(kind); definition != nil {
+			crd = definition.Object
+		}
+	}
+	var findings []result.Finding
+	for _, issue := range quantity.Review(deployed.Object, crd) {
+		f := result.Finding{
+			Stage: result.StageQuantity, Severity: result.Warning, Message: issue.Message,
+			Object: written.Ref(), Path: issue.Path.String(), Origin: written.Locate(issue.Path),
+		}
+		switch {
+		case issue.Kind == quantity.Invalid && kube.IsWorkload(kind):
+			continue // the pod is refused for it
+		case issue.Kind == quantity.Invalid:
+			f.Severity = result.Error
+		case issue.Kind == quantity.Unsettled && loopsAt != nil && loopsAt(issue.Path):
+			f.Severity, f.Hint = result.Error, "this version of the operator finds a change here on every pass, and never settles"
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

@@ -1,0 +1,83 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/kubernetes/pkg/apis/core/v1/helper/qos"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// summarize fills in the pod's result from what admission said of it and of its
+// ancestors. deployed is the owner after post-rendering.
+func (p *Pod) summarize(deployed *manifest.Object) {
+	cl, r := p.Cluster, &p.Result
+	r.Namespace, r.Owner, r.Origin = p.Admitted.Namespace.Name, p.Owner.Ref(), p.Owner.Origin
+	r.App, r.Cluster = p.App.Name, cl.Name
+	r.QOS = qos.ComputePodQOS(p.Admitted.Pod)
+
+	if deployed != p.Owner {
+		change := result.Change{By: "the post-renderer"}
+		for _, path := range fieldpath.Changed(p.Owner.Object, deployed.Object) {
+			change.Fields = append(change.Fields, path.String())
+		}
+		r.Changes = append(r.Changes, change)
+	}
+	addedBy := map[string]string{}
+	assumptions := slices.Concat(cl.checker.assumptions, p.App.Assumptions)
+	if p.Spawned != nil {
+		maps.Copy(addedBy, p.Spawned.AddedBy)
+		assumptions = append(assumptions, p.Spawned.Assumptions...)
+	}
+	for _, a := range append(slices.Clone(p.ancestors), p.Admitted) {
+		maps.Copy(addedBy, a.AddedBy)
+		r.Changes = append(r.Changes, a.Changes...)
+		assumptions = append(assumptions, a.Assumptions...)
+	}
+	switch {
+	case !cl.hasRules:
+		assumptions = append(assumptions, noRules)
+	case !p.Admitted.Namespace.Known:
+		assumptions = append(assumptions, fmt.Sprintf("namespace %q is not among the rules, and is assumed to exist with no Pod Security level", r.Namespace))
+	}
+
+	r.Containers = []result.Container{}
+	for c, role := range result.Containers(&p.Admitted.Pod.Spec) {
+		r.Containers = append(r.Containers, result.Container{Name: c.Name, Role: role, AddedBy: addedBy[c.Name], Resources: c.Resources})
+	}
+	for i, c := range r.Containers {
+		r.Containers[i].Setting = p.Settings(c.Name).Describe(c.Name)
+	}
+
+	r.Findings, r.Assumptions = cl.checker.assumePass(p.findings(), assumptions)
+	if p.optional {
+		for i := range r.Findings {
+			if f := &r.Findings[i]; f.Severity != result.Warning {
+				f.Severity, f.Hint = result.Warning, "only `helm test` makes this pod; --tests counts it as any other"
+			}
+		}
+	}
+	r.Verdict = result.VerdictOf(r.Findings)
+
+	p.demand.Pod, p.demand.Count = &p.Admitted.Request, r.Count
+	for _, a := range p.ancestors {
+		p.demand.Owners = append(p.demand.Owners, &a.Request)
+	}
+}
+
+// Settings returns what the catalogue knows of a container's settings: those of
+// the injector that added it, else of the operator that makes the pod.
+func (p *Pod) Settings(container string) producer.Settings {
+	if by := p.Admitted.AddedBy[container]; by != "" {
+		return p.Cluster.Catalogue.InjectedSettings(by, p.Admitted.Object.Object)
+	}
+	if p.Spawned != nil {
+		return p.Spawned.Settings
+	}
+	return producer.Settings{}
+}

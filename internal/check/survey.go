@@ -1,0 +1,97 @@
+package check
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/admit/quota"
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// check judges every object of the cluster's apps, on all cores, and adds the
+// outcome to run in the order of the inputs.
+func (cl *Cluster) check(ctx context.Context, run *Run) error {
+	inputs := cl.withoutOffspring()
+	judged := make([]Judgement, len(inputs))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, in := range inputs {
+		group.Go(func() (err error) {
+			if err = groupCtx.Err(); err == nil {
+				judged[i], err = cl.Judge(groupCtx, in.app, in.object)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+
+	var demands []quota.Demand
+	counted := map[result.Ref]bool{}
+	for i, j := range judged {
+		app, ref := inputs[i].app, inputs[i].object.Ref()
+		run.addFindings(app.Name, cl.Name, j.Findings)
+		if j.NotPredicted {
+			run.Result.NotPredicted = append(run.Result.NotPredicted, ref)
+		}
+		for _, pod := range j.Pods {
+			run.Pods, run.Result.Pods = append(run.Pods, pod), append(run.Result.Pods, pod.Result)
+			// Two apps may spell one object, but a cluster runs it once.
+			if !counted[ref] && !pod.optional {
+				demands = append(demands, pod.demand)
+			}
+		}
+		counted[ref] = inputs[i].object.GetName() != ""
+	}
+	// One wrong value can reach many objects.
+	run.Result.Findings = withoutRepeats(run.Result.Findings)
+
+	uses, findings := cl.quotas.Capacity(demands)
+	for _, use := range uses {
+		use.Cluster = cl.Name
+		run.Result.Quotas = append(run.Result.Quotas, use)
+	}
+	run.addFindings("", cl.Name, findings)
+	if !cl.hasRules {
+		run.Result.Assumptions = append(run.Result.Assumptions, noRules)
+	}
+	return nil
+}
+
+// withoutOffspring leaves out the ReplicaSets and Pods that an export from a
+// cluster holds beside the workloads that made them.
+func (cl *Cluster) withoutOffspring() []input {
+	present := map[result.Ref]bool{}
+	for _, in := range cl.inputs {
+		present[in.object.Ref()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(cl.inputs), func(in input) bool {
+		owner := metav1.GetControllerOf(in.object)
+		if owner == nil || owner.Kind == in.object.GetKind() || owner.Kind == "Pod" {
+			return false
+		}
+		return kube.IsWorkload(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()) &&
+			present[result.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: in.object.GetNamespace(), Name: owner.Name}]
+	})
+}
+
+func withoutRepeats(findings []result.Finding) []result.Finding {
+	type key struct {
+		app, cluster, message string
+		origin                result.Origin
+	}
+	seen := map[key]bool{}
+	return slices.DeleteFunc(findings, func(f result.Finding) bool {
+		k := key{f.App, f.Cluster, f.Message, f.Origin}
+		repeated := seen[k] && f.Stage == result.StageValues
+		seen[k] = true
+		return repeated
+	})
+}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"podtailor.dev/podtailor/internal/report"
+)
+
+func newCheckCommand() *cobra.Command {
+	var flags checkFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "check INPUT...",
+		Short: "Predict every pod and give the cluster's verdict on each",
+		Long: `Predict every pod that the inputs cause, those that operators spawn and the
+containers that webhooks inject included, and say whether the cluster will admit
+and schedule each.
+
+An INPUT is a file, a directory, a chart (directory, archive, oci:// or a name in
+a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
+		Example: `  # A chart with your values, against your cluster's rules
+  podtailor check ./chart -n ci -f values.yaml --rules rules/
+
+  # A chart from a repository
+  podtailor check web --repo https://charts.example.com --version 2.1.0 --rules rules/
+
+  # Whatever another tool renders, as JSON
+  kustomize build overlays/prod | podtailor check - --rules rules/ -o json
+
+  # A custom resource, for the operator version that you run
+  podtailor check keeper.yaml --producer clickhouse=0.25.3`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := flags.open(cmd, args)
+			if err != nil {
+				return err
+			}
+			defer s.close()
+			run, err := s.Run(cmd.Context(), s.files)
+			if s.progress.stop(); err != nil {
+				return err
+			}
+			return output.write(cmd, &run.Result, func(o report.TextOptions) error {
+				o.Advice = "Run `podtailor fix` with the same arguments for a verified change."
+				return report.Text(cmd.OutOrStdout(), &run.Result, o)
+			})
+		},
+	}
+	flags.add(cmd)
+	output.add(cmd)
+	return cmd
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// checkFlags are the flags of every command that runs a check.
+type checkFlags struct {
+	options check.Options
+}
+
+func (f *checkFlags) add(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.options
+	addInputFlags(flags, &o.Inputs)
+	flags.StringArrayVar(&o.Rules, "rules", nil, "file or directory of the cluster's rules: namespaces, quotas, policies, nodes, profiles; repeats")
+	flags.StringArrayVar(&o.PostRender, "post-render", nil, "apply the profiles in this `path` as the post-renderer would; repeats")
+	flags.StringToStringVar(&o.Producers, "producer", nil, "state an operator's version, as in `NAME=VERSION`; repeats")
+	flags.StringSliceVar(&o.AssumePass, "assume-pass", nil, "assume that a `rule` which cannot be evaluated offline passes; repeats")
+	flags.BoolVar(&o.Tests, "tests", false, "count Helm's test pods as any other; by default they only warn")
+}
+
+// session is a checker at work for one command.
+type session struct {
+	*check.Checker
+	files    *workspace.Files
+	progress *progress
+}
+
+// open starts a checker on the command's inputs. The caller closes it.
+func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error) {
+	if len(inputs) == 0 {
+		return nil, fmt.Errorf("give a file, directory or chart, or - for standard input (see '%s --help')", cmd.CommandPath())
+	}
+	s := &session{files: workspace.New(cmd.InOrStdin()), progress: startProgress(cmd.ErrOrStderr(), "checking")}
+	o := f.options
+	o.Inputs.Inputs, o.Inputs.Progress = inputs, s.progress.update
+	var err error
+	if s.Checker, err = check.New(s.files, o); err != nil {
+		s.progress.stop()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *session) close() {
+	s.progress.stop()
+	s.Close()
+}

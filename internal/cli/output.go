@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"podtailor.dev/podtailor/internal/report"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// format is the value of -o.
+type format struct {
+	name    string
+	allowed []string
+}
+
+func (f *format) String() string { return f.name }
+func (f *format) Type() string   { return "format" }
+
+func (f *format) Set(name string) error {
+	if !slices.Contains(f.allowed, name) {
+		return fmt.Errorf("use one of %s", strings.Join(f.allowed, ", "))
+	}
+	f.name = name
+	return nil
+}
+
+// addFormat adds -o, whose default is the first of the allowed formats.
+func addFormat(cmd *cobra.Command, f *format, allowed ...string) {
+	*f = format{name: allowed[0], allowed: allowed}
+	cmd.Flags().VarP(f, "output", "o", "output format: "+strings.Join(allowed, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// outputFlags are the flags of every command that reports a result.
+type outputFlags struct {
+	format         format
+	allowUndecided bool
+}
+
+func (f *outputFlags) add(cmd *cobra.Command) {
+	addFormat(cmd, &f.format, "text", "json")
+	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
+}
+
+// write reports a result and returns its exit code. text writes the command's
+// own form for people.
+func (f *outputFlags) write(cmd *cobra.Command, r *result.Result, text func(report.TextOptions) error) error {
+	out := cmd.OutOrStdout()
+	var err error
+	switch {
+	case f.format.name == "json":
+		err = report.JSON(out, r)
+	case len(r.Errors) == 0 || len(r.Pods)+len(r.Findings) > 0:
+		err = text(report.TextOptions{Colour: wantsColour(out)})
+	}
+	if err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	for _, message := range r.Errors {
+		printError(cmd.ErrOrStderr(), message)
+	}
+	return exitFor(r, f.allowUndecided)
+}

@@ -1,0 +1,63 @@
+// Package cli is the podtailor command: flags in, report out, one file a
+// command. It holds no logic of its own, and only main imports it.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+)
+
+// Main runs the command line of this process and returns its exit code.
+func Main() int {
+	// Upstream libraries log as if they ran in a server.
+	klog.SetLogger(logr.Discard())
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal, or one that finds the command blocked on its input, kills.
+	context.AfterFunc(ctx, stop)
+
+	err := NewRoot().ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return int(exitInterrupted)
+	}
+	printError(os.Stderr, err.Error())
+	return int(exitBadInput)
+}
+
+// NewRoot returns the podtailor command.
+func NewRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "podtailor",
+		Short: "Predict the pods you never wrote, and make them fit your cluster",
+		Long: `podtailor predicts every pod that charts, operators and injectors will cause,
+gives your cluster's own verdict on each, and writes the smallest fix.
+
+Exit codes: 0 everything fits; 1 an error finding stands; 2 wrong usage, or input
+that cannot be read or rendered; 3 no error, but something is undecided.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newCheckCommand(),
+		newPostRenderCommand(),
+		newVersionCommand(),
+	)
+	return root
+}

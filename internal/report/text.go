@@ -1,0 +1,229 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// TextOptions say how to write for people.
+type TextOptions struct {
+	Colour bool
+	// Advice ends the summary when an error stands.
+	Advice string
+}
+
+// Text writes the result for people: what is broken first, in the cluster's own
+// words, then who made the container, then the cure.
+func Text(w io.Writer, r *result.Result, o TextOptions) error {
+	p := &page{colour: o.Colour}
+	for _, verdict := range []result.Verdict{result.Refused, result.Unschedulable, result.VerdictUndecided, result.Fits} {
+		for i := range r.Pods {
+			if r.Pods[i].Verdict == verdict {
+				p.pod(&r.Pods[i])
+			}
+		}
+	}
+	p.undecided(r.Pods)
+	for _, f := range r.Findings {
+		p.looseFinding(f)
+	}
+	p.quotas(r.Quotas)
+	p.notes(r)
+	p.gap()
+	p.line(p.paint(bold, Summary(r)), " ", p.paint(plain, advice(r, o)))
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func advice(r *result.Result, o TextOptions) string {
+	if r.Has(result.Error) {
+		return o.Advice
+	}
+	return ""
+}
+
+func podName(pod *result.Pod) string { return pod.Namespace + "/" + pod.Name }
+
+func count(c result.Count) string {
+	switch {
+	case c.Max == nil:
+		return fmt.Sprintf(" ×%d+", c.Min)
+	case *c.Max != c.Min:
+		return fmt.Sprintf(" ×%d–%d", c.Min, *c.Max)
+	case c.Min != 1:
+		return fmt.Sprintf(" ×%d", c.Min)
+	}
+	return ""
+}
+
+func mark(s result.Severity) (string, style) {
+	switch s {
+	case result.Error:
+		return "✗", red
+	case result.Undecided:
+		return "?", cyan
+	default:
+		return "!", yellow
+	}
+}
+
+// heading writes the line that names a pod and its verdict.
+func (p *page) heading(pod *result.Pod) {
+	sign, colour := "✓", green
+	switch pod.Verdict {
+	case result.Refused, result.Unschedulable:
+		sign, colour = mark(result.Error)
+	case result.VerdictUndecided:
+		sign, colour = mark(result.Undecided)
+	case result.Fits:
+	}
+	var context []string
+	for _, part := range [][2]string{{"hook ", pod.Hook}, {"app ", pod.App}, {"cluster ", pod.Cluster}} {
+		if part[1] != "" {
+			context = append(context, part[0]+part[1])
+		}
+	}
+	p.line(p.paint(colour, sign), " ", p.paint(bold, podName(pod)), count(pod.Count), "   ",
+		p.paint(colour, string(pod.Verdict)), "   ", p.paint(faint, strings.Join(context, ", ")))
+}
+
+func (p *page) pod(pod *result.Pod) {
+	broken := result.Has(pod.Findings, result.Error)
+	if broken {
+		p.gap()
+	}
+	p.heading(pod)
+	if broken {
+		maker := pod.Owner.String()
+		if pod.MadeBy != "" {
+			maker = pod.MadeBy + ", for " + maker
+		}
+		p.row(faint, "made by", plain, maker)
+		p.row(plain, "", faint, pod.Origin.String())
+	}
+	var blamed []string
+	for _, f := range pod.Findings {
+		if f.Severity != result.Undecided {
+			p.finding(f)
+		}
+		if f.Severity == result.Error {
+			blamed = append(blamed, f.Containers...)
+		}
+	}
+	p.changes(pod, broken)
+	for _, c := range pod.Containers {
+		if slices.Contains(blamed, c.Name) {
+			p.cure(pod, c)
+		}
+	}
+	if broken {
+		p.gap()
+	}
+}
+
+func (p *page) finding(f result.Finding) {
+	label, message := string(f.Stage), f.Message
+	if f.Severity == result.Warning {
+		label, message = "warning", string(f.Stage)+": "+message
+	}
+	_, colour := mark(f.Severity)
+	if head, _, ok := strings.Cut(message, " is invalid: ["); ok && len(f.Causes) > 1 {
+		message = head + " is invalid:\n" + strings.Join(f.Causes, "\n")
+	}
+	p.row(colour, label, plain, message)
+	p.row(plain, "", plain, f.Hint)
+	where := f.Origin.String()
+	if f.Rule != "" && !strings.Contains(f.Message, f.Rule) {
+		where = f.Rule + "   " + where
+	}
+	if f.Object.Kind != "" && f.Stage != result.StageValidation {
+		where += "   on the " + f.Object.Kind + " itself"
+	}
+	p.row(plain, "", faint, where)
+}
+
+// changes says who changed the pod, and for a broken pod, what.
+func (p *page) changes(pod *result.Pod, detailed bool) {
+	for _, change := range pod.Changes {
+		var fields []string
+		for _, field := range change.Fields {
+			if !strings.Contains(field, "kubernetes.io/limit-ranger") {
+				fields = append(fields, strings.TrimPrefix(field, "spec."))
+			}
+		}
+		// Every pod of a namespace gets its defaults, and one that fits takes one line.
+		if detailed || !strings.HasPrefix(change.By, "LimitRange ") {
+			p.row(faint, "changed by", plain, change.By+": "+some(fields))
+		}
+	}
+}
+
+func (p *page) cure(pod *result.Pod, c result.Container) {
+	if c.AddedBy != "" && pod.MadeBy == "" {
+		p.row(faint, "added by", plain, c.AddedBy+": container "+c.Name)
+	}
+	switch s := c.Setting; {
+	case s == nil:
+	case s.Route == result.RouteNone:
+		p.row(faint, "no setting", plain, "for container "+c.Name+"\n"+s.Note)
+	case s.File != "":
+		p.row(green, "set it at", plain, s.Path+"   in "+s.File+"\n"+s.Note)
+	default:
+		p.row(green, "set it at", plain, s.Path+"\n"+s.Note)
+	}
+}
+
+// undecided says once for each rule why it could not be evaluated.
+func (p *page) undecided(pods []result.Pod) {
+	type cause struct {
+		stage         result.Stage
+		rule, message string
+	}
+	var order []result.Finding
+	affected := map[cause]int{}
+	for _, pod := range pods {
+		seen := map[cause]bool{}
+		for _, f := range pod.Findings {
+			c := cause{f.Stage, f.Rule, f.Message}
+			if f.Severity != result.Undecided || seen[c] {
+				continue
+			}
+			if seen[c] = true; affected[c] == 0 {
+				order = append(order, f)
+			}
+			affected[c]++
+		}
+	}
+	for _, f := range order {
+		p.gap()
+		sign, colour := mark(f.Severity)
+		p.line(p.paint(colour, sign), " ", p.paint(bold, f.Rule), "   ", p.paint(colour, "undecided"), " for ", plural(affected[cause{f.Stage, f.Rule, f.Message}], "pod"))
+		p.row(colour, string(f.Stage), plain, f.Message)
+		p.row(plain, "", plain, f.Hint)
+		p.row(plain, "", faint, f.Origin.String())
+		if f.Rule != "" {
+			p.row(faint, "to go on", plain, "--assume-pass "+f.Rule)
+		}
+	}
+}
+
+// looseFinding writes a finding that belongs to no single pod.
+func (p *page) looseFinding(f result.Finding) {
+	p.gap()
+	sign, colour := mark(f.Severity)
+	subject := f.App
+	if f.Object.Kind != "" {
+		subject = f.Object.String()
+	}
+	p.line(p.paint(colour, sign+" "+string(f.Stage)), "   ", p.paint(bold, subject))
+	for text := range strings.Lines(f.Message + "\n" + f.Hint) {
+		p.line("  ", p.paint(plain, strings.TrimRight(text, "\r\n")))
+	}
+	if f.Origin.File != "" {
+		p.line("  ", p.paint(faint, f.Origin.String()))
+	}
+}
