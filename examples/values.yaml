@@ -1,0 +1,5 @@
+# Production.
+web:
+  replicas: 3
+runners:
+  maxRunners: 6
