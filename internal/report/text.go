@@ -149,11 +149,10 @@ func (p *page) finding(f result.Finding) {
 // changes says who changed the pod, and for a broken pod, what.
 func (p *page) changes(pod *result.Pod, detailed bool) {
 	for _, change := range pod.Changes {
-		var fields []string
-		for _, field := range change.Fields {
-			if !strings.Contains(field, "kubernetes.io/limit-ranger") {
-				fields = append(fields, strings.TrimPrefix(field, "spec."))
-			}
+		// Mutators leave their marks in annotations; what they did is elsewhere.
+		fields := slices.DeleteFunc(slices.Clone(change.Fields), func(field string) bool { return strings.Contains(field, "metadata.annotations") })
+		if len(fields) == 0 {
+			fields = change.Fields
 		}
 		// Every pod of a namespace gets its defaults, and one that fits takes one line.
 		if detailed || !strings.HasPrefix(change.By, "LimitRange ") {

@@ -12,6 +12,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes/fake"
 	"k8s.io/client-go/tools/cache"
@@ -65,6 +66,7 @@ func loadPlugins(set *rules.Set) (*plugins, error) {
 		tolerations:    defaulttolerationseconds.NewDefaultTolerationSeconds(),
 		runtimeClass:   runtimeclass.NewRuntimeClass(),
 	}
+	p.tolerations.InspectFeatureGates(utilfeature.DefaultFeatureGate) // builds the tolerations
 	p.serviceAccount.SetExternalKubeClientSet(client)
 	p.serviceAccount.SetExternalKubeInformerFactory(factory)
 	p.priority.SetExternalKubeInformerFactory(factory)
