@@ -56,7 +56,6 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 	})
 	root.AddCommand(
 		newCheckCommand(),
-		newPostRenderCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -96,7 +96,12 @@ func changed(at Path, before, after any) []Path {
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(oldMap)), maps.Keys(newMap))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			out = append(out, changed(at.Key(key), oldMap[key], newMap[key])...)
+			old, had := oldMap[key]
+			if value, has := newMap[key]; had != has && old == nil && value == nil {
+				out = append(out, at.Key(key)) // a null is not an absent key
+			} else if !reflect.DeepEqual(old, value) {
+				out = append(out, changed(at.Key(key), old, value)...)
+			}
 		}
 	case (wasList || before == nil) && (isList || after == nil):
 		out = changedElements(at, oldList, newList)
