@@ -96,6 +96,7 @@ type changeSpec struct {
 	Template    any             `json:"template"`
 	Containers  []containerSpec `json:"containers"`
 	Patch       any             `json:"patch"`
+	Drop        []string        `json:"drop"`
 	Notes       []noteSpec      `json:"notes"`
 	Approximate []string        `json:"approximate"`
 }
@@ -144,6 +145,7 @@ type layerSpec struct {
 	Paths     map[string]string `json:"paths"`
 	Flags     map[string]string `json:"flags"`
 	Env       map[string]string `json:"env"`
+	Prepare   map[string]any    `json:"prepare"`
 	Merge     string            `json:"merge"`
 	Unset     []string          `json:"unset"`
 	RemovedBy *string           `json:"removedBy"`

@@ -75,6 +75,9 @@ func (d *draft) change(spec changeSpec, scope *expr.Scope) {
 		}
 	}
 	d.merge(spec.Patch, scope)
+	for _, text := range spec.Drop {
+		d.pod = path(scope, text).Delete(d.pod)
+	}
 	for _, size := range sizing {
 		size()
 	}

@@ -40,7 +40,10 @@ type layer struct {
 	slots    []slot
 	content  any
 	requires []Write
-	note     string
+	// prepare holds the writes without which the layer has no effect. root and
+	// content are as after them.
+	prepare []Write
+	note    string
 }
 
 func (d *draft) stack(c containerSpec, scope *expr.Scope) *stack {
@@ -60,6 +63,10 @@ func (d *draft) stack(c containerSpec, scope *expr.Scope) *stack {
 			}
 		} else if !d.addSlots(l, spec, scope) {
 			continue
+		}
+		l.prepare = l.render(spec.Prepare, scope)
+		for _, w := range l.prepare {
+			l.root = w.Path.Set(l.root, w.Value)
 		}
 		l.content = l.read()
 		s.layers = append(s.layers, l)
@@ -84,12 +91,19 @@ func (d *draft) layer(spec placeSpec, scope *expr.Scope) *layer {
 	if spec.Path != "" {
 		l.slots = []slot{newSlot("", path(scope, spec.Path), spec, scope)}
 	}
-	for _, text := range slices.Sorted(maps.Keys(spec.Requires)) {
-		if value := scope.Render(spec.Requires[text]); value != nil {
-			l.requires = append(l.requires, Write{Object: l.object, Path: path(scope, text), Value: value})
+	l.requires = l.render(spec.Requires, scope)
+	return l
+}
+
+// render turns paths with values into writes, leaving out those without a value.
+func (l *layer) render(values map[string]any, scope *expr.Scope) []Write {
+	var writes []Write
+	for _, text := range slices.Sorted(maps.Keys(values)) {
+		if value := scope.Render(values[text]); value != nil {
+			writes = append(writes, Write{Object: l.object, Path: path(scope, text), Value: value})
 		}
 	}
-	return l
+	return writes
 }
 
 // addSlots reports false when the slots are in an operator that is not known.
@@ -141,72 +155,6 @@ func (l *layer) ignores(value any) bool {
 
 func (l *layer) removes(value any) bool {
 	return l.removedBy != nil && (value == *l.removedBy || (*l.removedBy == "0" && value == int64(0)))
-}
-
-// resolve lays the layers on each other. trial stands in for the content of some.
-func (s *stack) resolve(trial map[*layer]any) any {
-	var resources any
-	for _, l := range s.layers {
-		content, tried := trial[l]
-		if l.compute != nil {
-			content = l.compute(resources)
-		} else if !tried {
-			content = l.content
-		}
-		// What has the wrong type goes into the pod as it is, to be refused there.
-		if !wellShaped(content) {
-			return content
-		}
-		resources = l.over(resources, content)
-	}
-	return resources
-}
-
-var resourceLists = []string{"limits", "requests"}
-
-func wellShaped(content any) bool {
-	fields, ok := content.(map[string]any)
-	for _, list := range resourceLists {
-		if _, isMap := fields[list].(map[string]any); fields[list] != nil && !isMap {
-			return false
-		}
-	}
-	return ok || content == nil
-}
-
-func (l *layer) over(below, content any) any {
-	fields, _ := content.(map[string]any)
-	if len(fields) == 0 {
-		return below
-	}
-	out := map[string]any{}
-	if lower, _ := below.(map[string]any); l.merge != byBlock {
-		maps.Copy(out, lower)
-	}
-	for name, value := range fields {
-		if list, ok := value.(map[string]any); ok && len(l.unset) > 0 {
-			list = maps.Clone(list)
-			maps.DeleteFunc(list, func(_ string, amount any) bool { return l.ignores(amount) })
-			value = list
-		}
-		if l.merge == byKey {
-			value = expr.Merge(out[name], value)
-		}
-		if list, ok := value.(map[string]any); ok && slices.Contains(resourceLists, name) {
-			list = maps.Clone(list)
-			maps.DeleteFunc(list, func(_ string, amount any) bool { return amount == nil || l.removes(amount) })
-			if value = list; len(list) == 0 {
-				value = nil
-			}
-		}
-		if out[name] = value; value == nil {
-			delete(out, name)
-		}
-	}
-	if len(out) == 0 {
-		return nil
-	}
-	return out
 }
 
 // place records the settings of placement fields. The first entry for a field wins.

@@ -107,6 +107,7 @@ func (s *stack) attempt(l *layer, trial map[*layer]any, goal amounts) any {
 	}
 	own := amountsOf(content)
 	lower := amountsOf((&stack{layers: s.layers[:slices.Index(s.layers, l)]}).resolve(trial))
+	trial[l] = content
 	changed := goal.differences(s.resolve(trial))
 	for _, key := range keysOf(goal, own, lower) {
 		list, name, _ := strings.Cut(key, ".")
@@ -148,8 +149,7 @@ func (l *layer) holds(at fieldpath.Path) bool {
 }
 
 func (l *layer) writes(content any) []Write {
-	var writes []Write
-	root := l.root
+	writes, root := slices.Clone(l.prepare), l.root
 	for _, s := range l.slots {
 		value, _ := s.part.Get(content)
 		if old, _ := s.part.Get(l.content); len(s.part) > 0 && reflect.DeepEqual(old, value) {

@@ -134,6 +134,9 @@ func (v *checker) pod(pod podSpec, at fieldpath.Path) {
 
 func (v *checker) change(change changeSpec, at fieldpath.Path) {
 	v.notes(change.Notes, at)
+	for i, path := range change.Drop {
+		v.path(path, at.Key("drop").Index(i))
+	}
 	for i, path := range change.Approximate {
 		v.path(path, at.Key("approximate").Index(i))
 	}

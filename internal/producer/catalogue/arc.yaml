@@ -12,6 +12,7 @@ spec:
     - controllers/actions.github.com/resourcebuilder.go
     - controllers/actions.github.com/autoscalingrunnerset_controller.go
     read: [0.4.0, 0.7.0, 0.14.2]
+    confirmed: [0.14.2]
     limits:
     - The job pods of the kubernetes container mode are defined in workflow files, and are not predicted.
   version:
@@ -44,7 +45,7 @@ spec:
     account: "${operator.found || size(accounts) == 0 ? '' : home + '/' + accounts[0].name}"
     urlPath: >-
       ${object.?spec.?githubConfigUrl.orValue('').split('/').transformList(i, part, i > 2 && part != '', part)
-        .map(part, size(part) > 63 ? part.substring(0, 58) + '-trim' : part)}
+        .map(part, size(part) > 63 ? part.substring(0, 58) + '-trim' : regex.replace(part, '^[-_.]+|[-_.]+$', ''))}
     enterprise: ${size(urlPath) == 2 && urlPath[0].lowerAscii() == 'enterprises'}
     ownLabels:
       app.kubernetes.io/part-of: gha-runner-scale-set
@@ -77,7 +78,10 @@ spec:
       givenSpec: ${given.?spec.orValue({})}
       # The template always calls the container listener, whatever its name in the pod.
       container: "${version.atLeast('0.8.0') ? 'listener' : 'autoscaler'}"
-      own: ${givenSpec.?containers.orValue([]).filter(c, c.?name.orValue('') == 'listener')[?0].orValue({})}
+      entries: ${givenSpec.?containers.orValue([]).filter(c, c.?name.orValue('') == 'listener')}
+      # Once the controller has appended another container, it merges into a stale copy of the listener.
+      blocked: ${size(others) > 0 && givenSpec.containers[0].?name.orValue('') != 'listener'}
+      own: "${blocked ? {} : entries[?0].orValue({})}"
       others: ${givenSpec.?containers.orValue([]).filter(c, c.?name.orValue('') != 'listener')}
       podName: ${name}-754b578d-listener
       configFile: ${version.atLeast('0.7.0')}
@@ -111,7 +115,9 @@ spec:
         - ${givenSpec.?volumes}
         containers: ${others}
     - metadata:
-        labels: {app.kubernetes.io/component: runner-scale-set-listener}
+        labels:
+          app.kubernetes.io/component: runner-scale-set-listener
+          runner-spec-hash: "${version.atLeast('0.9.0') ? optional.none() : optional.of('5d8f7c6b9')}"
       spec: >-
         ${omit(givenSpec, ['containers', 'volumes', 'resources', 'serviceAccountName', 'serviceAccount', 'automountServiceAccountToken'])}
     containers:
@@ -136,6 +142,9 @@ spec:
       resources:
       - when: version.atLeast('0.6.0')
         path: spec.listenerTemplate.spec.containers[listener].resources
+        prepare:
+          spec.listenerTemplate.spec.containers: "${blocked ? optional.of([entries[?0].orValue({'name': 'listener'})] + others) : optional.none()}"
+        note: "${blocked ? 'listener must come first in that list' : ''}"
       note: ${noSetting}
     - forEach: others.filter(c, has(c.name))
       name: ${each.name}
@@ -167,6 +176,12 @@ spec:
       severity: warning
       message: ARC ${version} ignores listenerTemplate, which 0.6.0 adds
       path: spec.listenerTemplate
+    - when: blocked && size(entries) > 0 && size(entries[0]) > 1
+      severity: warning
+      message: ARC ignores the listener entry of listenerTemplate, because another container stands before it
+      hint: move it to the top of the list
+      path: spec.listenerTemplate.spec.containers[listener]
+      containers: ["${container}"]
     - when: others.exists(c, c.?name.orValue('') == 'autoscaler')
       severity: "${container == 'autoscaler' ? 'error' : 'warning'}"
       message: listenerTemplate names a container autoscaler, which ARC adds beside the listener instead of merging
@@ -184,12 +199,13 @@ spec:
     - metadata:
         labels: "${merge(labels, {'app.kubernetes.io/component': 'runner'})}"
         ownerReferences: [{kind: EphemeralRunner, name: "${name}-runner"}]
-    - metadata:
-        labels: ${object.?spec.?ephemeralRunnerSetMetadata.?labels}
-    - metadata:
-        labels: ${object.?spec.?ephemeralRunnerMetadata.?labels}
-    - metadata:
-        labels: ${object.?spec.?template.?metadata.?labels}
+        annotations:
+          actions.github.com/runner-group-name: ${object.?spec.?runnerGroup.orValue('Default')}
+          actions.github.com/runner-scale-set-name: "${version.atLeast('0.9.0') ? object.?spec.?runnerScaleSetName.or(optional.of(name)) : optional.none()}"
+          actions.github.com/patch-id: "${version.atLeast('0.9.0') ? optional.of('0') : optional.none()}"
+    - metadata: ${object.?spec.?ephemeralRunnerSetMetadata}
+    - metadata: ${object.?spec.?ephemeralRunnerMetadata}
+    - metadata: ${pick(object.?spec.?template.?metadata.orValue({}), ['labels', 'annotations'])}
     - metadata:
         labels: {actions-ephemeral-runner: "True", pod-template-hash: 5d8f7c6b9}
     containers:
@@ -201,11 +217,17 @@ spec:
             secretKeyRef: {name: "${name}-runner", key: jitToken}
         - {name: GITHUB_ACTIONS_RUNNER_EXTRA_USER_AGENT, value: "actions-runner-controller/${version}"}
         - {$if: "version.atLeast('0.14.0')", name: ACTIONS_RUNNER_RETURN_VERSION_DEPRECATED_EXIT_CODE, value: "1"}
+    # The CRD of an older version does not have the field, so the server prunes it.
+    drop: ["${version.atLeast('0.11.0') ? optional.none() : optional.of('spec.resources')}"]
     approximate:
-    - metadata.annotations
+    - metadata.annotations["actions.github.com/patch-id"]
     - metadata.labels.pod-template-hash
     - spec.containers[runner].env
     notes:
+    - when: "!version.atLeast('0.11.0') && object.?spec.?template.?spec.?resources.hasValue()"
+      severity: warning
+      message: ARC ${version} drops pod-level resources, which its CRD accepts from 0.11.0
+      path: spec.template.spec.resources
     - when: >-
         pod.?spec.?containers.orValue([]).exists(c, c.?name.orValue('') == 'dind') &&
         version.atLeast('0.7.0') && kubeVersion.atLeast('1.29')

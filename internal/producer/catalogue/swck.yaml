@@ -19,6 +19,7 @@ spec:
     - operator/pkg/operator/injector/validate.go
     - operator/pkg/operator/manifests/injector/templates/annotations.yaml
     read: [0.4.0, 0.7.0, 0.10.0]
+    confirmed: [0.10.0]
     limits:
     - The agent's own options are not checked, though an invalid one makes SWCK skip the pod.
   version:
@@ -50,8 +51,8 @@ spec:
     matcher: ${annotations[?'strategy.skywalking.apache.org/inject.Container'].or(agent.?containerMatcher).orValue('')}
     faulty: >-
       ${['initcontainer.resources.limits', 'initcontainer.resources.requests'].filter(key,
-        version.atLeast('0.7.0') && given[?key].orValue('nil') != 'nil' &&
-        !fromJSON(given[key]).optMap(amounts, type(amounts) == map && amounts.all(name, amount,
+        version.atLeast('0.7.0') && annotations[?(prefix + key)].orValue('nil') != 'nil' &&
+        !fromJSON(annotations[prefix + key]).optMap(amounts, type(amounts) == map && amounts.all(name, amount,
           name.matches('^(cpu|memory|ephemeral-storage|hugepages-.*)$') && isQuantity(amount) && milli(amount) > 0)).orValue(false))}
 
   notes:
@@ -67,6 +68,11 @@ spec:
     containers: ["${container}"]
 
   inject:
+  - when: size(faulty) > 0
+    template:
+      metadata:
+        annotations: {sidecar.skywalking.apache.org/error: "${prefix}${faulty[0]} error"}
+    approximate: ['metadata.annotations["sidecar.skywalking.apache.org/error"]']
   - when: size(faulty) == 0
     template:
       metadata:
@@ -84,6 +90,8 @@ spec:
         env:
         - name: ${given[?'env.Name'].orValue('JAVA_TOOL_OPTIONS')}
           value: ${given[?'env.Value'].orValue('-javaagent:/sky/agent/skywalking-agent.jar')}
+        - >-
+          ${agent.?javaSidecar.?env.orValue([]).filter(e, !each.?env.orValue([]).exists(own, own.name.lowerAscii() == e.name.lowerAscii()))}
     - name: ${container}
       role: init
       add:
@@ -103,4 +111,3 @@ spec:
       note: SWCK ${version} has no setting for it; 0.7.0 adds pod annotations
     approximate:
     - spec.initContainers[${container}].args
-    - spec.containers[*].env

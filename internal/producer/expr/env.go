@@ -36,7 +36,7 @@ func NewEnv(names []string, find Finder) (*Env, error) {
 		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true),
 		// Without this, text where a map belongs would read as an absent field.
 		cel.EnableErrorOnBadPresenceTest(true),
-		ext.Strings(), ext.Lists(), ext.Math(), ext.Bindings(), ext.TwoVarComprehensions(),
+		ext.Strings(), ext.Lists(), ext.Math(), ext.Regex(), ext.Bindings(), ext.TwoVarComprehensions(),
 	}
 	for _, name := range names {
 		options = append(options, cel.Variable(name, cel.DynType))

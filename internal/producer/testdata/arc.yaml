@@ -231,3 +231,43 @@
       assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod default/builds-runner, 0 to any
       error: spec is text where a map is needed
+
+- name: a listener entry after another container is ignored
+  versions: {arc: 0.10.1}
+  objects: |
+    apiVersion: actions.github.com/v1alpha1
+    kind: AutoscalingRunnerSet
+    metadata: {name: builds, namespace: ci}
+    spec:
+      githubConfigUrl: https://github.com/example/.github
+      listenerTemplate:
+        spec:
+          containers:
+          - {name: proxy, image: proxy}
+          - {name: listener, resources: {limits: {cpu: "1", memory: 1Gi}}}
+      template:
+        spec:
+          resources: {limits: {cpu: "1"}}
+          containers: [{name: runner, image: runner}]
+  show: [spec.resources, 'metadata.labels["actions.github.com/repository"]']
+  want: |
+    pod arc-systems/builds-listener, 1 to 1
+      regular listener by arc
+        field spec.listenerTemplate.spec.containers[listener].resources: listener must come first in that list
+      regular proxy
+        field spec.listenerTemplate.spec.containers[proxy].resources
+      metadata.labels["actions.github.com/repository"]: github
+      warning: ARC ignores the listener entry of listenerTemplate, because another container stands before it
+        move it to the top of the list
+      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+    pod ci/builds-runner, 0 to any
+      regular runner
+        field spec.template.spec.containers[runner].resources
+      metadata.labels["actions.github.com/repository"]: github
+      warning: ARC 0.10.1 drops pod-level resources, which its CRD accepts from 0.11.0
+  fixes:
+  - container: listener
+    resources: {limits: {memory: 1Gi}}
+    want: |
+      set spec.listenerTemplate.spec.containers: [{"name":"listener","resources":{"limits":{"cpu":"1","memory":"1Gi"}}},{"image":"proxy","name":"proxy"}]
+      delete spec.listenerTemplate.spec.containers[listener].resources.limits.cpu

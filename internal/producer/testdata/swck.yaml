@@ -168,6 +168,30 @@
       warning: SWCK admits this pod without its agent, because annotation sidecar.skywalking.apache.org/initcontainer.resources.requests is not a JSON object of standard resources above zero
         write it like {"cpu":"100m","memory":"128Mi"}
 
+- name: an empty annotation skips injection
+  versions: {swck: 0.10.0}
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {swck-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: orders
+      labels: {app: orders, swck-java-agent-injected: "True"}
+      annotations:
+        sidecar.skywalking.apache.org/initcontainer.resources.requests: ''
+    spec:
+      initContainers: [{name: migrate, image: orders}]
+      containers: [{name: orders, image: orders}]
+  want: |
+    pod default/orders, 1 to 1
+      init migrate
+      regular orders
+      warning: SWCK admits this pod without its agent, because annotation sidecar.skywalking.apache.org/initcontainer.resources.requests is not a JSON object of standard resources above zero
+        write it like {"cpu":"100m","memory":"128Mi"}
+
 - name: a pod that opts in where the namespace is not known
   objects: |
     apiVersion: v1

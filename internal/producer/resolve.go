@@ -1,0 +1,74 @@
+package producer
+
+import (
+	"maps"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/producer/expr"
+)
+
+// resolve lays the layers on each other. trial stands in for the content of some.
+func (s *stack) resolve(trial map[*layer]any) any {
+	var resources any
+	for _, l := range s.layers {
+		content, tried := trial[l]
+		if l.compute != nil {
+			content = l.compute(resources)
+		} else if !tried && l.prepare == nil {
+			content = l.content
+		}
+		// What has the wrong type goes into the pod as it is, to be refused there.
+		if !wellShaped(content) {
+			return content
+		}
+		resources = l.over(resources, content)
+	}
+	return resources
+}
+
+var resourceLists = []string{"limits", "requests"}
+
+func wellShaped(content any) bool {
+	fields, ok := content.(map[string]any)
+	for _, list := range resourceLists {
+		if _, isMap := fields[list].(map[string]any); fields[list] != nil && !isMap {
+			return false
+		}
+	}
+	return ok || content == nil
+}
+
+func (l *layer) over(below, content any) any {
+	fields, _ := content.(map[string]any)
+	if len(fields) == 0 {
+		return below
+	}
+	out := map[string]any{}
+	if lower, _ := below.(map[string]any); l.merge != byBlock {
+		maps.Copy(out, lower)
+	}
+	for name, value := range fields {
+		if list, ok := value.(map[string]any); ok && len(l.unset) > 0 {
+			list = maps.Clone(list)
+			maps.DeleteFunc(list, func(_ string, amount any) bool { return l.ignores(amount) })
+			value = list
+		}
+		if l.merge == byKey {
+			value = expr.Merge(out[name], value)
+		}
+		if list, ok := value.(map[string]any); ok && slices.Contains(resourceLists, name) {
+			list = maps.Clone(list)
+			maps.DeleteFunc(list, func(_ string, amount any) bool { return amount == nil || l.removes(amount) })
+			if value = list; len(list) == 0 {
+				value = nil
+			}
+		}
+		if out[name] = value; value == nil {
+			delete(out, name)
+		}
+	}
+	if len(out) == 0 {
+		return nil
+	}
+	return out
+}
