@@ -99,15 +99,20 @@ func (p *regoProgram) evaluateWithout(ctx context.Context, input rego.EvalOption
 	return a, nil
 }
 
-// certain returns the message of a violation that has no condition left.
-func certain(body ast.Body) (string, bool) {
-	if len(body) != 1 || !body[0].IsEquality() || body[0].Negated {
-		return "", false
-	}
-	for i := range 2 {
-		if message, ok := body[0].Operand(i).Value.(ast.String); ok && body[0].Operand(1-i).Equal(ast.VarTerm(messageVar)) {
-			return string(message), true
+// certain returns the message of a violation that has no condition left, but
+// only gives values to variables.
+func certain(body ast.Body) (message string, found bool) {
+	for _, expr := range body {
+		if !expr.IsEquality() || expr.Negated {
+			return "", false
+		}
+		variable, ok := expr.Operand(0).Value.(ast.Var)
+		if !ok || !ast.IsConstant(expr.Operand(1).Value) {
+			return "", false
+		}
+		if text, ok := expr.Operand(1).Value.(ast.String); ok && variable == messageVar {
+			message, found = string(text), true
 		}
 	}
-	return "", false
+	return message, found
 }

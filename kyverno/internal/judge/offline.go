@@ -54,8 +54,11 @@ func reasonIn(message string) reason {
 			return r
 		}
 	}
-	if strings.Contains(message, "no matching allowlist entry") || strings.Contains(message, string(callsHTTP)) {
-		return callsHTTP
+	// A request through http.Client fails on the last, before any address is checked.
+	for _, sign := range []string{string(callsHTTP), "no matching allowlist entry", "mockAwareHTTPContext"} {
+		if strings.Contains(message, sign) {
+			return callsHTTP
+		}
 	}
 	return ""
 }
