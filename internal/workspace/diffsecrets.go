@@ -1,0 +1,166 @@
+package workspace
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+)
+
+var (
+	secretKey = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secrets?|tokens?|credentials?|(api|access|private|secret|license)[_.-]?key)$`)
+	// These name a Secret rather than hold one.
+	referenceKey = regexp.MustCompile(`(?i)^existing|pullsecrets?$|name$`)
+)
+
+// minSecretLength keeps a value such as "1" from hiding every line with a 1.
+const minSecretLength = 4
+
+// secretsByLine finds the texts to hide on each line, counted from zero.
+func secretsByLine(lines, known []string) map[int][]string {
+	s := secretScan{lines: lines, found: map[int][]string{}}
+	s.stream(strings.Join(lines, ""), 0)
+	var parts []string
+	for _, secret := range known {
+		for part := range strings.Lines(secret) {
+			if part = strings.TrimSpace(part); len(part) >= minSecretLength {
+				parts = append(parts, part, "")
+			}
+		}
+	}
+	anyPart := strings.NewReplacer(parts...)
+	for i, line := range lines {
+		if anyPart.Replace(line) == line {
+			continue
+		}
+		for _, part := range parts {
+			if part != "" && strings.Contains(line, part) {
+				s.found[i] = append(s.found[i], part)
+			}
+		}
+	}
+	return s.found
+}
+
+type secretScan struct {
+	lines []string
+	found map[int][]string
+}
+
+// stream scans YAML that starts after offset lines of the file.
+func (s *secretScan) stream(text string, offset int) {
+	for decoder := yamlv3.NewDecoder(strings.NewReader(text)); ; {
+		var doc yamlv3.Node
+		if decoder.Decode(&doc) != nil {
+			return
+		}
+		s.visit(&doc, offset, false)
+	}
+}
+
+// visit marks the scalars of n if secret is set, and looks for more below it.
+func (s *secretScan) visit(n *yamlv3.Node, offset int, secret bool) {
+	switch {
+	case secret && n.Alias != nil && n.Alias.Kind == yamlv3.ScalarNode:
+		s.mark(n.Alias, offset)
+	case secret && n.Kind == yamlv3.ScalarNode:
+		s.mark(n, offset)
+	case n.Style == yamlv3.LiteralStyle:
+		s.stream(n.Value, offset+n.Line)
+	case n.Kind == yamlv3.MappingNode:
+		isSecret, name := textAt(n, "kind") == "Secret", textAt(n, "name")
+		for pair := range slices.Chunk(n.Content, 2) {
+			key, value := pair[0].Value, pair[1]
+			switch {
+			case isSecret && (key == "data" || key == "stringData"):
+				s.markAll(cmp.Or(value.Alias, value), offset)
+			case isSecret && key == "metadata":
+				// An exported Secret repeats its data in an annotation.
+				s.visitCopies(value, offset)
+			default:
+				named := secretKey.MatchString(key) || key == "value" && secretKey.MatchString(name)
+				inherited := secret && value.Kind == yamlv3.ScalarNode && key != "key"
+				s.visit(value, offset, (named || inherited) && !referenceKey.MatchString(key))
+			}
+		}
+	default:
+		for _, child := range n.Content {
+			s.visit(child, offset, secret)
+		}
+	}
+}
+
+func (s *secretScan) markAll(n *yamlv3.Node, offset int) {
+	if n.Alias != nil && n.Alias.Kind == yamlv3.ScalarNode {
+		n = n.Alias
+	}
+	s.mark(n, offset)
+	for i, child := range n.Content {
+		if n.Kind != yamlv3.MappingNode || i%2 == 1 {
+			s.markAll(child, offset)
+		}
+	}
+}
+
+func (s *secretScan) visitCopies(n *yamlv3.Node, offset int) {
+	if strings.Contains(n.Value, `"Secret"`) {
+		s.mark(n, offset)
+	}
+	for _, child := range n.Content {
+		s.visitCopies(child, offset)
+	}
+}
+
+func textAt(mapping *yamlv3.Node, key string) string {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == key {
+			return pair[1].Value
+		}
+	}
+	return ""
+}
+
+// mark notes a scalar on each line that it may reach. Where the value is not
+// spelled as it reads, the whole of a line is to be hidden.
+func (s *secretScan) mark(n *yamlv3.Node, offset int) {
+	first := offset + n.Line - 1
+	if n.Kind != yamlv3.ScalarNode || n.Value == "" || n.Tag == "!!bool" || n.Tag == "!!null" || first >= len(s.lines) {
+		return
+	}
+	isBlock := n.Style&(yamlv3.LiteralStyle|yamlv3.FoldedStyle) != 0
+	if !isBlock && strings.Contains(s.lines[first], n.Value) {
+		s.found[first] = append(s.found[first], n.Value)
+		return
+	}
+	// A line shows no more of the value than it has characters.
+	left := len(strings.Join(strings.Fields(n.Value), ""))
+	if !isBlock {
+		s.found[first] = append(s.found[first], strings.TrimSpace(s.lines[first]))
+		if line := strings.TrimRight(s.lines[first], ", \t\r\n"); n.Style != 0 && (strings.HasSuffix(line, `"`) || strings.HasSuffix(line, "'")) {
+			return
+		}
+	}
+	for i := first + 1; i < len(s.lines) && left > 0; i++ {
+		words := strings.Fields(s.lines[i])
+		if len(words) == 0 {
+			continue
+		}
+		if !isBlock && indentation(s.lines[i]) <= indentation(s.lines[first]) && n.Style == 0 {
+			return
+		}
+		s.found[i] = append(s.found[i], strings.TrimSpace(s.lines[i]))
+		left -= len(strings.ReplaceAll(strings.Join(words, ""), `\`, ""))
+	}
+}
+
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+// hide replaces the longest secrets first, since one may hold another.
+func hide(line string, secrets []string) string {
+	for _, secret := range slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return len(b) - len(a) }) {
+		line = strings.ReplaceAll(line, secret, "***")
+	}
+	return line
+}
