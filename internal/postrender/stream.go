@@ -1,0 +1,122 @@
+package postrender
+
+import (
+	"bytes"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/profile"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/yamledit"
+)
+
+// Options say how to treat a stream.
+type Options struct {
+	// Namespace is where objects and PodProfiles are that name none.
+	Namespace string
+	// Respell gives the quantities in custom resources their stable spelling.
+	Respell bool
+}
+
+// Stream returns manifests with the profiles applied to their workloads, and
+// warnings for the user. Whatever it need not change stays byte for byte.
+// Errors name a line but not the stream.
+func (r *Renderer) Stream(data []byte, opts Options) (out []byte, warnings []string, err error) {
+	text := data
+	if isUTF16 := bytes.IndexByte(data, 0) >= 0; isUTF16 {
+		if text, err = manifest.Text(data); err != nil {
+			return nil, nil, err
+		}
+	}
+	documents, objects, err := readDocuments(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := stream{run: r.Knowing(objects).in(opts.Namespace)}
+	if opts.Respell {
+		s.crds = crdsByKind(objects)
+	}
+	for _, d := range documents {
+		edited, err := s.document(d)
+		if err != nil {
+			return nil, nil, fmt.Errorf("the document at line %d: %w", d.line, err)
+		}
+		out = append(out, edited...)
+	}
+	for _, p := range s.profiles {
+		if !s.used[p.Ref.String()] {
+			s.warnings = append(s.warnings, fmt.Sprintf("%s selects no workload", p.Ref))
+		}
+	}
+	if bytes.Equal(out, text) {
+		out = data
+	}
+	return out, s.warnings, nil
+}
+
+type stream struct {
+	*run
+	// crds is nil unless quantities are respelled.
+	crds     map[schema.GroupKind]map[string]any
+	warnings []string
+}
+
+func (s *stream) document(d document) ([]byte, error) {
+	var all []yamledit.Edit
+	var places []fieldpath.Path
+	for i, o := range d.objects {
+		edits, err := s.edits(o)
+		if err != nil {
+			return nil, err
+		}
+		if len(edits) > 0 && places == nil {
+			places = d.places()
+		}
+		for _, edit := range edits {
+			edit.Path = places[i].Join(edit.Path)
+			all = append(all, edit)
+		}
+	}
+	if len(all) == 0 {
+		return d.text, nil
+	}
+	return yamledit.Apply(d.text, yamledit.Locator{}, all)
+}
+
+func (s *stream) edits(o *manifest.Object) ([]yamledit.Edit, error) {
+	after, warnings, err := s.object(o)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		s.warnings = append(s.warnings, fmt.Sprintf("%s: %s", o.Ref(), warning.Message))
+	}
+	var edits []yamledit.Edit
+	for _, edit := range profile.Edits(o.Object, after.Object) {
+		edits = append(edits, yamledit.Edit{Path: edit.Path, Value: edit.Value, Delete: edit.Delete})
+	}
+	if s.crds != nil {
+		for _, issue := range quantity.Review(o.Object, s.crds[o.GroupVersionKind().GroupKind()]) {
+			if issue.Kind == quantity.Unsettled {
+				edits = append(edits, yamledit.Edit{Path: issue.Path, Value: issue.Stable})
+			}
+		}
+	}
+	return edits, nil
+}
+
+func crdsByKind(objects []*manifest.Object) map[schema.GroupKind]map[string]any {
+	crds := map[schema.GroupKind]map[string]any{}
+	for _, o := range objects {
+		if o.Group() == "apiextensions.k8s.io" && o.GetKind() == "CustomResourceDefinition" {
+			group, _, _ := unstructured.NestedString(o.Object, "spec", "group")
+			kind, _, _ := unstructured.NestedString(o.Object, "spec", "names", "kind")
+			crds[schema.GroupKind{Group: group, Kind: kind}] = o.Object
+		}
+	}
+	return crds
+}
