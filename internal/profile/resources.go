@@ -110,7 +110,7 @@ func (t *tailor) writes(c *container, k key, p plan) bool {
 		return present && wish.by != ""
 	case k.list == requests && !present && same(wish.amount, p.limit.amount):
 		// The limit implies it, so only a wish of its own spells it out.
-		return wish.by != "" && p.moved == "" && (overcommittable(k.resource) || wish.strength >= p.limit.strength)
+		return wish.by != "" && p.moved != requests && (overcommittable(k.resource) || wish.strength >= p.limit.strength)
 	}
 	return !same(has, wish.amount)
 }
