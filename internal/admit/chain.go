@@ -50,6 +50,11 @@ func NewChain(server Server, engines ...Engine) *Chain {
 	return c
 }
 
+// With returns the chain with more mutators, each last in its place.
+func (c *Chain) With(more ...Mutator) *Chain {
+	return NewChain(c.server, Engine{Mutators: slices.Concat(c.mutators, more), Validators: c.validators})
+}
+
 // Admitted is an object at the end of the chain.
 type Admitted struct {
 	Request

@@ -76,6 +76,36 @@ func Check(data []byte) error {
 	return nil
 }
 
+// ReadStrict fills a Go struct from a file of podtailor's own, such as its
+// config, which holds one document or none. An unknown field is an error.
+// The object that it returns serves to find lines.
+func ReadStrict(file string, data []byte, into any) (*Object, error) {
+	docs, err := documents(data)
+	if err != nil {
+		return nil, err
+	}
+	o := New(nil, result.Origin{File: file, Line: 1})
+	for _, doc := range docs {
+		content, err := doc.decode()
+		fields, isMap := content.(map[string]any)
+		switch {
+		case err != nil:
+			return nil, err
+		case content == nil:
+		case !isMap:
+			return nil, fmt.Errorf("line %d: the document is %s where a map is needed", doc.contentLine(), Describe(content))
+		case o.doc != nil:
+			return nil, fmt.Errorf("line %d: the file may hold only one document", doc.contentLine())
+		default:
+			o.Object, o.doc = fields, doc
+		}
+	}
+	if _, faults := Conform(o.Object, into); len(faults) > 0 {
+		return nil, fmt.Errorf("line %d: %s", o.Locate(faults[0].Path).Line, faults[0])
+	}
+	return o, o.Decode(into)
+}
+
 func documents(data []byte) ([]*document, error) {
 	text, err := Text(data)
 	if err != nil {

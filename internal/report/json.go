@@ -1,4 +1,4 @@
-// Package report writes a result in each output format. It imports only result.
+// Package report writes a result in each output format. It imports leaf packages only.
 //
 // Names and messages come from the user's files and policies, so every format
 // treats them as text: none can move a cursor or open a tag.
@@ -12,9 +12,11 @@ import (
 )
 
 // JSON writes the result as the published JSON document.
-func JSON(w io.Writer, r *result.Result) error {
+func JSON(w io.Writer, r *result.Result) error { return writeJSON(w, r) }
+
+func writeJSON[T any](w io.Writer, document T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
+	return encoder.Encode(document)
 }

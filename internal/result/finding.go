@@ -69,6 +69,11 @@ type Finding struct {
 	Hint    string `json:"hint,omitempty"`
 	App     string `json:"app,omitempty"`
 	Cluster string `json:"cluster,omitempty"`
+	// At is the place in the user's own files that the finding is about.
+	At Origin `json:"at,omitzero"`
+	// Waived is why the finding does not count towards the exit code: the reason
+	// that the config gives for ignoring it, or that it is in the baseline.
+	Waived string `json:"waived,omitempty"`
 }
 
 // Same reports whether two findings say the same thing about the same object.
@@ -78,9 +83,9 @@ func (f Finding) Same(other Finding) bool {
 		f.App == other.App && f.Cluster == other.Cluster
 }
 
-// Has reports whether any of the findings has the given severity.
+// Has reports whether any of the findings has the given severity and is not waived.
 func Has(findings []Finding, s Severity) bool {
-	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == s })
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == s && f.Waived == "" })
 }
 
 // Origin is a place in a file. Line is zero when only the file is known, as for
