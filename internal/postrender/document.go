@@ -6,11 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"strings"
 
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-
-	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
@@ -66,29 +62,4 @@ func splitJSON(text []byte) (pieces [][]byte) {
 		end := len(text) - len(rest) + int(decoder.InputOffset())
 		pieces, start = append(pieces, text[start:end]), end
 	}
-}
-
-// places gives the path of each of the document's objects, which is the root
-// unless it is a List.
-func (d document) places() []fieldpath.Path {
-	// It has been read once already, so this cannot fail.
-	var content any
-	text, _ := manifest.Text(d.text)
-	_ = utilyaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text)).Decode(&content)
-	return itemPaths(nil, content)
-}
-
-func itemPaths(at fieldpath.Path, content any) []fieldpath.Path {
-	fields, _ := content.(map[string]any)
-	kind, _ := fields["kind"].(string)
-	value, hasItems := fields["items"]
-	if kind != "List" && (!hasItems || !strings.HasSuffix(kind, "List")) {
-		return []fieldpath.Path{at}
-	}
-	var out []fieldpath.Path
-	items, _ := value.([]any)
-	for i, item := range items {
-		out = append(out, itemPaths(at.Key("items").Index(i), item)...)
-	}
-	return out
 }

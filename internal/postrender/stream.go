@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/quantity"
@@ -66,25 +65,14 @@ type stream struct {
 }
 
 func (s *stream) document(d document) ([]byte, error) {
-	var all []yamledit.Edit
-	var places []fieldpath.Path
+	edits := make([][]yamledit.Edit, len(d.objects))
 	for i, o := range d.objects {
-		edits, err := s.edits(o)
-		if err != nil {
+		var err error
+		if edits[i], err = s.edits(o); err != nil {
 			return nil, err
 		}
-		if len(edits) > 0 && places == nil {
-			places = d.places()
-		}
-		for _, edit := range edits {
-			edit.Path = places[i].Join(edit.Path)
-			all = append(all, edit)
-		}
 	}
-	if len(all) == 0 {
-		return d.text, nil
-	}
-	return yamledit.Apply(d.text, yamledit.Locator{}, all)
+	return d.edited(edits)
 }
 
 func (s *stream) edits(o *manifest.Object) ([]yamledit.Edit, error) {

@@ -3,6 +3,7 @@ package postrender_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,12 +114,13 @@ func TestStreamAgreesWithObject(t *testing.T) {
 	for name, input := range map[string]string{
 		"YAML": "---\n# first\n" + strings.Join(workloads, "\n---\n"), "JSON": strings.Join(workloads, "\n") + "\n", "UTF-16": utf16,
 		"JSON with BOM": "\ufeff" + strings.Join(workloads, ""), "List": list(workloads[0], list(), list(workloads[1:]...)),
-		"YAML List": "# a list\n---\n" + list(workloads...),
+		"YAML List": "# a list\n---\n" + list(workloads...), "long List": list(slices.Repeat(workloads, 30)...),
+		"long YAML List": workloads[0] + "\n---\n" + list(slices.Repeat(workloads, 30)...) + "\n---\n" + workloads[1],
 	} {
 		output, _, err := render(t, noLimit, input, postrender.Options{Namespace: "shop"})
 		before, _ := manifest.Read("in", []byte(input))
 		after, _ := manifest.Read("out", []byte(output))
-		if err != nil || len(after) != len(workloads) || strings.Contains(output, `"limits"`) {
+		if err != nil || len(after) < len(workloads) || len(after) != len(before) || regexp.MustCompile(`limits"?:`).MatchString(output) {
 			t.Fatalf("%s: %v\n%s", name, err, output)
 		}
 		for i, o := range before {
