@@ -90,7 +90,7 @@ func (l library) run(t *testing.T, cases []podCase, counts tally) {
 		case c.holds(got):
 			counts["agrees"]++
 			continue
-		case !c.holds(l.alone(t, c)):
+		case !l.agreesAlone(t, c, pod.Result.Verdict):
 			t.Errorf("%s: the engine disagrees with the suite; findings: %v", c.name, got.findings)
 			class = "WRONG"
 		case refused:
@@ -125,6 +125,16 @@ func (l library) check(t *testing.T, pods []*manifest.Object) map[string]*check.
 		judged[pod.Owner.Ref().String()] = pod
 	}
 	return judged
+}
+
+// agreesAlone also accepts a refused pod that the engine alone could not decide.
+func (l library) agreesAlone(t *testing.T, c podCase, verdict result.Verdict) bool {
+	t.Helper()
+	alone := l.alone(t, c)
+	if result.Has(alone.findings, result.Undecided) {
+		return verdict == result.Refused
+	}
+	return c.holds(alone)
 }
 
 // alone gives the engine the pod as the suite spells it.

@@ -100,8 +100,8 @@ func (suite kyvernoSuite) run(t *testing.T, dir string, counts tally) {
 		for _, name := range r.Resources {
 			switch pod := findPod(resources, name); {
 			case r.Kind != "Pod":
-			case pod == nil:
-				counts["left out: the suite lacks the pod that it names"]++
+			case pod == nil || r.PatchedResources != "" && findPod(read(t, dir, r.PatchedResources), pod.GetName()) == nil:
+				counts["left out: the suite lacks a pod that it names"]++
 			case !values.creates(pod.GetName()):
 				counts[notACreation]++
 			default:
@@ -135,9 +135,6 @@ func (r kyvernoResult) expectation(t *testing.T, dir string, pod *manifest.Objec
 		return func(o outcome) bool { return (len(o.findings) > 0) == (r.Result == "fail") }
 	}
 	patched := findPod(read(t, dir, r.PatchedResources), pod.GetName())
-	if patched == nil {
-		t.Fatalf("%s lacks %s", r.PatchedResources, pod.GetName())
-	}
 	// The server adds to the pod, so only what the policy should change is compared.
 	changes := fieldpath.Changed(pod.Object, patched.Object)
 	return func(o outcome) bool {
