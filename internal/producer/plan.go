@@ -29,6 +29,9 @@ type Write struct {
 // Plan gives the writes after which the producer gives a container exactly the
 // wanted requests and limits, before admission defaults any. Its error tells
 // the user why no setting can.
+//
+// A write may restate a whole list or text, so predict again between plans for
+// one object.
 func (s Settings) Plan(container string, want corev1.ResourceRequirements) ([]Write, error) {
 	stack := s.containers[container]
 	settable := stack.settable()

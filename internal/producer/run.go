@@ -88,7 +88,7 @@ func (r *run) failure(err error) result.Finding {
 	if failed, ok := errors.AsType[*expr.Error](err); ok {
 		walk(fieldpath.Keys("spec"), r.source.Object["spec"], func(at fieldpath.Path, value any) {
 			if text, _ := value.(string); f.Hint == "" && (text == failed.Source || strings.Contains(text, "${"+failed.Source+"}")) {
-				f.Hint = fmt.Sprintf("a field may be missing or of the wrong type; the expression at %s reads: %s", r.source.Locate(at), strings.Join(strings.Fields(failed.Source), " "))
+				f.Hint = fmt.Sprintf("the expression at %s reads: %s", r.source.Locate(at), strings.Join(strings.Fields(failed.Source), " "))
 			}
 		})
 	}

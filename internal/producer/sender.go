@@ -52,6 +52,7 @@ func (d *draft) complete(name, via string, scope *expr.Scope) {
 		if text, _ := given.(string); via == "StatefulSet" {
 			name = cmp.Or(strings.TrimSuffix(text, "-0"), name)
 			meta["name"] = name + "-0"
+			d.pod, _ = expr.Merge(map[string]any{"spec": map[string]any{"hostname": name + "-0", "subdomain": name}}, d.pod).(map[string]any)
 		}
 		owner["apiVersion"], owner["kind"], owner["name"], meta["labels"] = c.apiVersion, c.kind, name, c.labels(name)
 	} else if via != "" {

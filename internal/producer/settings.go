@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
@@ -73,6 +75,27 @@ func (s Settings) Places(container string) []Place {
 		}
 	}
 	return places
+}
+
+// Defaults gives the resources that the producer gives a container when none of
+// its settings is set.
+func (s Settings) Defaults(container string) corev1.ResourceRequirements {
+	stack := s.containers[container]
+	if stack == nil {
+		return corev1.ResourceRequirements{}
+	}
+	s.run.planning.Lock()
+	defer s.run.planning.Unlock()
+	unset := map[*layer]any{}
+	for _, l := range stack.settable() {
+		unset[l] = nil
+	}
+	fields, _ := stack.resolve(unset).(map[string]any)
+	var defaults corev1.ResourceRequirements
+	if s.run.scope.Finish() != nil || manifest.New(fields, result.Origin{}).Decode(&defaults) != nil {
+		return corev1.ResourceRequirements{}
+	}
+	return defaults
 }
 
 // FieldPlace tells where a placement field, or the pod's annotations, are set.

@@ -12,7 +12,7 @@ spec:
     - controllers/actions.github.com/resourcebuilder.go
     - controllers/actions.github.com/autoscalingrunnerset_controller.go
     read: [0.4.0, 0.7.0, 0.14.2]
-    confirmed: [0.14.2]
+    confirmed: [0.7.0, 0.14.2]
     limits:
     - The job pods of the kubernetes container mode are defined in workflow files, and are not predicted.
   version:
@@ -104,7 +104,7 @@ spec:
         serviceAccountName: ${podName}
         imagePullSecrets: "${size(pullSecrets) > 0 && !has(givenSpec.imagePullSecrets) ? optional.of(pullSecrets) : optional.none()}"
         restartPolicy: Never
-        terminationGracePeriodSeconds: "${object.?spec.?listenerTemplate.hasValue() ? optional.none() : optional.of(60)}"
+        terminationGracePeriodSeconds: "${version.atLeast('0.8.2') && !object.?spec.?listenerTemplate.hasValue() ? optional.of(60) : optional.none()}"
         nodeSelector:
           $if: version.atLeast('0.14.0') && !has(givenSpec.nodeSelector)
           kubernetes.io/os: linux
@@ -158,8 +158,8 @@ spec:
     - when: "!version.atLeast('0.6.0')"
       note: ${noSetting}
     - under: spec.listenerTemplate.spec
-      requires:
-        spec.listenerTemplate.spec.containers: [{name: listener}] # the CRD requires the list
+      requires: # the CRD requires a list of containers
+        spec.listenerTemplate.spec.containers[listener].name: "${has(givenSpec.containers) ? optional.none() : optional.of('listener')}"
     - when: version.atLeast('0.6.0')
       field: annotations
       under: spec.listenerTemplate.metadata

@@ -16,6 +16,7 @@ spec:
     - pkg/model/common/creator/stateful-set.go
     - pkg/model/common/normalizer/templates/pod.go
     read: [0.25.3, 0.25.6]
+    confirmed: [0.25.3, 0.25.6]
     limits:
     - Templates in the operator's own templates.d folder are not read.
     - Host templates, and the pod affinity that podDistribution adds, are left out.
@@ -46,7 +47,6 @@ spec:
     mainName: "${keeper ? 'clickhouse-keeper' : 'clickhouse'}"
     mainContainer:
       image: clickhouse/${program}:latest
-      env: "${keeper ? optional.of([{'name': 'CLICKHOUSE_DATA_DIR', 'value': '/var/lib/clickhouse-keeper'}]) : optional.none()}"
     logContainer:
       image: registry.access.redhat.com/ubi8/ubi-minimal:latest
       command: [/bin/sh, -c, --]
@@ -153,7 +153,6 @@ spec:
         requires:
           spec.defaults.templates.podTemplate: ${reference}
           ${mainPath}.image: ${mainContainer.image}
-          ${mainPath}.env: ${mainContainer.?env}
     - when: addsLog
       name: clickhouse-log
       add: ${logContainer}
@@ -173,6 +172,9 @@ spec:
           ${ports.filter(port, !ownMain.?ports.orValue([]).exists(p, p.?name.orValue('') == port)).sort()
             .map(port, {'name': port, 'containerPort': ports[port]})}
         env:
+        - $if: keeper && !ownMain.?env.orValue([]).exists(e, e.?name.orValue('') == 'CLICKHOUSE_DATA_DIR')
+          name: CLICKHOUSE_DATA_DIR
+          value: /var/lib/clickhouse-keeper
         - {$if: "!keeper && !has(ownMain.command)", name: CLICKHOUSE_SKIP_USER_SETUP, value: "1"}
     - forEach: pod.spec.containers.filter(c, has(c.name))
       name: ${each.name}
@@ -190,6 +192,7 @@ spec:
       requires:
         spec.defaults.templates.podTemplate: ${reference}
     approximate:
+    - metadata.labels["${group}/ready"]
     - spec.affinity.podAffinity
     - spec.affinity.podAntiAffinity
     - spec.containers[${main}].env

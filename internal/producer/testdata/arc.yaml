@@ -44,7 +44,7 @@
     value: [{key: ci, operator: Exists}]
     want: |
       set spec.listenerTemplate.spec.tolerations: [{"key":"ci","operator":"Exists"}]
-      set spec.listenerTemplate.spec.containers: [{"name":"listener"}]
+      set spec.listenerTemplate.spec.containers[listener].name: listener
   - pod: builds-runner
     container: runner
     resources: {requests: {cpu: "1"}}

@@ -203,9 +203,9 @@
     {apiVersion: v1, kind: Secret, metadata: {name: key}, data: {key: c2VjcmV0}}
   want: |
     undecided: cannot tell what broken does: no such key: of
-      a field may be missing or of the wrong type; the expression at case.yaml:8 reads: object.?spec.?size.?of.orValue('x')
+      the expression at case.yaml:8 reads: object.?spec.?size.?of.orValue('x')
     undecided: cannot tell what broken does: variable a needs its own value
     undecided: cannot tell what broken does: the expressions cost more than the limit of 2000000 units
-      a field may be missing or of the wrong type; the expression at case.yaml:10 reads: many.all(x, many.all(y, many.all(z, true)))
+      the expression at case.yaml:10 reads: many.all(x, many.all(y, many.all(z, true)))
     undecided: cannot tell what broken does: optional.none() dereference
-      a field may be missing or of the wrong type; the expression at case.yaml:11 reads: lookup('', 'Secret', 'default', 'key').value().data.key
+      the expression at case.yaml:11 reads: lookup('', 'Secret', 'default', 'key').value().data.key
