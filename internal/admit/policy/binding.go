@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
-	"k8s.io/apiserver/pkg/authentication/user"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -49,7 +48,7 @@ func (b *binding) match(req *admit.Request) (*call, error) {
 	if inNamespace == admit.No {
 		return nil, nil
 	}
-	attributes := attributesOf(req)
+	attributes := req.Attributes(req.Object)
 	matcher := matching.NewMatcher(nil, nil)
 	matches, resource, kind, err := matcher.Matches(attributes, b.kinds.interfaces(), criteria{b.constraints})
 	if matches && b.narrowed != nil {
@@ -70,19 +69,6 @@ func (b *binding) match(req *admit.Request) (*call, error) {
 		c.doubt = req.Namespace.NotGiven()
 	}
 	return c, nil
-}
-
-func attributesOf(req *admit.Request) admission.Attributes {
-	requester := &user.DefaultInfo{Extra: map[string][]string{}}
-	if u := req.User; u != nil {
-		requester.Name, requester.UID, requester.Groups = u.Username, u.UID, u.Groups
-		for key, values := range u.Extra {
-			requester.Extra[key] = values
-		}
-	}
-	options := &metav1.CreateOptions{TypeMeta: metav1.TypeMeta{APIVersion: metav1.SchemeGroupVersion.String(), Kind: "CreateOptions"}}
-	return admission.NewAttributesRecord(req.Object, nil, req.Object.GroupVersionKind(), req.Namespace.Name,
-		req.Object.GetName(), req.Resource, "", admission.Create, options, false, requester)
 }
 
 // criteria leave the namespace selector out: admit.Namespace applies it, since

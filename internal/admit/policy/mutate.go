@@ -79,7 +79,7 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 }
 
 func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutation, error) {
-	mutation := admit.Mutation{By: mutatingKind + " " + m.policy.GetName()}
+	mutation := admit.Mutation{By: mutatingKind + " " + m.policy.GetName(), Skipped: true}
 	c, err := m.match(req)
 	if c == nil {
 		return mutation, err
@@ -105,6 +105,7 @@ func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutatio
 				continue
 			}
 		}
+		mutation.Skipped = false
 		outcome, err := m.apply(d.into(ctx), c, compiled.patchers, param, d)
 		if err != nil {
 			return mutation, err
