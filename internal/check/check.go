@@ -28,6 +28,8 @@ type Options struct {
 	Rules, PostRender []string
 	// Producers maps a producer's name to the version that the user states.
 	Producers map[string]string
+	// Clusters add rules and versions for some clusters only.
+	Clusters []ClusterOptions
 	// AssumePass names the rules whose undecided findings become assumptions.
 	AssumePass []string
 	// Tests makes Helm's test pods count as any other.
@@ -37,13 +39,15 @@ type Options struct {
 // Checker checks one set of inputs, as often as asked. Between runs it keeps
 // charts, rules and running engines. Runs must not overlap.
 type Checker struct {
-	options     Options
-	rules       *rules.Set
-	version     kube.Version
-	loader      *discover.Loader
-	postRender  *postrender.Renderer
-	assumptions []string
-	policies    map[string]*policyEngines
+	options Options
+	rules   *rules.Set
+	// clusterRules are those of options.Clusters, in order.
+	clusterRules []*rules.Set
+	version      kube.Version
+	loader       *discover.Loader
+	postRender   *postrender.Renderer
+	assumptions  []string
+	policies     map[string]*policyEngines
 }
 
 // New reads the rules and settles the Kubernetes version, for the whole process.
@@ -57,7 +61,16 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	if c.postRender, err = postrender.Load(files, o.PostRender); err != nil {
 		return nil, err
 	}
-	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, c.rules.KubeVersion, kube.EmbeddedVersion)
+	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, c.rules.KubeVersion)
+	for _, cluster := range o.Clusters {
+		set, err := rules.Load(files, cluster.Rules, o.Inputs.Namespace)
+		if err != nil {
+			return nil, err
+		}
+		c.clusterRules = append(c.clusterRules, set)
+		o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, set.KubeVersion)
+	}
+	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, kube.EmbeddedVersion)
 	if c.version, err = kube.ParseVersion(o.Inputs.KubeVersion); err != nil {
 		return nil, fmt.Errorf("--kube-version: %w", err)
 	}
@@ -101,12 +114,15 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 	run := &Run{Apps: apps, Result: result.Result{
 		SchemaVersion: result.SchemaVersion,
 		Pods:          []result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
-		Assumptions: slices.Clone(c.assumptions), SkippedRules: c.rules.Skipped,
+		Assumptions: slices.Clone(c.assumptions), SkippedRules: slices.Clone(c.rules.Skipped),
 	}}
+	for _, set := range c.clusterRules {
+		run.Result.SkippedRules = append(run.Result.SkippedRules, set.Skipped...)
+	}
 	byCluster := map[string][]*source.App{}
 	for _, app := range apps {
 		byCluster[app.Cluster] = append(byCluster[app.Cluster], app)
-		run.addFindings(app.Name, app.Cluster, app.Findings)
+		run.addFindings(app.Name, app.Cluster, locate(app, nil, app.Findings))
 		if app.Err != nil {
 			run.Result.Errors = append(run.Result.Errors, app.Err.Error())
 		}

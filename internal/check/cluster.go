@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -34,7 +35,11 @@ type Cluster struct {
 	Catalogue *producer.Catalogue
 	Scheduler *scheduler.Scheduler
 
-	checker     *Checker
+	checker *Checker
+	// given is the rules without the inputs.
+	given       *rules.Set
+	producers   map[string]string
+	assumptions []string
 	inputs      []input
 	quotas      *quota.Quotas
 	namespaces  map[string]admit.Namespace
@@ -51,21 +56,28 @@ type input struct {
 
 func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) (*Cluster, error) {
 	cl := &Cluster{Name: name, checker: c, namespaces: map[string]admit.Namespace{}}
+	cl.given, cl.producers = c.settingsFor(name)
+	if v := cl.given.KubeVersion; v != "" && !c.version.SameMinor(v) {
+		cl.assumptions = append(cl.assumptions, fmt.Sprintf("the snapshot is of Kubernetes %s, but the check ran as %s", v, c.version))
+	}
 	var written, placed []*manifest.Object
 	for _, app := range apps {
 		written = append(written, app.Objects...)
 	}
-	scopes := c.rules.With(written...)
+	scopes := cl.given.With(written...)
+	forOtherClusters := c.clusterRuleFiles()
 	for _, app := range apps {
 		// Of two objects with one name in an app, only the later is deployed.
 		for _, o := range rules.New(scopes.Place(app.Objects, app.Namespace)...).All() {
-			cl.inputs, placed = append(cl.inputs, input{app, o}), append(placed, o)
+			if app.Name != "" || !forOtherClusters(o.Origin.File) {
+				cl.inputs, placed = append(cl.inputs, input{app, o}), append(placed, o)
+			}
 		}
 	}
-	cl.Rules = c.rules.With(placed...)
+	cl.Rules = cl.given.With(placed...)
 	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
 	cl.postRender = c.postRender.Knowing(placed)
-	cl.hasRules = len(c.rules.All()) > 0 || slices.ContainsFunc(placed, restricts)
+	cl.hasRules = len(cl.given.All()) > 0 || slices.ContainsFunc(placed, restricts)
 	if err := cl.loadNamespaces(); err != nil {
 		return nil, err
 	}
@@ -80,7 +92,7 @@ func restricts(o *manifest.Object) bool {
 
 func (cl *Cluster) loadNamespaces() error {
 	// A Namespace among the inputs is applied over the cluster's, not in its place.
-	for _, o := range slices.Concat(cl.checker.rules.OfKind("", "Namespace"), cl.Rules.OfKind("", "Namespace")) {
+	for _, o := range slices.Concat(cl.given.OfKind("", "Namespace"), cl.Rules.OfKind("", "Namespace")) {
 		namespace, ok := cl.namespaces[o.GetName()]
 		if !ok {
 			namespace = admit.Namespace{Namespace: &corev1.Namespace{}, Known: true}
@@ -115,7 +127,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if cl.Catalogue, err = producer.Load(set, c.options.Producers, c.options.Inputs.KubeVersion); err != nil {
+	if cl.Catalogue, err = producer.Load(set, cl.producers, c.options.Inputs.KubeVersion); err != nil {
 		return err
 	}
 	if cl.quotas, err = quota.New(set); err != nil {

@@ -8,6 +8,7 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
 )
 
 // findings lists what was said of the owner, of the objects between, and of the
@@ -68,4 +69,40 @@ func isTwin(earlier, f result.Finding) bool {
 // inPod restates a complaint about a pod template as one about a pod.
 func inPod(cause string) string {
 	return strings.NewReplacer("spec.jobTemplate.spec.template.", "", "spec.template.", "").Replace(cause)
+}
+
+// locate gives each finding its place in the user's own files: the faulty line
+// where they wrote it, else the object, else what declares the app. object is
+// nil for the app's own findings.
+func locate(app *source.App, object *manifest.Object, findings []result.Finding) []result.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		f := &findings[i]
+		written := object != nil && object.Origin.Line > 0
+		switch {
+		case f.Origin.Line > 0 && (object == nil || f.Stage == result.StageValues || written && f.Origin.File == object.Origin.File && f.Path != ""):
+			f.At = f.Origin
+		case written:
+			f.At = object.Origin
+			if len(f.Containers) > 0 {
+				f.At = containerLine(object, f.Containers[0])
+			}
+		case app.Origin.File != "" || object == nil:
+			f.At = app.Origin
+		default:
+			f.At = object.Origin
+		}
+	}
+	return findings
+}
+
+// containerLine is where a workload spells out a container, else its own line.
+func containerLine(owner *manifest.Object, name string) result.Origin {
+	for _, list := range []string{"containers", "initContainers"} {
+		path := predict.TemplatePath(owner.GetKind()).Key("spec", list).Named(name)
+		if _, ok := path.Get(owner.Object); ok {
+			return owner.Locate(path)
+		}
+	}
+	return owner.Origin
 }

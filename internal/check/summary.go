@@ -29,7 +29,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 		r.Changes = append(r.Changes, change)
 	}
 	addedBy := map[string]string{}
-	assumptions := slices.Concat(cl.checker.assumptions, p.App.Assumptions)
+	assumptions := slices.Concat(cl.checker.assumptions, cl.assumptions, p.App.Assumptions)
 	if p.Spawned != nil {
 		maps.Copy(addedBy, p.Spawned.AddedBy)
 		assumptions = append(assumptions, p.Spawned.Assumptions...)
@@ -54,7 +54,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 		r.Containers[i].Setting = p.Settings(c.Name).Describe(c.Name)
 	}
 
-	r.Findings, r.Assumptions = cl.checker.assumePass(p.findings(), assumptions)
+	r.Findings, r.Assumptions = cl.checker.assumePass(locate(p.App, p.Owner, p.findings()), assumptions)
 	if p.optional {
 		for i := range r.Findings {
 			if f := &r.Findings[i]; f.Severity != result.Warning {

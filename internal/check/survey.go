@@ -37,7 +37,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 	counted := map[result.Ref]bool{}
 	for i, j := range judged {
 		app, ref := inputs[i].app, inputs[i].object.Ref()
-		run.addFindings(app.Name, cl.Name, j.Findings)
+		run.addFindings(app.Name, cl.Name, locate(app, inputs[i].object, j.Findings))
 		if j.NotPredicted {
 			run.Result.NotPredicted = append(run.Result.NotPredicted, ref)
 		}

@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"podtailor.dev/podtailor/internal/report"
+	"podtailor.dev/podtailor/internal/waiver"
 )
 
 func newCheckCommand() *cobra.Command {
 	var flags checkFlags
 	var output outputFlags
+	var updateBaseline bool
 	cmd := &cobra.Command{
 		Use:   "check INPUT...",
 		Short: "Predict every pod and give the cluster's verdict on each",
@@ -39,6 +43,15 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			if s.progress.stop(); err != nil {
 				return err
 			}
+			if updateBaseline {
+				output.baseline = cmp.Or(output.baseline, s.config.Baseline)
+				if s.files, err = waiver.WriteBaseline(s.files, output.baseline, &run.Result, s.config.Ignore); err != nil {
+					return err
+				}
+			}
+			if err := output.waive(s, &run.Result); err != nil {
+				return err
+			}
 			return output.write(cmd, &run.Result, func(o report.TextOptions) error {
 				o.Advice = "Run `podtailor fix` with the same arguments for a verified change."
 				return report.Text(cmd.OutOrStdout(), &run.Result, o)
@@ -47,5 +60,6 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 	}
 	flags.add(cmd)
 	output.add(cmd)
+	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the findings that stand now into the baseline")
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/report"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/waiver"
 )
 
 // format is the value of -o.
@@ -39,11 +41,19 @@ func addFormat(cmd *cobra.Command, f *format, allowed ...string) {
 type outputFlags struct {
 	format         format
 	allowUndecided bool
+	baseline       string
 }
 
 func (f *outputFlags) add(cmd *cobra.Command) {
-	addFormat(cmd, &f.format, "text", "json")
+	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown")
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "`file` of findings that may stand")
 	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
+}
+
+// waive marks the findings that the config ignores or the baseline holds.
+func (f *outputFlags) waive(s *session, r *result.Result) error {
+	waiver.Apply(r, s.config.Ignore)
+	return waiver.ApplyBaseline(s.files, cmp.Or(f.baseline, s.config.Baseline), r)
 }
 
 // write reports a result and returns its exit code. text writes the command's
@@ -51,11 +61,21 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 func (f *outputFlags) write(cmd *cobra.Command, r *result.Result, text func(report.TextOptions) error) error {
 	out := cmd.OutOrStdout()
 	var err error
-	switch {
-	case f.format.name == "json":
+	switch f.format.name {
+	case "json":
 		err = report.JSON(out, r)
-	case len(r.Errors) == 0 || len(r.Pods)+len(r.Findings) > 0:
-		err = text(report.TextOptions{Colour: wantsColour(out)})
+	case "sarif":
+		err = report.SARIF(out, r)
+	case "junit":
+		err = report.JUnit(out, r)
+	case "github":
+		err = report.GitHub(out, r)
+	case "markdown":
+		err = report.Markdown(out, r)
+	default:
+		if len(r.Errors) == 0 || len(r.Pods)+len(r.Findings) > 0 {
+			err = text(report.TextOptions{Colour: wantsColour(out)})
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("write the report: %w", err)

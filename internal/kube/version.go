@@ -32,6 +32,12 @@ func ParseVersion(text string) (Version, error) {
 	return Version{v}, nil
 }
 
+// SameMinor reports whether text spells a version of the same minor release.
+func (v Version) SameMinor(text string) bool {
+	other, err := ParseVersion(text)
+	return err == nil && other.Minor() == v.Minor()
+}
+
 // Emulate makes upstream code behave as the given version, or as the nearest
 // that it can, in which case it returns an assumption that says so.
 func Emulate(v Version) (assumption string, err error) {

@@ -40,7 +40,18 @@ func Summary(r *result.Result) string {
 	}
 	loose := map[result.Severity]int{}
 	for _, f := range r.Findings {
-		loose[f.Severity]++
+		if f.Waived == "" {
+			loose[f.Severity]++
+		}
+	}
+	waived := 0
+	for _, f := range r.All() {
+		if f.Waived != "" {
+			waived++
+		}
+	}
+	if waived > 0 {
+		summary += fmt.Sprintf(" Waived: %s.", plural(waived, "finding"))
 	}
 	if n := loose[result.Error]; n > 0 {
 		summary += fmt.Sprintf(" Beyond single pods: %s.", plural(n, "error"))

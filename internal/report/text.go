@@ -29,7 +29,9 @@ func Text(w io.Writer, r *result.Result, o TextOptions) error {
 	}
 	p.undecided(r.Pods)
 	for _, f := range r.Findings {
-		p.looseFinding(f)
+		if f.Waived == "" {
+			p.looseFinding(f)
+		}
 	}
 	p.quotas(r.Quotas)
 	p.notes(r)
@@ -107,6 +109,9 @@ func (p *page) pod(pod *result.Pod) {
 	}
 	var blamed []string
 	for _, f := range pod.Findings {
+		if f.Waived != "" {
+			continue
+		}
 		if f.Severity != result.Undecided {
 			p.finding(f)
 		}
@@ -114,6 +119,7 @@ func (p *page) pod(pod *result.Pod) {
 			blamed = append(blamed, f.Containers...)
 		}
 	}
+	p.waivers(pod.Findings)
 	p.changes(pod, broken)
 	for _, c := range pod.Containers {
 		if slices.Contains(blamed, c.Name) {
@@ -144,6 +150,17 @@ func (p *page) finding(f result.Finding) {
 		where += "   on the " + f.Object.Kind + " itself"
 	}
 	p.row(plain, "", faint, where)
+}
+
+// waivers explains a verdict that does not count.
+func (p *page) waivers(findings []result.Finding) {
+	var said []string
+	for _, f := range findings {
+		if text := ruleID(&f) + ": " + f.Waived; f.Waived != "" && f.Severity != result.Warning && !slices.Contains(said, text) {
+			said = append(said, text)
+			p.row(faint, "waived", faint, text)
+		}
+	}
 }
 
 // changes says who changed the pod, and for a broken pod, what.
@@ -188,7 +205,7 @@ func (p *page) undecided(pods []result.Pod) {
 		seen := map[cause]bool{}
 		for _, f := range pod.Findings {
 			c := cause{f.Stage, f.Rule, f.Message}
-			if f.Severity != result.Undecided || seen[c] {
+			if f.Severity != result.Undecided || f.Waived != "" || seen[c] {
 				continue
 			}
 			if seen[c] = true; affected[c] == 0 {

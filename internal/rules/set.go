@@ -4,6 +4,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -54,6 +55,15 @@ func (s *Set) With(objects ...*manifest.Object) *Set {
 		out.byKind[kind] = append(out.byKind[kind], o)
 	}
 	return &out
+}
+
+// Join returns the set with another's objects applied to it.
+func (s *Set) Join(other *Set) *Set {
+	out := s.With(other.objects...)
+	out.Snapshot = s.Snapshot || other.Snapshot
+	out.KubeVersion = cmp.Or(other.KubeVersion, s.KubeVersion)
+	out.Skipped = slices.Concat(s.Skipped, other.Skipped)
+	return out
 }
 
 // All lists every object, in the order given.

@@ -1,0 +1,79 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/config"
+	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/waiver"
+)
+
+// ClusterOptions hold for the clusters whose names match a pattern.
+type ClusterOptions struct {
+	Pattern string
+	config.Cluster
+}
+
+// Over returns the options on top of a config: lists add up, and where both
+// give one value the options win.
+func (o Options) Over(c *config.Config) Options {
+	in := &o.Inputs
+	if len(in.Inputs) == 0 {
+		in.Inputs = c.Inputs
+	}
+	in.Namespace, in.KubeVersion = cmp.Or(in.Namespace, c.Namespace), cmp.Or(in.KubeVersion, c.KubeVersion)
+	in.APIVersions = slices.Concat(c.APIVersions, in.APIVersions)
+	var charts []string
+	for _, name := range slices.Sorted(maps.Keys(c.Charts)) {
+		charts = append(charts, name+"="+c.Charts[name])
+	}
+	in.Charts = append(charts, in.Charts...)
+
+	o.Rules = slices.Concat(c.Rules, o.Rules)
+	o.PostRender = slices.Concat(c.PostRender, o.PostRender)
+	o.AssumePass = slices.Concat(c.AssumePass, o.AssumePass)
+	o.Clusters = []ClusterOptions{{Cluster: config.Cluster{Producers: c.Producers}}}
+	for _, pattern := range slices.Sorted(maps.Keys(c.Clusters)) {
+		o.Clusters = append(o.Clusters, ClusterOptions{pattern, c.Clusters[pattern]})
+	}
+	return o
+}
+
+// settingsFor gathers the rules and producer versions of one cluster.
+func (c *Checker) settingsFor(cluster string) (*rules.Set, map[string]string) {
+	names := []string{cluster}
+	if cluster == "" { // what Argo CD calls the cluster that it runs in
+		names = []string{"in-cluster", "https://kubernetes.default.svc"}
+	}
+	set, producers := c.rules, map[string]string{}
+	for i, options := range c.options.Clusters {
+		if slices.ContainsFunc(names, waiver.Pattern(options.Pattern)) {
+			set = set.Join(c.clusterRules[i])
+			maps.Copy(producers, options.Producers)
+		}
+	}
+	maps.Copy(producers, c.options.Producers)
+	return set, producers
+}
+
+// clusterRuleFiles tells the files that hold one cluster's rules. When they lie
+// in the repository being checked, they must not count as its manifests too.
+func (c *Checker) clusterRuleFiles() func(file string) bool {
+	files := map[string]bool{}
+	for _, set := range c.clusterRules {
+		for _, o := range set.All() {
+			path, _ := filepath.Abs(o.Origin.File)
+			files[path] = true
+		}
+	}
+	return func(file string) bool {
+		if len(files) == 0 {
+			return false
+		}
+		path, _ := filepath.Abs(file)
+		return files[path]
+	}
+}
