@@ -70,7 +70,8 @@ func (s *junitSuite) add(c junitCase, pod *result.Pod, findings []result.Finding
 			first[f.Severity], c.File = Printable(f.Message), place(f).File
 		}
 	}
-	switch c.Name = Printable(c.Name); {
+	c.Name, c.Class, c.File = Printable(c.Name), Printable(c.Class), Printable(c.File)
+	switch {
 	case first[result.Error] != "":
 		s.Failures++
 		c.Failure = &junitProblem{first[result.Error], text}

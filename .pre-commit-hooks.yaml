@@ -1,0 +1,9 @@
+- id: podtailor
+  name: podtailor
+  description: Check that the cluster would admit and schedule every pod that this repository causes.
+  entry: podtailor check
+  args: [.]
+  # The installed program, since pre-commit's own Go build would lack podtailor-kyverno.
+  language: system
+  pass_filenames: false
+  files: \.(ya?ml|json|tpl)$
