@@ -1,0 +1,179 @@
+package setting
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/setting/names"
+)
+
+// shape is what a candidate is taken to hold, which decides its marker.
+type shape int
+
+const (
+	aScalar shape = iota
+	aMap
+	aList
+	// aWordList is a list of strings, such as flags.
+	aWordList
+	// someResources has requests and limits, and someQuantities is one of the two.
+	someResources
+	someQuantities
+)
+
+// candidate is a value to put a marker in.
+type candidate struct {
+	path  fieldpath.Path
+	shape shape
+	// asText says that the chart wants the value as YAML in a string.
+	asText bool
+}
+
+func (c candidate) key() string { return string(rune('0'+c.shape)) + c.path.String() }
+
+// topic is the field of a pod, or of any other object, that a place lies in.
+type topic string
+
+const resources topic = "resources"
+
+// shapes are those of the topics that are Kubernetes' own.
+var shapes = map[topic]shape{
+	resources: someResources, "tolerations": aList, "nodeSelector": aMap, "affinity": aMap,
+	"annotations": aMap, "labels": aMap, "env": aList, "args": aWordList,
+}
+
+var (
+	quantityWord = regexp.MustCompile(`(?i)cpu|mem|storage$`)
+	halfWord     = regexp.MustCompile(`(?i)(limits|requests)$`)
+)
+
+// topicsOf names what a value that controls a place may be named after.
+func topicsOf(at place, value any) []topic {
+	var topics []topic
+	if text, _ := value.(string); quantityWord.MatchString(text + at.path.String()) {
+		topics = append(topics, resources)
+	}
+	last := ""
+	for _, step := range slices.Backward(at.path) {
+		if _, known := shapes[topic(step.Key)]; known && step.Kind == fieldpath.ByKey {
+			return append(topics, topic(step.Key))
+		}
+		if last == "" && step.Kind == fieldpath.ByKey {
+			last = step.Key
+		}
+	}
+	return append(topics, topic(last))
+}
+
+func (t topic) namedIn(key string) bool {
+	return strings.Contains(strings.ToLower(key), strings.ToLower(strings.TrimSuffix(string(t), "s")))
+}
+
+// named lists the values that are named after one of the topics, or that a
+// template writes under one.
+func (v *values) named(topics []topic, mentioned []names.Name) []candidate {
+	var out []candidate
+	forms := formsOf(mentioned)
+	for _, name := range v.all(mentioned) {
+		for _, t := range topics {
+			if s, ok := t.shapeOf(name, v.at(name.Path)); ok && v.settable(name.Path) {
+				out = append(out, v.candidate(name.Path, s, forms))
+			}
+		}
+	}
+	return out
+}
+
+func (v *values) candidate(path fieldpath.Path, s shape, forms map[string]names.Form) candidate {
+	current, form := v.at(path), forms[path.String()]
+	_, isText := current.(string)
+	return candidate{path, s, s != aScalar && (isText || isHollow(current)) && form == names.Text}
+}
+
+func formsOf(mentioned []names.Name) map[string]names.Form {
+	forms := map[string]names.Form{}
+	for _, name := range mentioned {
+		if name.Form > names.Printed {
+			key := name.Path.String()
+			forms[key] = max(forms[key], name.Form)
+		}
+	}
+	return forms
+}
+
+// all lists the values that exist, then those that are mentioned.
+func (v *values) all(mentioned []names.Name) []names.Name {
+	var out []names.Name
+	walk(nil, v.effective, func(at fieldpath.Path, _ any) bool {
+		// Helm copies the globals into every subchart.
+		if len(at) > 1 && at[len(at)-1].Key == "global" && v.effective["global"] != nil {
+			return false
+		}
+		if len(at) > 0 {
+			out = append(out, names.Name{Path: at})
+		}
+		return true
+	})
+	return append(out, mentioned...)
+}
+
+// shapeOf says whether a value may hold the topic or a part of it, and how.
+func (t topic) shapeOf(name names.Name, current any) (shape, bool) {
+	key := name.Path[len(name.Path)-1].Key
+	if t == resources {
+		return resourceShape(name, current)
+	}
+	if !t.namedIn(key) && !strings.EqualFold(name.Under, string(t)) {
+		return 0, false
+	}
+	s, known := shapes[t]
+	switch current.(type) {
+	case map[string]any:
+		return aMap, true
+	case []any:
+		if s == aWordList {
+			return s, true
+		}
+		return aList, true
+	case bool:
+		return 0, false
+	}
+	switch {
+	case !known && name.Form >= names.Text:
+		return aMap, true
+	case !known:
+		return aScalar, true
+	}
+	// A key that only starts with the topic, such as affinityPreset, holds a word.
+	whole := strings.HasSuffix(strings.ToLower(key), strings.ToLower(string(t))) || name.Form >= names.Text
+	return s, whole && (current == nil || current == "" || name.Form == names.Text)
+}
+
+func resourceShape(name names.Name, current any) (shape, bool) {
+	key, parent := name.Path[len(name.Path)-1].Key, ""
+	if len(name.Path) > 1 {
+		parent = name.Path[len(name.Path)-2].Key
+	}
+	fields, isMap := current.(map[string]any)
+	isEmpty := current == nil || current == ""
+	if !isMap && (quantityWord.MatchString(key) || quantityWord.MatchString(parent) || quantityWord.MatchString(name.Under)) {
+		_, err := quantity.Parse(current)
+		return aScalar, err == nil || isEmpty && name.Form < names.Text
+	}
+	if list, isList := current.([]any); !isMap && !isEmpty && (!isList || len(list) > 0 || key != "resources") && name.Form != names.Text {
+		return 0, false
+	}
+	switch {
+	case halfWord.MatchString(key) || halfWord.MatchString(name.Under):
+		return someQuantities, true
+	case name.Under == "resources" && name.Form >= names.Text, fields["limits"] != nil, fields["requests"] != nil:
+		return someResources, true
+	case resources.namedIn(key):
+		return someResources, isMap || strings.HasSuffix(strings.ToLower(key), "resources") || name.Form >= names.Text
+	}
+	// One map for each component, as in resources.operator.
+	return someResources, parent == "resources" && key != "claims" && (isMap || name.Form >= names.Text)
+}

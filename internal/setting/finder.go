@@ -1,0 +1,63 @@
+// Package setting finds which chart value controls a place in a rendered
+// object, and what to write there.
+//
+// It finds out by experiment: many values each get a distinct marker, the chart
+// is rendered once, and where a marker lands is what that value controls. Names
+// only choose what is marked, and an edit is offered only after a render has
+// confirmed it. It imports helm and leaf packages; check never imports it.
+package setting
+
+import (
+	"context"
+	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/common/util"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/setting/names"
+	"podtailor.dev/podtailor/internal/source/helm"
+)
+
+// render renders a chart with other values in place of the user's.
+type render func(ctx context.Context, values map[string]any) ([]*manifest.Object, error)
+
+// Finder experiments on one release and remembers what it learns. It renders
+// nothing until it is asked. It is not safe for concurrent use.
+type Finder struct {
+	// objects are what the user's values render to.
+	objects []*manifest.Object
+	// probe skips the chart's schema, and render does not.
+	probe, render render
+	values        func() (*values, error)
+	// read and documented list the values that the chart names.
+	read, documented func() []names.Name
+
+	// marked says of each candidate that was tried whether its marker landed.
+	marked map[string]bool
+	// prepared holds the places that Prepare has seen.
+	prepared map[string]bool
+	links    []*link
+	noise    noise
+}
+
+// New returns the Finder of a release.
+func New(release *helm.Release) *Finder {
+	f := &Finder{objects: release.Objects, probe: release.Probe, render: release.Render, marked: map[string]bool{}, prepared: map[string]bool{}}
+	f.values = sync.OnceValues(func() (*values, error) {
+		effective, err := release.Effective()
+		if err != nil {
+			return nil, err
+		}
+		defaults, err := util.CoalesceValues(release.Chart, nil)
+		return newValues(release.Values, defaults, effective), err
+	})
+	f.read = sync.OnceValue(func() []names.Name {
+		v, err := f.values()
+		if err != nil {
+			return nil
+		}
+		return names.InTemplates(release.Chart, v.effective)
+	})
+	f.documented = sync.OnceValue(func() []names.Name { return names.Documented(release.Chart) })
+	return f
+}

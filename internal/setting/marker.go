@@ -1,0 +1,155 @@
+package setting
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+)
+
+// Markers are numbers, so that they pass for quantities. None ends in 0, which
+// a template that shortens quantities would cut.
+const firstMarker = 791_900_001
+
+var (
+	markerNumber = regexp.MustCompile(`7919\d{4}1`)
+	unit         = regexp.MustCompile(`^[\d.]+([A-Za-z]{0,2})$`)
+)
+
+// marker is one recognisable value, written into a candidate.
+type marker struct {
+	candidate
+	write
+	// token is the text to look for in the output.
+	token string
+}
+
+// markers hands out the markers of one experiment.
+type markers struct {
+	values *values
+	// byNumber finds a marker by the number in its token, and taken by its path.
+	byNumber map[string]*marker
+	taken    map[string]bool
+	all      []*marker
+}
+
+func (m *markers) mark(c candidate) {
+	switch c.shape {
+	case someResources:
+		for _, half := range []string{"requests", "limits"} {
+			m.markQuantities(c, c.path.Key(half))
+		}
+	case someQuantities:
+		m.markQuantities(c, c.path)
+	case aScalar:
+		m.markScalar(c, c.path)
+	case aMap:
+		token := "podtailor" + m.next()
+		m.add(c, c.path.Key(token), token, token)
+	case aList, aWordList:
+		list, _ := m.values.at(c.path).([]any)
+		token := "podtailor" + m.next()
+		var element any = map[string]any{"name": token, "key": token}
+		if c.shape == aWordList || slices.ContainsFunc(list, func(e any) bool { return !isStructured(e) }) {
+			element = token
+		}
+		m.add(c, c.path.Index(len(list)), element, token)
+	}
+}
+
+func (m *markers) markQuantities(c candidate, at fieldpath.Path) {
+	m.markScalar(c, at.Key("cpu"))
+	m.markScalar(c, at.Key("memory"))
+}
+
+// markScalar keeps the type and the unit of the value, since templates compute
+// with both.
+func (m *markers) markScalar(c candidate, at fieldpath.Path) {
+	number := m.next()
+	switch current := m.values.at(at).(type) {
+	case float64, int64:
+		value, _ := strconv.ParseInt(number, 10, 64)
+		m.add(c, at, value, number)
+	case map[string]any, []any:
+	default:
+		text, _ := current.(string)
+		token := number + "Mi"
+		if found := unit.FindStringSubmatch(text); found != nil {
+			token = number + found[1]
+		} else if strings.Contains(strings.ToLower(at[len(at)-1].Key), "cpu") {
+			token = number + "m"
+		}
+		m.add(c, at, token, token)
+	}
+}
+
+func (m *markers) next() string { return strconv.Itoa(firstMarker + 10*len(m.all)) }
+
+func (m *markers) add(c candidate, at fieldpath.Path, value any, token string) {
+	// The first marker at a place, or above or below it, keeps it.
+	for i := range at {
+		if m.taken[at[:i+1].String()] {
+			return
+		}
+	}
+	if m.taken[at.String()+"\x00"] {
+		return
+	}
+	m.taken[at.String()] = true
+	for i := range len(at) - 1 {
+		m.taken[at[:i+1].String()+"\x00"] = true
+	}
+	added := &marker{candidate: c, write: write{path: at, value: value}, token: token}
+	if c.asText {
+		added.text = c.path
+	}
+	m.byNumber[m.next()] = added
+	m.all = append(m.all, added)
+}
+
+// landing is a marker in the output.
+type landing struct {
+	*marker
+	at fieldpath.Path
+	// isKey says that the marker is the last key of at. Otherwise it is in the
+	// scalar there, between before and after.
+	isKey         bool
+	before, after string
+}
+
+// landings finds the markers in rendered content, and in the YAML that its
+// strings hold.
+func (m *markers) landings(root fieldpath.Path, content any) []landing {
+	var found []landing
+	walk(root, content, func(at fieldpath.Path, value any) bool {
+		if len(at) > 0 && at[len(at)-1].Kind == fieldpath.ByKey {
+			key := at[len(at)-1].Key
+			if mk := m.byNumber[strings.TrimPrefix(key, "podtailor")]; mk != nil {
+				found = append(found, landing{marker: mk, at: at, isKey: true})
+				return false
+			}
+		}
+		text, _ := value.(string)
+		if number, ok := value.(int64); ok {
+			text = strconv.FormatInt(number, 10)
+		}
+		if !strings.Contains(text, "7919") {
+			return true
+		}
+		if t := decodeText(text); t != nil {
+			found = append(found, m.landings(at, t.content)...)
+			return false
+		}
+		for _, number := range markerNumber.FindAllString(text, -1) {
+			if mk := m.byNumber[number]; mk != nil {
+				if before, after, ok := strings.Cut(text, mk.token); ok {
+					found = append(found, landing{marker: mk, at: at, before: before, after: after})
+				}
+			}
+		}
+		return true
+	})
+	return found
+}

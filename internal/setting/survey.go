@@ -1,0 +1,141 @@
+package setting
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+)
+
+// maxRenders bounds one survey. A marker that breaks the render costs about two
+// renders for each halving.
+const maxRenders = 48
+
+// place is a path in one of the release's objects, given by its index.
+type place struct {
+	object int
+	path   fieldpath.Path
+}
+
+func (p place) key() string { return strconv.Itoa(p.object) + " " + p.path.String() }
+
+func (p place) within(other place) bool {
+	return p.object == other.object && p.path.HasPrefix(other.path)
+}
+
+// surveyNames tries the values that are named after the topics.
+func (f *Finder) surveyNames(ctx context.Context, v *values, topics []topic) error {
+	return f.survey(ctx, v, f.untried(v.named(distinct(topics), f.read())))
+}
+
+// surveyDeeper tries what else may control the places.
+func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []place, topics []topic) error {
+	mentioned := slices.Concat(f.read(), f.documented())
+	candidates := v.named(distinct(topics), mentioned)
+	for _, at := range places {
+		rendered, _ := at.path.Get(f.objects[at.object].Object)
+		candidates = append(candidates, v.lookalikes(rendered)...)
+	}
+	return f.survey(ctx, v, f.untried(append(candidates, v.passages(places, mentioned)...)))
+}
+
+// surveyHidden tries again the values whose markers others may have hidden, as
+// a component's own value hides the global one that it falls back on.
+func (f *Finder) surveyHidden(ctx context.Context, v *values, topics []topic) error {
+	hidden := slices.DeleteFunc(v.named(distinct(topics), f.read()), func(c candidate) bool {
+		_, again := f.marked["hidden "+c.key()]
+		general := len(c.path) == 1 || generalWord.MatchString(c.path[0].Key) || !isHollow(v.at(c.path))
+		if f.marked[c.key()] || again || !general {
+			return true
+		}
+		f.marked["hidden "+c.key()] = false
+		return false
+	})
+	return f.survey(ctx, v, hidden)
+}
+
+func distinct(topics []topic) []topic { return slices.Compact(slices.Sorted(slices.Values(topics))) }
+
+func (f *Finder) untried(candidates []candidate) []candidate {
+	return slices.DeleteFunc(candidates, func(c candidate) bool {
+		_, tried := f.marked[c.key()]
+		if !tried {
+			f.marked[c.key()] = false
+		}
+		return tried
+	})
+}
+
+// survey marks all candidates in one render, and halves them only when it fails.
+func (f *Finder) survey(ctx context.Context, v *values, candidates []candidate) error {
+	queue := [][]candidate{candidates}
+	for renders := 0; len(queue) > 0 && renders < maxRenders; renders++ {
+		group := queue[0]
+		if queue = queue[1:]; len(group) == 0 {
+			continue
+		}
+		err := f.experiment(ctx, v, group)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil && len(group) > 1 {
+			queue = append(queue, split(group, err)...)
+		}
+	}
+	return nil
+}
+
+// split parts the candidates that an error names from the rest, or else halves
+// them.
+func split(group []candidate, err error) [][]candidate {
+	var suspects, rest []candidate
+	for _, c := range group {
+		if strings.Contains(err.Error(), "."+c.path.String()) {
+			suspects = append(suspects, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	if len(suspects) == 0 || len(rest) == 0 {
+		return [][]candidate{group[:len(group)/2], group[len(group)/2:]}
+	}
+	return [][]candidate{rest, suspects}
+}
+
+func (f *Finder) experiment(ctx context.Context, v *values, group []candidate) error {
+	m := &markers{values: v, byNumber: map[string]*marker{}, taken: map[string]bool{}}
+	for _, c := range group {
+		m.mark(c)
+	}
+	var writes []write
+	for _, mk := range m.all {
+		writes = append(writes, mk.write)
+	}
+	rendered, err := f.probe(ctx, v.with(v.edits(writes)))
+	if err != nil {
+		return err
+	}
+	landed := map[string]bool{}
+	twins, _ := pair(f.objects, rendered)
+	for i, twin := range twins {
+		if twin == nil || reflect.DeepEqual(twin.Object, f.objects[i].Object) {
+			continue
+		}
+		for _, l := range m.landings(nil, twin.Object) {
+			f.learn(i, l)
+			for end := len(l.candidate.path); end <= len(l.write.path); end++ {
+				landed[l.write.path[:end].String()] = true
+			}
+		}
+	}
+	results := map[string]bool{}
+	for _, c := range group {
+		results[c.key()] = landed[c.path.String()]
+	}
+	maps.Copy(f.marked, results)
+	return nil
+}

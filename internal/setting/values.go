@@ -1,0 +1,185 @@
+package setting
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+)
+
+// ValueEdit is one change to the user's values. Its path leads through maps
+// only, since Helm replaces a list or a string whole. A nil Value is a null,
+// which takes a default of the chart away.
+type ValueEdit struct {
+	Path  fieldpath.Path
+	Value any
+	// Delete takes the key out of the user's values.
+	Delete bool
+	// For are the indexes of the wants that the edit serves.
+	For []int
+}
+
+// write is a change to the values as templates see them. Its path may lead into
+// a list, or into YAML that a string holds.
+type write struct {
+	path   fieldpath.Path
+	value  any
+	remove bool
+	// text is the start of path that must be written as a string, if any.
+	text fieldpath.Path
+	// serves are indexes of wants.
+	serves []int
+}
+
+// values are those of one release.
+type values struct {
+	user, defaults map[string]any
+	// effective are what templates see, with the YAML in strings decoded.
+	effective map[string]any
+	// texts are the strings that were decoded, by path.
+	texts map[string]*text
+}
+
+func newValues(user, defaults, effective map[string]any) *values {
+	v := &values{user: user, defaults: defaults, effective: effective, texts: map[string]*text{}}
+	walk(nil, effective, func(at fieldpath.Path, value any) bool {
+		if s, isText := value.(string); isText {
+			if t := decodeText(s); t != nil {
+				v.texts[at.String()] = t
+				v.effective = at.Set(v.effective, t.content)
+			}
+		}
+		_, isMap := value.(map[string]any)
+		return isMap
+	})
+	return v
+}
+
+// at returns the value that templates see at path.
+func (v *values) at(path fieldpath.Path) any {
+	value, _ := path.Get(v.effective)
+	return value
+}
+
+// settable reports whether path can be written without replacing a value of
+// another type above it.
+func (v *values) settable(path fieldpath.Path) bool {
+	for i := len(path) - 1; i > 0; i-- {
+		switch v.at(path[:i]).(type) {
+		case nil:
+		case map[string]any:
+			return path[i].Kind == fieldpath.ByKey
+		case []any:
+			return path[i].Kind != fieldpath.ByKey
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// edits turns writes into what Helm needs to hear.
+func (v *values) edits(writes []write) []ValueEdit {
+	after := v.effective
+	for _, w := range writes {
+		if w.remove {
+			after = w.path.Delete(after)
+		} else {
+			after = w.path.Set(after, w.value)
+		}
+	}
+	var edits []ValueEdit
+	index := map[string]int{}
+	for _, w := range writes {
+		path, t := v.anchor(w)
+		key := path.String()
+		if _, seen := index[key]; !seen {
+			edit := ValueEdit{Path: path}
+			value, present := path.Get(after)
+			_, hasDefault := path.Get(v.defaults)
+			switch {
+			case present && t != nil:
+				edit.Value = t.encode(value)
+			case present:
+				edit.Value = value
+			default:
+				// Helm drops a null only where it hides a default.
+				edit.Delete = !hasDefault
+			}
+			index[key], edits = len(edits), append(edits, edit)
+		}
+		edit := &edits[index[key]]
+		edit.For = slices.Compact(slices.Sorted(slices.Values(slices.Concat(edit.For, w.serves))))
+	}
+	return edits
+}
+
+// anchor is the part of a write's path that must be restated whole.
+func (v *values) anchor(w write) (fieldpath.Path, *text) {
+	for i, step := range w.path {
+		if step.Kind != fieldpath.ByKey {
+			return w.path[:i], nil
+		}
+		if t := v.texts[w.path[:i+1].String()]; t != nil {
+			return w.path[:i+1], t
+		}
+		if len(w.text) == i+1 {
+			return w.text, &text{}
+		}
+	}
+	return w.path, nil
+}
+
+// with returns the user's values after the edits.
+func (v *values) with(edits []ValueEdit) map[string]any {
+	out := v.user
+	for _, edit := range edits {
+		if edit.Delete {
+			out = edit.Path.Delete(out)
+		} else {
+			out = edit.Path.Set(out, edit.Value)
+		}
+	}
+	return out
+}
+
+// replacing lists the writes that make the value at path equal to wanted. Helm
+// merges maps, so keys that are not wanted must be removed one by one.
+func (v *values) replacing(path fieldpath.Path, wanted any) []write {
+	current := v.at(path)
+	old, wasMap := current.(map[string]any)
+	fields, isMap := wanted.(map[string]any)
+	switch {
+	case reflect.DeepEqual(current, wanted):
+		return nil
+	case wanted == nil:
+		return []write{{path: path, remove: true}}
+	case !isMap || !wasMap && current != nil || len(old)+len(fields) == 0:
+		return []write{{path: path, value: wanted}}
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(fields))
+	slices.Sort(keys)
+	var writes []write
+	for _, key := range slices.Compact(keys) {
+		writes = append(writes, v.replacing(path.Key(key), fields[key])...)
+	}
+	return writes
+}
+
+// walk visits a value and, where visit agrees, what it holds, in a stable order.
+func walk(at fieldpath.Path, value any, visit func(fieldpath.Path, any) bool) {
+	if !visit(at, value) {
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			walk(at.Key(key), value[key], visit)
+		}
+	case []any:
+		for i, element := range value {
+			walk(at.Element(value, i), element, visit)
+		}
+	}
+}
