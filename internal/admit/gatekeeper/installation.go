@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -64,19 +65,20 @@ func readInstallation(set *rules.Set) (*installation, error) {
 // readWebhook finds a webhook by its name, or gives that of a default install.
 func readWebhook(set *rules.Set, kind, name string) (webhook, error) {
 	for _, o := range set.OfKind(admissionregistrationv1.GroupName, kind) {
+		// Charts leave placeholders in their own webhooks, so only this one is decoded.
+		own, found := fieldpath.Keys("webhooks").Named(name).Get(o.Object)
+		if !found {
+			continue
+		}
 		// A validating webhook's fields are a subset of a mutating one's.
 		var configuration admissionregistrationv1.MutatingWebhookConfiguration
-		if err := o.Decode(&configuration); err != nil {
+		if err := o.With(fieldpath.Keys("webhooks"), []any{own}).Decode(&configuration); err != nil {
 			return webhook{}, err
 		}
-		for _, w := range configuration.Webhooks {
-			if w.Name != name {
-				continue
-			}
-			reinvoke := w.ReinvocationPolicy != nil && *w.ReinvocationPolicy == admissionregistrationv1.IfNeededReinvocationPolicy
-			hook := admit.Hook{Phase: admit.Webhook, Configuration: o.GetName(), Reinvoke: reinvoke}
-			return webhook{hook: hook, namespaces: w.NamespaceSelector, objects: w.ObjectSelector}, nil
-		}
+		w := configuration.Webhooks[0]
+		reinvoke := w.ReinvocationPolicy != nil && *w.ReinvocationPolicy == admissionregistrationv1.IfNeededReinvocationPolicy
+		hook := admit.Hook{Phase: admit.Webhook, Configuration: o.GetName(), Reinvoke: reinvoke}
+		return webhook{hook: hook, namespaces: w.NamespaceSelector, objects: w.ObjectSelector}, nil
 	}
 	return webhook{
 		hook: admit.Hook{Phase: admit.Webhook, Configuration: "gatekeeper-mutating-webhook-configuration"},

@@ -82,7 +82,7 @@ func TestMutate(t *testing.T) {
 func TestHook(t *testing.T) {
 	rule := mutatorOf("Assign", "location: spec.hostPID, parameters: {assign: {value: true}}")
 	configuration := `{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: aks},
-  webhooks: [{name: mutation.gatekeeper.sh, reinvocationPolicy: IfNeeded}]}`
+  webhooks: [{name: other.test, clientConfig: {caBundle: "<later>"}}, {name: mutation.gatekeeper.sh, reinvocationPolicy: IfNeeded}]}`
 	for want, documents := range map[admit.Hook][]string{
 		{Phase: admit.Webhook, Configuration: "gatekeeper-mutating-webhook-configuration"}: {rule},
 		{Phase: admit.Webhook, Configuration: "aks", Reinvoke: true}:                       {rule, configuration},

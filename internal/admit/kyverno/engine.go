@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
@@ -26,6 +27,33 @@ import (
 // Kyverno would not accept. Trouble with podtailor-kyverno is no error: it
 // leaves pods undecided.
 func New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
+	return new(Spare).New(ctx, set)
+}
+
+// Spare is a podtailor-kyverno that comes up while the inputs are rendered, and
+// waits for its policies.
+type Spare struct {
+	child atomic.Pointer[child]
+}
+
+// Prestart returns at once. It starts nothing unless the set has policies to run.
+func Prestart(set *rules.Set) *Spare {
+	s := &Spare{}
+	if len(admissionPolicies(set)) > 0 {
+		s.child.Store(start())
+	}
+	return s
+}
+
+// Close stops the child unless an engine has taken it.
+func (s *Spare) Close() {
+	if c := s.child.Swap(nil); c != nil {
+		c.close()
+	}
+}
+
+// New is the package's New, with the spare child for the first engine that needs one.
+func (s *Spare) New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
 	e := &engine{policies: admissionPolicies(set)}
 	var out admit.Engine
 	if g := newGenerators(set); g != nil {
@@ -39,7 +67,9 @@ func New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
 	if err != nil {
 		return admit.Engine{}, err
 	}
-	e.child = start()
+	if e.child = s.child.Swap(nil); e.child == nil {
+		e.child = start()
+	}
 	loaded := e.child.load(ctx, load)
 	if r := loaded.Refusal; r != nil {
 		e.child.close()

@@ -170,3 +170,20 @@ func TestNoChildWithoutAdmissionPolicies(t *testing.T) {
 		t.Errorf("a child was started, or: %s", diff)
 	}
 }
+
+func TestSpareServesTheFirstEngine(t *testing.T) {
+	dir := install(t, "echo started >> log", greeting(), reply("{}"), untilClosed)
+	set := setOf(t, enforced)
+	spare := Prestart(set)
+	defer spare.Close()
+	for _, want := range []string{"started\n", "started\nstarted\n"} {
+		engine, err := spare.New(t.Context(), set)
+		if err != nil {
+			t.Fatal(err)
+		}
+		engine.Close()
+		if log, _ := os.ReadFile(filepath.Join(dir, "log")); string(log) != want {
+			t.Errorf("got %q, want %q", log, want)
+		}
+	}
+}

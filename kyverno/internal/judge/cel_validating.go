@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -55,6 +56,11 @@ func newValidatingPolicy(source func(blind.Unknown) celSource) (*validatingPolic
 	}
 	if len(typed.GetMatchConstraints().ResourceRules) == 0 {
 		return nil, errNoResourceRules
+	}
+	for i, action := range spec.ValidationActions() {
+		if action != admissionregistrationv1.Deny && action != admissionregistrationv1.Audit && action != admissionregistrationv1.Warn {
+			return nil, fmt.Errorf(`spec.validationActions[%d]: Unsupported value: %q: supported values: "Deny", "Audit", "Warn"`, i, action)
+		}
 	}
 	p := &validatingPolicy{
 		name: typed.GetName(), namespaces: spec.MatchConstraints.NamespaceSelector,

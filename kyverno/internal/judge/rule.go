@@ -1,20 +1,15 @@
 package judge
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/kyverno/kyverno/api/kyverno"
 	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
-	"github.com/kyverno/kyverno/pkg/admissionpolicy"
 	"github.com/kyverno/kyverno/pkg/autogen"
-	policyvalidation "github.com/kyverno/kyverno/pkg/validation/policy"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apiserver/pkg/admission/plugin/cel"
 
 	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
@@ -85,38 +80,6 @@ func (c *cluster) compileRules(o *unstructured.Unstructured) ([]*policy, error) 
 		}
 	}
 	return parts, nil
-}
-
-// validateRules applies the checks of Kyverno's policy webhook, and compiles
-// CEL, which that webhook leaves for the first request.
-func validateRules(source kyvernov1.PolicyInterface) error {
-	// Validate rules are checked only when a reports account is named.
-	if _, err := policyvalidation.Validate(source.CreateDeepCopy(), nil, nil, true, "", "reports"); err != nil {
-		return err
-	}
-	for i, r := range source.GetSpec().Rules {
-		if !r.HasValidateCEL() {
-			continue
-		}
-		code := r.Validation.CEL
-		compiler, err := admissionpolicy.NewCompiler(r.CELPreconditions, code.Variables)
-		if err != nil {
-			return err
-		}
-		// The compiler keeps a variable's errors to itself.
-		checks := append([]admissionregistrationv1.Validation{}, code.Expressions...)
-		for _, v := range code.Variables {
-			checks = append(checks, admissionregistrationv1.Validation{Expression: "size([\n" + v.Expression + "\n]) > 0"})
-		}
-		declared := cel.OptionalVariableDeclarations{HasParams: code.HasParam(), HasAuthorizer: true}
-		compiler.WithValidations(checks)
-		compiler.CompileVariables(declared)
-		errs := append(compiler.CompileValidations(declared).CompilationErrors(), compiler.CompileMatchConditions(declared).CompilationErrors()...)
-		if len(errs) > 0 {
-			return fmt.Errorf("spec.rules[%d].validate.cel: %w", i, errors.Join(errs...))
-		}
-	}
-	return nil
 }
 
 var templateVariable = regexp.MustCompile(`\{\{[^{}]*\}\}`)

@@ -144,6 +144,10 @@ func TestSlowPolicyIsStopped(t *testing.T) {
 func TestRefusedPolicies(t *testing.T) {
 	const undeclared = "ERROR: <input>:1:1: undeclared reference to 'nope' (in container '')\n | nope\n | ^"
 	playAll(t, map[string]scene{
+		"misspelt action": {policies: clusterPolicy("validationFailureAction: Enforced", pods, needsTeam),
+			want: one(`refused 0: spec.validationFailureAction: Unsupported value: "Enforced": supported values: "Audit", "Enforce"`)},
+		"misspelt CEL action": {policies: celPolicy("ValidatingPolicy", validation("false"), "validationActions: [deny]"),
+			want: one(`refused 0: spec.validationActions[0]: Unsupported value: "deny": supported values: "Deny", "Audit", "Warn"`)},
 		"two checks": {policies: clusterPolicy(enforcing, pods, "validate: {deny: {}, pattern: {a: b}}"),
 			want: one("refused 0: path: spec.rules[0].validate..: only one of pattern, anyPattern, deny, foreach, cel can be specified")},
 		"JMESPath": {policies: clusterPolicy(enforcing, pods, denyIf("request.object.[")),
