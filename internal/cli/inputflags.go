@@ -24,6 +24,7 @@ func addInputFlags(flags *pflag.FlagSet, o *discover.Options) {
 	flags.StringVar(&o.Version, "version", "", "version or range of a remote chart (default: the newest)")
 	flags.StringVar(&o.Repo, "repo", "", "`URL` of the repository that holds the chart")
 	flags.StringArrayVar(&o.Charts, "chart", nil, "stand a local chart in for one that an app names, as in `NAME=PATH`; repeats")
+	flags.StringArrayVar(&o.Checkouts, "checkout", nil, "stand a directory in for a Git repository that an app names, as in `URL=DIR`; repeats")
 
 	f := &o.Fetch
 	flags.BoolVar(&f.Offline, "offline", false, "take remote charts and repositories from the cache only")

@@ -26,15 +26,26 @@ const (
 	Flux      Route = "flux"
 )
 
+// HasPostRenderer reports whether a program can change the route's objects
+// before they are applied. Flux's post-renderers are only patches.
+func (r Route) HasPostRenderer() bool { return r == Helm || r == Manifests || r == Kustomize }
+
 // App is objects that are deployed together.
 type App struct {
-	// Name is empty for plain manifests and for a chart given directly.
+	// Name is empty for plain manifests and for what is given directly. An
+	// Application or overlay with several charts gives several apps of one name.
 	Name string
-	// Cluster is empty unless the app names a cluster of its own.
+	// Cluster is empty for the cluster that the inputs are applied to. Else it is
+	// an Argo CD destination's name or address, the NAME of Flux's clusters/NAME or
+	// of a kubeConfig, or the directory of an overlay that is one of several
+	// alternatives.
 	Cluster string
 	Route   Route
 	// Namespace is for namespaced objects that name none.
 	Namespace string
+	// Origin is the user's own place for the app: its Application, HelmRelease,
+	// kustomization or last values file. It is zero when there is none.
+	Origin result.Origin
 	// Objects come from the user's file and line, or from a chart's template.
 	Objects     []*manifest.Object
 	Findings    []result.Finding
@@ -48,11 +59,25 @@ type App struct {
 	RunsTests bool
 	// SkipsCRDs says that the route leaves out the chart's crds directory.
 	SkipsCRDs bool
+	// Reads are the files and directories that the app was made from, so that
+	// none is checked a second time by itself.
+	Reads []string
+	// Omits are those that its declaration excludes.
+	Omits []string
+	// Overlays lists, for an object that Kustomize built, the object in its base
+	// and then the patch files that restate a part of it, innermost first.
+	Overlays map[*manifest.Object][]*manifest.Object
+	// OverlayDir is the directory that Kustomize built, if it built the app.
+	OverlayDir string
+	// Writers make the edits that this route has. Each may be nil.
+	ValuesWriter ValuesWriter
+	PatchWriter  PatchWriter
 }
 
 // Adopt makes the app that of a release.
 func (a *App) Adopt(release *helm.Release) {
 	a.Release = release
+	a.Reads = append(a.Reads, release.Source.Dirs()...)
 	a.Objects = append(a.Objects, release.Objects...)
 	a.Assumptions = append(a.Assumptions, release.Assumptions...)
 	for _, dropped := range release.Dropped {
@@ -96,8 +121,5 @@ func (a *App) Hook(object *manifest.Object) (hook string, isTest bool) {
 
 // Annotation reads one annotation, even when another is not text.
 func Annotation(object *manifest.Object, key string) string {
-	metadata, _ := object.Object["metadata"].(map[string]any)
-	annotations, _ := metadata["annotations"].(map[string]any)
-	text, _ := annotations[key].(string)
-	return text
+	return String(object, "metadata", "annotations", key)
 }

@@ -1,8 +1,10 @@
 // Package discover turns the inputs of a command into apps.
 //
-// A Loader can load the same inputs again with trial edits on top, and then
-// repeats only the work that they touch. It may import every package under
-// source.
+// A directory is searched whole. What an app is made from, such as the base of an
+// overlay or the chart of an Application, is not checked again by itself. A
+// Loader can load the same inputs again with trial edits on top, and then repeats
+// only the renders that they touch. It may import every package under source,
+// and rules.
 package discover
 
 import (
@@ -11,85 +13,110 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 
-	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/kustomize"
 	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Loader reads inputs. It is safe for concurrent use.
 type Loader struct {
-	options Options
-	client  *fetch.Client
-	charts  *helm.Store
+	options  Options
+	usage    error
+	env      *source.Env
+	overlays *kustomize.Builder
+
+	// written holds the values files that SetValues has made for want of -f.
+	written sync.Map
 }
 
 // NewLoader returns a loader. It silences the standard logger, to which Helm
 // writes warnings that quote values.
 func NewLoader(o Options) *Loader {
 	log.SetOutput(io.Discard)
-	o.Namespace = cmp.Or(o.Namespace, "default")
+	charts, errCharts := pairs("--chart", "NAME=PATH", o.Charts)
+	checkouts, errCheckouts := pairs("--checkout", "URL=DIR", o.Checkouts)
 	client := fetch.New(o.Fetch)
-	return &Loader{options: o, client: client, charts: helm.NewStore(client)}
+	env := &source.Env{
+		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts,
+		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions,
+	}
+	return &Loader{options: o, usage: cmp.Or(errCharts, errCheckouts), env: env, overlays: kustomize.NewBuilder(env)}
+}
+
+func pairs(flag, form string, given []string) (map[string]string, error) {
+	paths := map[string]string{}
+	for _, pair := range given {
+		name, path, _ := strings.Cut(pair, "=")
+		if name == "" || path == "" {
+			return nil, fmt.Errorf("%s %q: write it as %s", flag, fetch.Redact(pair), form)
+		}
+		if _, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("%s %q: %w", flag, fetch.Redact(pair), errors.Unwrap(err))
+		}
+		paths[name] = path
+	}
+	return paths, nil
 }
 
 // Apps returns every app among the inputs, in a stable order. An input that
 // cannot be read or rendered gives an app with Err; the error is for wrong usage.
 func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.App, error) {
-	t := tree.Tree{Files: files}
-	var apps []*source.App
-	for _, input := range l.options.Inputs {
-		app := &source.App{Route: source.Manifests, Namespace: l.options.Namespace}
-		apps = append(apps, app)
-		info, err := os.Stat(input)
-		alias, _, _ := strings.Cut(input, "/")
-		var chart *helm.Chart
-		switch {
-		case input == workspace.Stdin:
-			app.Objects, app.Err = t.Objects(input)
-		case l.options.Repo != "" || strings.Contains(input, "://") || (err != nil && l.client.Knows(alias)):
-			chart, app.Err = l.charts.Remote(fetch.Chart{Repo: l.options.Repo, Name: input, Version: l.options.Version, Direct: true})
-		case helm.IsChart(t, input) || strings.HasSuffix(input, ".tgz"):
-			chart, app.Err = l.charts.Local(t, input)
-		case err == nil && info.IsDir():
-			app.Err = t.Walk(input, func(e tree.Entry) error {
-				if e.Info.IsDir() && strings.HasPrefix(e.Info.Name(), ".") {
-					return fs.SkipDir
-				}
-				if !tree.IsManifest(e.Name) {
-					return nil
-				}
-				objects, err := t.Objects(e.Path)
-				if app.Objects = append(app.Objects, objects...); errors.Is(err, manifest.ErrNotManifest) {
-					return nil
-				}
-				return err
-			})
-		default:
-			app.Objects, app.Err = t.Objects(input)
-		}
-		if chart != nil {
-			app.Route = source.Helm
-			values, err := l.values(files, l.options.ValueFiles)
-			if err != nil {
-				return nil, err
-			}
-			o := l.options
-			release, err := chart.Release(ctx, helm.Settings{Name: cmp.Or(o.ReleaseName, "release-name"), Namespace: o.Namespace, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, SkipSchema: o.SkipSchemaValidation}, values)
-			if app.Err = err; err == nil {
-				app.Adopt(release)
+	if l.usage != nil {
+		return nil, l.usage
+	}
+	units, empty := l.units(files)
+	if l.options.hasValues() && !slices.ContainsFunc(units, func(u *unit) bool { return u.direct && (u.kind >= localChart || u.err != nil) }) {
+		return nil, errors.New("values (-f, --set) apply only to a chart given as an input, and none is")
+	}
+	s := newSurvey(l, units)
+	s.run(ctx)
+	apps := append(s.apps(), empty...)
+	addCRDs(apps)
+	return apps, ctx.Err()
+}
+
+// units scans and reads all inputs. It also returns a failed app for each input
+// that holds nothing, since that must not pass for a clean result.
+func (l *Loader) units(files *workspace.Files) (units []*unit, empty []*source.App) {
+	byInput := make([][]*unit, len(l.options.Inputs))
+	seen := map[string]bool{}
+	for i, input := range l.options.Inputs {
+		byInput[i] = l.scan(files, input)
+		for _, u := range byInput[i] {
+			if u.real = tree.Real(u.path); !seen[u.real] {
+				seen[u.real], units = true, append(units, u)
 			}
 		}
 	}
-	addCRDs(apps)
-	return apps, ctx.Err()
+	inParallel(slices.Concat(byInput...), func(u *unit) {
+		if u.kind == manifestFile && u.err == nil {
+			l.read(u)
+		}
+	})
+	for i, input := range l.options.Inputs {
+		found := byInput[i]
+		isFile := len(found) == 1 && found[0].direct && input != workspace.Stdin
+		if !slices.ContainsFunc(found, (*unit).holdsSomething) && (!isFile || !slices.ContainsFunc(units, (*unit).holdsSomething)) {
+			err := fmt.Errorf("read %q: it holds no manifest, chart or kustomization", input)
+			empty = append(empty, &source.App{Route: source.Manifests, Namespace: l.env.Namespace, Err: err})
+		}
+	}
+	markNamed(units)
+	markClusters(units)
+	return units, empty
+}
+
+func (u *unit) holdsSomething() bool {
+	return u.kind != manifestFile || len(u.objects) > 0 || (u.err != nil && !errors.Is(u.err, errStray))
 }
 
 // addCRDs gives each release those definitions in its crds directory that any
@@ -101,14 +128,14 @@ func addCRDs(apps []*source.App) {
 			kinds[object.GetKind()] = true
 		}
 	}
-	for _, app := range apps {
+	inParallel(apps, func(app *source.App) {
 		if app.Release == nil || app.SkipsCRDs {
-			continue
+			return
 		}
 		crds, err := app.Release.CRDs(kinds)
 		if err != nil {
 			app.Err = errors.Join(app.Err, fmt.Errorf("read chart %q: %w", app.Release.Chart.Name(), err))
 		}
-		app.Objects = append(app.Objects, crds...)
-	}
+		app.Objects = append(slices.Clip(app.Objects), crds...)
+	})
 }

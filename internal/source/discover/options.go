@@ -6,6 +6,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/strvals"
 
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/workspace"
@@ -26,9 +27,19 @@ type Options struct {
 	Set, SetString, SetJSON, SetFile, SetLiteral []string
 	SkipSchemaValidation                         bool
 
+	// OutDir, when set, is where fix keeps a chart's values for want of -f. A
+	// values.yaml there is then read.
+	OutDir string
+
 	// Charts are NAME=PATH: local charts that stand in for those that apps name.
 	Charts []string
-	Fetch  fetch.Options
+	// Checkouts are URL=DIR: directories that stand in for Git repositories.
+	Checkouts []string
+	Fetch     fetch.Options
+
+	// Existing are objects that the cluster already holds. Apps may refer to
+	// them, as to a ConfigMap with values or one of Argo CD's cluster Secrets.
+	Existing []*manifest.Object
 
 	// Progress, when set, is told of each finished app. The total grows as apps
 	// name further apps. Calls never overlap.
@@ -43,7 +54,7 @@ func (o Options) hasValues() bool {
 func (l *Loader) values(files *workspace.Files, valueFiles []string) (*helm.Values, error) {
 	read := func(path string) ([]byte, error) {
 		if fetch.IsURL(path) {
-			return l.client.File(path)
+			return l.env.Client.File(path)
 		}
 		data, err := files.Read(path)
 		if err != nil {

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -41,6 +42,9 @@ func (c Chart) String() string {
 	return Redact(text)
 }
 
+// isTag reports whether the version is a registry's tag such as "latest".
+func (c Chart) isTag() bool { return c.Version != "" && !isRange(c.Version) }
+
 // pinned reports whether the cache can answer for the server.
 func (c Chart) pinned() bool {
 	_, err := semver.StrictNewVersion(strings.TrimPrefix(c.Version, "v"))
@@ -67,11 +71,15 @@ func (c *Client) archive(chart Chart) ([]byte, error) {
 		}
 		chart.Repo, chart.Name = entry.URL, name
 	}
-	path, err := c.cachePath("charts", strings.TrimSuffix(chart.Repo, "/"), chart.Name, chart.Version)
+	return c.cached("charts", chart, func() ([]byte, error) { return c.download(chart) })
+}
+
+func (c *Client) cached(kind string, ref Chart, download func() ([]byte, error)) ([]byte, error) {
+	path, err := c.cachePath(kind, strings.TrimSuffix(ref.Repo, "/"), ref.Name, ref.Version)
 	if err != nil {
 		return nil, err
 	}
-	if chart.pinned() || c.options.Offline {
+	if ref.pinned() || c.options.Offline {
 		if data, err := os.ReadFile(path); err == nil {
 			return data, nil
 		}
@@ -79,7 +87,7 @@ func (c *Client) archive(chart Chart) ([]byte, error) {
 	if c.options.Offline {
 		return nil, ErrOffline
 	}
-	data, err := c.download(chart)
+	data, err := download()
 	if err != nil {
 		return nil, err
 	}
@@ -116,12 +124,20 @@ func (c *Client) download(chart Chart) ([]byte, error) {
 		}
 		dl.Options = append(dl.Options, getter.WithRegistryClient(dl.RegistryClient))
 	}
+	if registry.IsOCI(location) && chart.isTag() {
+		// The downloader takes only versions and their ranges.
+		pulled, err := dl.RegistryClient.Pull(strings.TrimPrefix(location, "oci://") + ":" + chart.Version)
+		if err != nil {
+			return nil, err
+		}
+		return pulled.Chart.Data, nil
+	}
 	path, _, err := dl.DownloadToCache(location, chart.Version)
 	if err != nil {
 		return nil, err
 	}
 	data, err := os.ReadFile(path)
-	if err == nil && !strings.HasPrefix(string(data[:min(2, len(data))]), "\x1f\x8b") {
+	if err == nil && !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
 		err = errors.New("the server sent no chart archive")
 	}
 	return data, err
@@ -170,44 +186,6 @@ func (c *Client) index(access repo.Entry, getters getter.Providers) (*repo.Index
 		return nil, err
 	}
 	return repo.LoadIndexFile(path)
-}
-
-// File returns what is at a URL, such as a values file.
-func (c *Client) File(location string) ([]byte, error) {
-	data, err := c.file(location)
-	if err != nil {
-		return nil, failure{location, err}
-	}
-	return data, nil
-}
-
-func (c *Client) file(location string) ([]byte, error) {
-	path, err := c.cachePath("files", location)
-	if err != nil {
-		return nil, err
-	}
-	return c.files.Get(location, func() ([]byte, error) {
-		if c.options.Offline {
-			if data, err := os.ReadFile(path); err == nil {
-				return data, nil
-			}
-			return nil, ErrOffline
-		}
-		client, err := getter.Getters().ByScheme("https")
-		if err != nil {
-			return nil, err
-		}
-		body, err := client.Get(location, append(getterOptions(c.access(Chart{})), getter.WithURL(location))...)
-		if err != nil {
-			return nil, err
-		}
-		return body.Bytes(), store(path, body.Bytes())
-	})
-}
-
-// IsURL reports whether File can fetch the location.
-func IsURL(location string) bool {
-	return strings.HasPrefix(location, "https://") || strings.HasPrefix(location, "http://")
 }
 
 func sameServer(a, b string) bool {

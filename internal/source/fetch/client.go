@@ -49,9 +49,10 @@ type Client struct {
 	options  Options
 	settings *cli.EnvSettings
 
-	archives memo.Map[Chart, []byte]
-	indexes  memo.Map[repo.Entry, *repo.IndexFile]
-	files    memo.Map[string, []byte]
+	archives  memo.Map[Chart, []byte]
+	indexes   memo.Map[repo.Entry, *repo.IndexFile]
+	checkouts memo.Map[[2]string, string]
+	files     memo.Map[string, []byte]
 }
 
 // New returns a client. Helm's environment variables apply as they do to helm.

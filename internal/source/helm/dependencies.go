@@ -44,7 +44,7 @@ func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
 
 func (c *Chart) missing(name string, cause error) error {
 	err := fmt.Errorf("dependency %q is not in charts/: %w", name, cause)
-	if c.Dir == "" {
+	if c.Dir == "" || c.tree.Remote != "" {
 		return err
 	}
 	return withHint(err, "get it with: helm dependency build "+shellWord(c.Dir))
@@ -96,11 +96,14 @@ func (c *Chart) lockedVersion(wanted *chartv2.Dependency) string {
 	return wanted.Version
 }
 
-// LocalDependencies lists the directories that the chart takes subcharts from.
-func (c *Chart) LocalDependencies() []string {
-	var dirs []string
+// Dirs lists the chart's directory and those that it takes subcharts from.
+func (c *Chart) Dirs() []string {
+	if c.Dir == "" {
+		return nil
+	}
+	dirs := []string{c.Dir}
 	for _, wanted := range c.loaded.Metadata.Dependencies {
-		if path, ok := strings.CutPrefix(wanted.Repository, "file://"); ok && c.Dir != "" {
+		if path, ok := strings.CutPrefix(wanted.Repository, "file://"); ok {
 			dirs = append(dirs, filepath.Join(c.Dir, path))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source/limit"
 )
 
 // maxExperiments bounds the renders spent on one question.
@@ -33,7 +34,7 @@ func mismatch(value, needed any) string {
 // dropMistyped tries whether a render failed only over values of the wrong type.
 // If so it takes them out of the release, and returns the render without them.
 func (r *Release) dropMistyped(ctx context.Context, failure error) *rendering {
-	if errors.Is(failure, errTime) || errors.Is(failure, errMemory) {
+	if errors.Is(failure, limit.ErrExceeded) {
 		return nil
 	}
 	suspects := r.suspects()

@@ -60,7 +60,7 @@ func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (
 		err := fmt.Errorf("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, caps.KubeVersion.Version)
 		return nil, withHint(err, "state your cluster's version with --kube-version")
 	}
-	files, lookups, err := execute(ctx, clone(chart, c.guard), top)
+	files, lookups, err := c.execute(ctx, chart, top)
 	if err != nil {
 		return nil, lookupHint(err, lookups)
 	}

@@ -4,7 +4,7 @@
 // A chart is loaded once and rendered many times. Templates get no network, no
 // disk and no cluster: a lookup finds nothing, and a schema's reference to
 // another document is left unchecked. Both are reported as assumptions. It
-// imports leaf packages, fetch and tree.
+// imports leaf packages, fetch, limit and tree.
 package helm
 
 import (
@@ -13,7 +13,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
@@ -25,13 +28,16 @@ import (
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/memo"
 	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Store loads charts, each once. It is safe for concurrent use.
 type Store struct {
-	client *fetch.Client
-	local  memo.Map[localKey, *Chart]
-	remote memo.Map[fetch.Chart, *Chart]
+	client   *fetch.Client
+	standIns map[string]string
+	local    memo.Map[localKey, *Chart]
+	remote   memo.Map[fetch.Chart, *Chart]
+	bare     memo.Map[*Chart, *Chart]
 }
 
 type localKey struct {
@@ -57,8 +63,20 @@ type Chart struct {
 	renders   memo.Map[[sha256.Size]byte, *rendering]
 }
 
-// NewStore returns a store that gets remote charts through client.
-func NewStore(client *fetch.Client) *Store { return &Store{client: client} }
+// NewStore returns a store that gets remote charts through client, but for those
+// whose names standIns maps to local paths.
+func NewStore(client *fetch.Client, standIns map[string]string) *Store {
+	return &Store{client: client, standIns: standIns}
+}
+
+// HasStandIn reports whether Remote gives a local chart for this name.
+func (s *Store) HasStandIn(name string) bool { return s.standIn(name) != "" }
+
+// standIn takes a chart's name, path or URL.
+func (s *Store) standIn(name string) string {
+	name, _, _ = strings.Cut(path.Base(name), "@")
+	return s.standIns[name]
+}
 
 // IsChart reports whether dir holds a chart.
 func IsChart(t tree.Tree, dir string) bool { return t.Has(filepath.Join(dir, "Chart.yaml")) }
@@ -81,7 +99,7 @@ func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
 			}
 		}
 		if err != nil {
-			return nil, fmt.Errorf("load chart %q: %w", path, err)
+			return nil, fmt.Errorf("load chart %q: %w", t.Name(path), err)
 		}
 		return chart, nil
 	})
@@ -90,6 +108,9 @@ func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
 // Remote loads a chart from its server, or from the cache.
 func (s *Store) Remote(ref fetch.Chart) (*Chart, error) {
 	return s.remote.Get(ref, func() (*Chart, error) {
+		if s.HasStandIn(ref.Name) && !ref.Direct {
+			return s.Local(tree.Tree{Files: workspace.New(nil)}, s.standIn(ref.Name))
+		}
 		data, err := s.client.Archive(ref)
 		if err != nil {
 			return nil, err
@@ -111,12 +132,32 @@ func (c *Chart) IsLibrary() bool { return c.loaded.Metadata.Type == "library" }
 // File returns one of the chart's own files, by its name below the chart.
 func (c *Chart) File(name string) ([]byte, bool) { return rawFile(c.loaded, name) }
 
+// FileNames lists the chart's own files, in lexical order.
+func (c *Chart) FileNames() []string {
+	var names []string
+	for _, file := range c.loaded.Raw {
+		names = append(names, file.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// WithoutDefaults returns the chart as it would be with an empty values.yaml.
+func (c *Chart) WithoutDefaults() *Chart {
+	bare, _ := c.store.bare.Get(c, func() (*Chart, error) {
+		loaded := clone(c.loaded, nil)
+		loaded.Values = map[string]any{}
+		return &Chart{Dir: c.Dir, loaded: loaded, store: c.store, tree: c.tree}, nil
+	})
+	return bare
+}
+
 // Path is how users are shown one of the chart's own files.
 func (c *Chart) Path(name string) string {
 	if c.Dir == "" {
 		return c.Name() + "/" + name
 	}
-	return filepath.Join(c.Dir, name)
+	return c.tree.Name(filepath.Join(c.Dir, name))
 }
 
 func rawFile(chart *chartv2.Chart, name string) ([]byte, bool) {

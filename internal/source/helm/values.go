@@ -54,6 +54,20 @@ func (v *Values) Merge(values map[string]any, place Place) {
 	v.layers = append(v.layers, layer{Place: place, values: values})
 }
 
+// Merged returns the values so far, which must not be changed.
+func (v *Values) Merged() map[string]any { return v.merged }
+
+// Floats returns values with every number a float, as in a values file. Templates
+// can tell the difference.
+func Floats(values map[string]any) (map[string]any, error) {
+	var out map[string]any
+	data, err := json.Marshal(values)
+	if err == nil {
+		err = json.Unmarshal(data, &out)
+	}
+	return out, err
+}
+
 // MergeFile adds a values file.
 func (v *Values) MergeFile(path string, data []byte) error {
 	values, err := ParseValues(data)
@@ -70,6 +84,9 @@ func (v *Values) MergeFile(path string, data []byte) error {
 func ParseValues(data []byte) (map[string]any, error) {
 	text, err := manifest.Text(data)
 	if err != nil {
+		return nil, err
+	}
+	if err := manifest.Check(text); err != nil {
 		return nil, err
 	}
 	values, err := loader.LoadValues(bytes.NewReader(text))
@@ -125,8 +142,14 @@ func (v *Values) Set(parse Parser, assignment string, place Place) error {
 	if ref.Meant == nil {
 		return fmt.Errorf("failed parsing %s data for %q: %w", place.Flag, name, err)
 	}
-	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Problem: mismatch("", ref.Meant)})
+	v.Refuse(ref, mismatch("", ref.Meant))
 	return nil
+}
+
+// Refuse records an assignment that its route would not accept. The release is
+// rendered without it.
+func (v *Values) Refuse(ref ValueRef, problem string) {
+	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Problem: problem})
 }
 
 // Target is the path that a name in Helm's --set syntax assigns to, or nil when

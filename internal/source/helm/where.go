@@ -115,6 +115,10 @@ func isStructured(value any) bool {
 // sentence about it, as that of a manifest.Fault does.
 func (ref ValueRef) Finding(problem string) result.Finding {
 	f := result.Finding{Stage: result.StageValues, Severity: result.Error, Origin: ref.Origin, Path: ref.Path.String()}
+	if rest, ok := strings.CutPrefix(problem, "is a list where"); ok && ref.Flag != "" && ref.Meant != nil {
+		// Helm took the braces of the user's JSON for a list of its own.
+		problem = "is text where" + rest
+	}
 	switch {
 	case ref.Default:
 		f.Message = fmt.Sprintf("the chart's default value %s %s", ref.Path, problem)
@@ -128,6 +132,8 @@ func (ref ValueRef) Finding(problem string) result.Finding {
 	}
 	switch {
 	case ref.Meant == nil:
+	case !isStructured(ref.Meant):
+		f.Hint = "put it in quotes"
 	case ref.Flag == "":
 		f.Hint = "write it as YAML, without quotes or a | before it"
 	case strings.HasPrefix(ref.Flag, "--"):

@@ -26,10 +26,12 @@ type Tree struct {
 	// Remote is the URL of a repository that was fetched, and is not the user's
 	// to edit.
 	Remote string
+	// Guessed says that no Git work tree marks the repository's root, which may
+	// so lie higher.
+	Guessed bool
 }
 
-// Around returns the Git work tree that holds dir, or else dir itself. The
-// working directory stands in for a work tree when dir lies below it.
+// Around returns the Git work tree that holds dir, or else dir itself.
 func Around(files *workspace.Files, dir string) Tree {
 	for at := filepath.Clean(dir); ; at = filepath.Join(at, "..") {
 		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
@@ -39,10 +41,19 @@ func Around(files *workspace.Files, dir string) Tree {
 			break
 		}
 	}
-	if filepath.IsLocal(dir) && Within(Real("."), Real(dir)) {
-		return Tree{Files: files, Root: "."}
+	return Tree{Files: files, Root: filepath.Clean(dir), Guessed: true}
+}
+
+// Name is how users are shown a path: as it is, or as URL//PATH in a repository
+// that was fetched.
+func (t Tree) Name(path string) string {
+	if t.Remote == "" {
+		return path
 	}
-	return Tree{Files: files, Root: filepath.Clean(dir)}
+	if below, err := filepath.Rel(t.Root, path); err == nil {
+		path = below
+	}
+	return t.Remote + "//" + filepath.ToSlash(path)
 }
 
 // Check refuses a path that leaves the tree, whether or not it exists.
@@ -75,7 +86,7 @@ func (t Tree) Has(path string) bool {
 func (t Tree) Read(path string) ([]byte, error) {
 	data, err := t.read(path)
 	if err != nil {
-		return nil, fmt.Errorf("read %q: %w", path, err)
+		return nil, fmt.Errorf("read %q: %w", t.Name(path), err)
 	}
 	return data, nil
 }

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"podtailor.dev/podtailor/internal/manifest"
 )
 
 // Entry is one file or directory that a walk meets.
@@ -28,7 +26,7 @@ type Entry struct {
 // fs.SkipDir to pass over a directory. A linked directory is entered once.
 func (t Tree) Walk(dir string, visit func(Entry) error) error {
 	if _, err := t.Stat(dir); err != nil {
-		return fmt.Errorf("read %q: %w", dir, err)
+		return fmt.Errorf("read %q: %w", t.Name(dir), err)
 	}
 	w := walk{tree: t, visit: visit, entered: map[string]bool{Real(dir): true}}
 	return w.directory(dir, "")
@@ -68,7 +66,7 @@ func (w walk) directory(dir, prefix string) error {
 func (w walk) follow(e *Entry) bool {
 	info, err := w.tree.Stat(e.Path)
 	if err != nil {
-		e.Err = fmt.Errorf("read %q: %w", e.Path, err)
+		e.Err = fmt.Errorf("read %q: %w", w.tree.Name(e.Path), err)
 		return true
 	}
 	if e.Info = info; !info.IsDir() {
@@ -87,26 +85,20 @@ func IsManifest(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// Objects reads the manifests in one file. Its error names the file.
-func (t Tree) Objects(path string) ([]*manifest.Object, error) {
-	data, err := t.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	objects, err := manifest.Read(path, data)
-	if err != nil {
-		return nil, fmt.Errorf("read %q: %w", path, err)
-	}
-	return objects, nil
-}
-
-// Revision is a digest of the trial edits at or below path, for use in the key
-// of whatever is remembered about it.
-func (t Tree) Revision(path string) [sha256.Size]byte {
+// Revision is a digest of the trial edits at or below the paths, for use in the
+// key of whatever is remembered about them.
+func (t Tree) Revision(paths ...string) [sha256.Size]byte {
 	digest := sha256.New()
-	for _, edit := range t.Files.Edits() {
-		if target := Real(edit.Path); Within(Real(path), target) {
-			_, _ = fmt.Fprintf(digest, "%q %d %s", target, len(edit.Data), edit.Data)
+	if edits := t.Files.Edits(); len(edits) > 0 {
+		var dirs []string
+		for _, path := range paths {
+			dirs = append(dirs, Real(path))
+		}
+		for _, edit := range edits {
+			target := Real(edit.Path)
+			if slices.ContainsFunc(dirs, func(dir string) bool { return Within(dir, target) }) {
+				_, _ = fmt.Fprintf(digest, "%q %d %s", target, len(edit.Data), edit.Data)
+			}
 		}
 	}
 	return [sha256.Size]byte(digest.Sum(nil))

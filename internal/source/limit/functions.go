@@ -1,4 +1,4 @@
-package helm
+package limit
 
 import (
 	"fmt"
@@ -13,18 +13,14 @@ import (
 
 var sprigFunctions = sync.OnceValue(sprig.TxtFuncMap)
 
-// functions are Helm's own where a template can allocate without bound, each
+// functions are the usual ones with which a template can allocate without bound, each
 // behind a check of what the call would make.
 func (r *run) functions() template.FuncMap {
 	functions := template.FuncMap{
 		stepFunction: func() (string, error) { return "", r.spend(1) },
-		"lookup": func(_, kind, _, _ string) (map[string]any, error) {
-			r.lookups[kind] = true
-			return map[string]any{}, nil
-		},
-		"print":   func(args ...any) (string, error) { return r.made(fmt.Sprint(args...)) },
-		"println": func(args ...any) (string, error) { return r.made(fmt.Sprintln(args...)) },
-		"printf":  func(format string, args ...any) (string, error) { return r.made(fmt.Sprintf(format, args...)) },
+		"print":      func(args ...any) (string, error) { return r.made(fmt.Sprint(args...)) },
+		"println":    func(args ...any) (string, error) { return r.made(fmt.Sprintln(args...)) },
+		"printf":     func(format string, args ...any) (string, error) { return r.made(fmt.Sprintf(format, args...)) },
 	}
 	type args = []reflect.Value
 	number := func(v reflect.Value) float64 { return float64(v.Int()) }
@@ -102,7 +98,7 @@ func (r *run) spend(steps float64) error {
 
 func (r *run) fits(size float64) error {
 	if size > MaxOutput {
-		return r.stop(errOutput)
+		return r.stop(ErrOutput)
 	}
 	return r.err()
 }

@@ -1,42 +1,36 @@
-package helm
+package limit
 
 import (
 	"slices"
 	"strings"
 	"text/template/parse"
-
-	"helm.sh/helm/v4/pkg/chart/common"
 )
 
 // stepFunction is called at the start of every loop body and named template.
 const stepFunction = "podtailorStep"
 
-// guard returns a template with calls of stepFunction, through which a render
-// that runs away is stopped. Its output and line numbers are the same.
-func (c *Chart) guard(file *common.File) *common.File {
-	guarded, _ := c.guarded.Get(file, func() (*common.File, error) {
-		text := string(file.Data)
-		var out strings.Builder
-		done := 0
-		for _, start := range bodyStarts(text) {
-			// Only space and comments lie between a body and the action that opens it.
-			at := strings.LastIndex(text[:start], "}}") + len("}}")
-			out.WriteString(text[done:at] + "{{" + stepFunction)
-			if strings.HasSuffix(text[:at], "-}}") {
-				out.WriteString(" -")
-			}
-			out.WriteString("}}")
-			done = at
+// Guard returns a template that can be stopped even where it calls no function.
+// It needs the functions of Run. Its output and line numbers are the same.
+func Guard(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, start := range bodyStarts(text) {
+		// Only space and comments lie between a body and the action that opens it.
+		at := strings.LastIndex(text[:start], "}}") + len("}}")
+		out.WriteString(text[done:at] + "{{" + stepFunction)
+		if strings.HasSuffix(text[:at], "-}}") {
+			out.WriteString(" -")
 		}
-		if done == 0 {
-			return file, nil
-		}
-		return &common.File{Name: file.Name, Data: []byte(out.String() + text[done:])}, nil
-	})
-	return guarded
+		out.WriteString("}}")
+		done = at
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
 }
 
-// bodyStarts is empty for a template that does not parse, which Helm reports.
+// bodyStarts is empty for a template that does not parse, which its engine reports.
 func bodyStarts(text string) []int {
 	if !strings.Contains(text, "range") && !strings.Contains(text, "define") {
 		return nil

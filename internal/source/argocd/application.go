@@ -1,0 +1,175 @@
+// Package argocd renders Applications and ApplicationSets as Argo CD would, but
+// without its servers.
+//
+// What needs a server or a plugin is undecided. Helm's tests and rollback hooks
+// are left out, since Argo CD never makes them. It imports source and the
+// packages below it.
+package argocd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/kustomize"
+)
+
+const group = "argoproj.io"
+
+// IsApplication reports whether an object is an Application.
+func IsApplication(o *manifest.Object) bool {
+	return o.GetKind() == "Application" && o.Group() == group
+}
+
+// IsApplicationSet reports whether an object is an ApplicationSet.
+func IsApplicationSet(o *manifest.Object) bool {
+	return o.GetKind() == "ApplicationSet" && o.Group() == group
+}
+
+// Renderer renders. The pool tells it which clusters Argo CD knows.
+type Renderer struct {
+	Env      *source.Env
+	Overlays *kustomize.Builder
+	Pool     *source.Pool
+}
+
+type applicationSpec struct {
+	Project     string `json:"project"`
+	Destination struct {
+		Server    string `json:"server"`
+		Name      string `json:"name"`
+		Namespace string `json:"namespace"`
+	} `json:"destination"`
+	Source     map[string]any   `json:"source"`
+	Sources    []map[string]any `json:"sources"`
+	SyncPolicy struct {
+		SyncOptions              []string       `json:"syncOptions"`
+		ManagedNamespaceMetadata map[string]any `json:"managedNamespaceMetadata"`
+	} `json:"syncPolicy"`
+	SourceHydrator struct {
+		DrySource map[string]any `json:"drySource"`
+	} `json:"sourceHydrator"`
+}
+
+// application is one Application while it is rendered.
+type application struct {
+	Renderer
+	*source.Declared
+	spec    applicationSpec
+	sources []*appSource
+}
+
+// Application returns an app for each of an Application's sources, and one more
+// for each chart that a Kustomize source holds.
+func (r Renderer) Application(ctx context.Context, d *source.Declared) []*source.App {
+	a := &application{Renderer: r, Declared: d}
+	var apps []*source.App
+	if err := a.decode(); err != nil {
+		apps = []*source.App{{}}
+		apps[0].Fail(d, err)
+	}
+	for _, s := range a.sources {
+		if s.Ref == "" || s.Path != "" || s.Chart != "" {
+			apps = append(apps, a.render(ctx, s)...)
+		}
+	}
+	cluster := a.cluster()
+	seen := map[result.Ref]bool{}
+	// Of one object in two sources, the later is deployed.
+	for _, app := range slices.Backward(apps) {
+		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), cluster, source.ArgoCD, a.namespace()
+		app.Origin = d.Locate(nil)
+		app.Objects = slices.DeleteFunc(slices.Clone(app.Objects), func(o *manifest.Object) bool {
+			return isIgnored(o) || (len(seen) > 0 && o.GetName() != "" && seen[identity(o, app.Namespace)])
+		})
+		if app != apps[0] {
+			for _, o := range app.Objects {
+				seen[identity(o, app.Namespace)] = true
+			}
+		}
+	}
+	if namespace := a.managedNamespace(); namespace != nil && len(apps) > 0 {
+		apps[0].Objects = append([]*manifest.Object{namespace}, apps[0].Objects...)
+	}
+	return apps
+}
+
+func identity(o *manifest.Object, namespace string) result.Ref {
+	return result.Ref{APIVersion: o.Group(), Kind: o.GetKind(), Namespace: cmp.Or(o.GetNamespace(), namespace), Name: o.GetName()}
+}
+
+func (a *application) decode() error {
+	if err := a.Spec(&a.spec); err != nil {
+		return err
+	}
+	spec := fieldpath.Keys("spec")
+	var sources []*appSource
+	switch {
+	case len(a.spec.Sources) > 0:
+		for i, content := range a.spec.Sources {
+			sources = append(sources, &appSource{at: spec.Key("sources").Index(i), content: content})
+		}
+	case a.spec.Source != nil:
+		sources = append(sources, &appSource{at: spec.Key("source"), content: a.spec.Source})
+	case a.spec.SourceHydrator.DrySource != nil:
+		sources = append(sources, &appSource{at: spec.Key("sourceHydrator", "drySource"), content: a.spec.SourceHydrator.DrySource})
+	default:
+		return source.At(spec, errors.New("it has neither source nor sources"))
+	}
+	for _, s := range sources {
+		if err := s.decode(); err != nil {
+			return err
+		}
+	}
+	a.sources = sources
+	return nil
+}
+
+func (a *application) namespace() string {
+	return cmp.Or(a.spec.Destination.Namespace, a.Env.Namespace)
+}
+
+// cluster is the destination's name where one is known, else its address. Argo
+// CD's own cluster is the one that holds the Application.
+func (a *application) cluster() string {
+	to := a.spec.Destination
+	if to.Name == inCluster || strings.TrimSuffix(to.Server, "/") == inClusterServer {
+		return a.Cluster
+	}
+	for _, known := range clustersIn(a.Pool) {
+		if known.name == to.Name && known.server == inClusterServer {
+			return a.Cluster
+		}
+		if to.Server != "" && known.server == to.Server {
+			return known.name
+		}
+	}
+	return cmp.Or(to.Name, to.Server, a.Cluster)
+}
+
+// managedNamespace is the Namespace that Argo CD makes with labels, which may
+// set a Pod Security level.
+func (a *application) managedNamespace() *manifest.Object {
+	policy := a.spec.SyncPolicy
+	if len(policy.ManagedNamespaceMetadata) == 0 || !slices.Contains(policy.SyncOptions, "CreateNamespace=true") {
+		return nil
+	}
+	metadata := fieldpath.Keys("name").Set(policy.ManagedNamespaceMetadata, a.namespace())
+	origin := a.Locate(fieldpath.Keys("spec", "syncPolicy", "managedNamespaceMetadata"))
+	return manifest.New(map[string]any{"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, origin)
+}
+
+// isIgnored reports whether an object is a hook that Argo CD has no phase for.
+func isIgnored(o *manifest.Object) bool {
+	if hook := source.Annotation(o, "argocd.argoproj.io/hook"); hook != "" {
+		return hook == "Skip"
+	}
+	hook := source.Annotation(o, "helm.sh/hook")
+	return hook != "" && !strings.Contains(hook, "-install") && !strings.Contains(hook, "-upgrade") && !strings.Contains(hook, "-delete")
+}

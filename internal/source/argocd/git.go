@@ -1,0 +1,136 @@
+package argocd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/gobwas/glob"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+type gitGenerator struct {
+	RepoURL         string            `json:"repoURL"`
+	Revision        string            `json:"revision"`
+	Directories     []pathPattern     `json:"directories"`
+	Files           []pathPattern     `json:"files"`
+	PathParamPrefix string            `json:"pathParamPrefix"`
+	Values          map[string]string `json:"values"`
+}
+
+type pathPattern struct {
+	Path    string `json:"path"`
+	Exclude bool   `json:"exclude"`
+}
+
+func (s *set) fromGit(ctx context.Context, g *gitGenerator) ([]params, error) {
+	patterns, wantsDirs, match := g.Files, false, matchFile
+	if len(g.Directories) > 0 {
+		patterns, wantsDirs, match = g.Directories, true, path.Match
+	}
+	if len(patterns) == 0 {
+		return nil, errors.New("a git generator has neither directories nor files")
+	}
+	base, _ := doublestar.SplitPattern(patterns[0].Path)
+	t, err := s.Env.Open(ctx, s.Home, source.Repository{URL: g.RepoURL, Revision: g.Revision, Needs: base}, s.app)
+	if err != nil {
+		return nil, err
+	}
+	var all []params
+	err = t.Walk(t.Root, func(e tree.Entry) error {
+		if e.Info.IsDir() && strings.HasPrefix(e.Info.Name(), ".") && (wantsDirs || e.Info.Name() == ".git") {
+			return fs.SkipDir
+		}
+		matching := func(exclude bool) bool {
+			return slices.ContainsFunc(patterns, func(p pathPattern) bool {
+				ok, _ := match(p.Path, e.Name)
+				return ok && p.Exclude == exclude
+			})
+		}
+		switch {
+		case e.Info.IsDir() != wantsDirs || !matching(false):
+			return nil
+		case matching(true):
+			s.app.Omits = append(s.app.Omits, e.Path)
+			return nil
+		}
+		found, err := s.paramsAt(ctx, g, t, e)
+		all = append(all, found...)
+		return err
+	})
+	return all, err
+}
+
+// matchFile follows Argo CD's default, in which * matches slashes too.
+func matchFile(pattern, name string) (bool, error) {
+	if ok, _ := doublestar.Match(pattern, name); ok {
+		return true, nil
+	}
+	greedy, err := glob.Compile(pattern)
+	return err == nil && greedy.Match(name), err
+}
+
+func (s *set) paramsAt(ctx context.Context, g *gitGenerator, t tree.Tree, e tree.Entry) ([]params, error) {
+	dir, all := e.Name, []params{{}}
+	about := params{}
+	if !e.Info.IsDir() {
+		s.app.Reads = append(s.app.Reads, e.Path)
+		var err error
+		if all, err = readParams(t, e.Path); err != nil {
+			return nil, err
+		}
+		dir, about["filename"], about["filenameNormalized"] = path.Dir(e.Name), path.Base(e.Name), normalize(path.Base(e.Name))
+	}
+	about["basename"], about["basenameNormalized"] = path.Base(dir), normalize(path.Base(dir))
+	place := params{"path": about}
+	if s.spec.GoTemplate {
+		about["path"], about["segments"] = dir, strings.Split(dir, "/")
+	} else {
+		place = s.shaped(place)
+		place["path"] = dir
+		for i, segment := range strings.Split(dir, "/") {
+			place[fmt.Sprintf("path[%d]", i)] = segment
+		}
+	}
+	if g.PathParamPrefix != "" {
+		place = s.shaped(params{g.PathParamPrefix: place})
+	}
+	for i, content := range all {
+		p := params{}
+		maps.Copy(p, s.shaped(content))
+		maps.Copy(p, place)
+		var err error
+		if all[i], err = s.withValues(ctx, p, g.Values); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// readParams reads a file that holds one map of parameters, or a list of them.
+func readParams(t tree.Tree, file string) ([]params, error) {
+	data, err := t.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	one, err := helm.ParseValues(data)
+	if err == nil {
+		return []params{one}, nil
+	}
+	if text, errText := manifest.Text(data); errText == nil && manifest.Check(data) == nil {
+		if all, errList := fromYAML[[]params](string(text)); errList == nil {
+			return all, nil
+		}
+	}
+	return nil, fmt.Errorf("read %q: %w", t.Name(file), err)
+}

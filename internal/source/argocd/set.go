@@ -1,0 +1,136 @@
+package argocd
+
+import (
+	"context"
+	"fmt"
+	"text/template"
+
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/limit"
+)
+
+// MaxGenerated is how many Applications one generator may make.
+const MaxGenerated = 10_000
+
+// params are what a generator gives for one Application.
+type params = map[string]any
+
+type setSpec struct {
+	GoTemplate        bool             `json:"goTemplate"`
+	GoTemplateOptions []string         `json:"goTemplateOptions"`
+	Generators        []map[string]any `json:"generators"`
+	Template          map[string]any   `json:"template"`
+	TemplatePatch     string           `json:"templatePatch"`
+}
+
+// set is one ApplicationSet while it is expanded.
+type set struct {
+	Renderer
+	*source.Declared
+	spec setSpec
+	app  *source.App
+}
+
+// Generate returns the Applications of an ApplicationSet, and an app without
+// objects that tells what could not be generated.
+func (r Renderer) Generate(ctx context.Context, d *source.Declared) (*source.App, []*source.Declared) {
+	app := &source.App{Name: d.GetName(), Cluster: d.Cluster, Route: source.ArgoCD, Namespace: d.GetNamespace(), Origin: d.Locate(nil)}
+	s := &set{Renderer: r, Declared: d, app: app}
+	if err := d.Spec(&s.spec); err != nil {
+		app.Fail(d, err)
+		return app, nil
+	}
+	var applications []*source.Declared
+	for i, content := range s.spec.Generators {
+		at := fieldpath.Keys("spec", "generators").Index(i)
+		all, err := s.generate(ctx, at, content)
+		var made []*source.Declared
+		if err == nil {
+			made, err = s.applications(ctx, templateOf(s.spec.Template, content), all)
+		}
+		app.Fail(d, source.At(at, err))
+		applications = append(applications, made...)
+	}
+	return app, applications
+}
+
+// templateOf lays a generator's own template over the set's.
+func templateOf(base, generator map[string]any) map[string]any {
+	for _, content := range generator {
+		fields, _ := content.(map[string]any)
+		if own, ok := fields["template"].(map[string]any); ok {
+			return loader.MergeMaps(base, withoutEmpty(own))
+		}
+	}
+	return base
+}
+
+// withoutEmpty drops the fields that are there only because the CRD demands them.
+func withoutEmpty(fields map[string]any) map[string]any {
+	out := map[string]any{}
+	for key, value := range fields {
+		if inner, ok := value.(map[string]any); ok {
+			out[key] = withoutEmpty(inner)
+		} else if value != "" && value != nil {
+			out[key] = value
+		}
+	}
+	return out
+}
+
+func (s *set) applications(ctx context.Context, base map[string]any, all []params) ([]*source.Declared, error) {
+	at := fieldpath.Keys("spec", "template")
+	var made []*source.Declared
+	for _, p := range all {
+		filled, err := s.fill(ctx, base, p)
+		if err != nil {
+			return made, source.At(at, err)
+		}
+		if s.spec.TemplatePatch != "" {
+			if filled, err = s.patched(ctx, filled, p); err != nil {
+				return made, source.At(fieldpath.Keys("spec", "templatePatch"), fmt.Errorf("templatePatch: %w", err))
+			}
+		}
+		filled["apiVersion"], filled["kind"] = s.GetAPIVersion(), "Application"
+		application := &source.Declared{Object: manifest.New(filled, s.Origin).InNamespace(s.GetNamespace()), Home: s.Home, Cluster: s.Cluster}
+		for _, text := range s.Texts {
+			application.Texts = append(application.Texts, source.Text{Object: text.Object, Prefix: text.Prefix.Join(at)})
+		}
+		made = append(made, application)
+	}
+	return made, nil
+}
+
+func (s *set) patched(ctx context.Context, application map[string]any, p params) (map[string]any, error) {
+	filled, err := s.fill(ctx, map[string]any{"patch": s.spec.TemplatePatch}, p)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := filled["patch"].(string)
+	patch, err := helm.ParseValues([]byte(text))
+	return loader.MergeMaps(application, patch), err
+}
+
+// fill substitutes the parameters into every key and text of a document.
+func (s *set) fill(ctx context.Context, document map[string]any, p params) (map[string]any, error) {
+	var filled any
+	err := limit.Run(ctx, func(functions template.FuncMap) error {
+		replace := func(text string) (string, error) { return replaceTags(text, p), nil }
+		if s.spec.GoTemplate {
+			replace = goTemplate(s.spec.GoTemplateOptions, functions, p)
+		}
+		var err error
+		filled, err = replaceTexts(document, replace)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	fields, _ := filled.(map[string]any)
+	return fields, nil
+}

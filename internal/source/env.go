@@ -1,0 +1,64 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/memo"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// Env is what all routes share, from one load to the next. It is safe for
+// concurrent use.
+type Env struct {
+	Client *fetch.Client
+	Charts *helm.Store
+	// Namespace is for what names none, and the versions are what charts see.
+	Namespace   string
+	KubeVersion string
+	APIVersions []string
+	// Checkouts maps the URLs of Git repositories to directories that stand in.
+	Checkouts map[string]string
+
+	parsed  memo.Map[fileKey, []*manifest.Object]
+	remotes memo.Map[string, []string]
+}
+
+// fileKey tells contents apart by address, since the workspace reads a file once
+// and never changes an edit.
+type fileKey struct {
+	name  string
+	first *byte
+}
+
+// Objects reads the manifests in one file. Its error names the file.
+func (e *Env) Objects(t tree.Tree, path string) ([]*manifest.Object, error) {
+	data, err := t.Read(path)
+	if err != nil || len(data) == 0 {
+		return nil, err
+	}
+	name := t.Name(path)
+	return e.parsed.Get(fileKey{name, &data[0]}, func() ([]*manifest.Object, error) {
+		objects, err := manifest.Read(name, data)
+		if err != nil {
+			return nil, fmt.Errorf("read %q: %w", name, err)
+		}
+		return objects, nil
+	})
+}
+
+// Settings are those of a release whose route states no versions of its own.
+func (e *Env) Settings(name, namespace string) helm.Settings {
+	return helm.Settings{Name: name, Namespace: namespace, KubeVersion: e.KubeVersion, APIVersions: e.APIVersions}
+}
+
+// MeantAsManifest reports whether a file that gave this error, and was only met
+// in a directory, is a broken manifest rather than a file of another kind.
+func MeantAsManifest(data []byte, err error) bool {
+	text, _ := manifest.Text(data)
+	return !errors.Is(err, manifest.ErrNotManifest) && (bytes.Contains(text, []byte("apiVersion")) || bytes.Contains(text, []byte("kind:")))
+}

@@ -1,0 +1,51 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// ErrUndecided marks an error about something that is in order, but that only a
+// cluster or another program could tell.
+var ErrUndecided = errors.New("cannot be rendered offline")
+
+// Undecided returns an error that is ErrUndecided for the given reason.
+func Undecided(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrUndecided, fmt.Sprintf(format, args...))
+}
+
+type fieldError struct {
+	error
+	path fieldpath.Path
+}
+
+func (e fieldError) Unwrap() error { return e.error }
+
+// At ties an error to a field of the object that declares an app, unless it is
+// nil or already tied to one.
+func At(path fieldpath.Path, err error) error {
+	if _, tied := errors.AsType[fieldError](err); tied || err == nil {
+		return err
+	}
+	return fieldError{err, path}
+}
+
+// Fail records why the app, or a part of it, is missing. It names the object
+// that asked for it, and that object's line.
+func (a *App) Fail(d *Declared, err error) {
+	if err == nil {
+		return
+	}
+	field, _ := errors.AsType[fieldError](err)
+	origin := d.Locate(field.path)
+	if !errors.Is(err, ErrUndecided) {
+		a.Err = errors.Join(a.Err, fmt.Errorf("%s: %s: %w", origin, d.Ref(), err))
+		return
+	}
+	a.Findings = append(a.Findings, result.Finding{
+		Stage: result.StageSource, Severity: result.Undecided, Message: fmt.Sprintf("%s %s", d.Ref(), err), Origin: origin, Object: d.Ref(),
+	})
+}

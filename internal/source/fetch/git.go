@@ -1,0 +1,181 @@
+package fetch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v4/pkg/registry"
+)
+
+var (
+	serverURL = regexp.MustCompile(`^(?:(?:https?|ssh|git)://\w|\w[\w.-]*@\w[\w.-]*:)`)
+	commitID  = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	shortID   = regexp.MustCompile(`^[0-9a-f]{7,39}$`)
+)
+
+// IsGitURL reports whether a URL names a Git server, rather than a place on this
+// machine or a helper program.
+func IsGitURL(url string) bool { return serverURL.MatchString(url) }
+
+// IsPinned reports whether a revision names a commit or a version, rather than
+// a branch that moves.
+func IsPinned(revision string) bool {
+	return commitID.MatchString(revision) || shortID.MatchString(revision) || isRange(revision)
+}
+
+func isRange(revision string) bool {
+	_, err := semver.NewConstraint(revision)
+	return err == nil
+}
+
+// Git returns a directory with a repository's files at a branch, tag, commit or
+// range of versions. It runs the user's git, for their credentials and mirrors.
+func (c *Client) Git(ctx context.Context, url, revision string) (string, error) {
+	revision = cmp.Or(revision, "HEAD")
+	return c.checkouts.Get([2]string{url, revision}, func() (string, error) {
+		dir, err := c.checkout(ctx, url, revision)
+		if err != nil {
+			return "", failure{fmt.Sprintf("repository %s at %s", url, revision), err}
+		}
+		return dir, nil
+	})
+}
+
+func (c *Client) checkout(ctx context.Context, url, revision string) (string, error) {
+	if !IsGitURL(url) {
+		return "", errors.New("only http, https, ssh and git URLs are fetched")
+	}
+	// A revision's file holds the commit that it last meant.
+	pointer, err := c.cachePath("revisions", url, revision)
+	if err != nil {
+		return "", err
+	}
+	last, _ := os.ReadFile(pointer)
+	ref, commit := revision, string(last)
+	switch {
+	case commitID.MatchString(revision):
+		commit = revision
+	case !c.options.Offline:
+		if ref, commit, err = resolve(ctx, url, revision); err != nil {
+			return "", err
+		}
+	}
+	dir, err := c.cachePath("repositories", url, commit)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(dir); err != nil {
+		if c.options.Offline {
+			return "", ErrOffline
+		}
+		if err := fill(dir, func(partial string) error { return clone(ctx, partial, url, ref, commit) }); err != nil {
+			return "", err
+		}
+	}
+	return dir, store(pointer, []byte(commit))
+}
+
+// resolve asks the server what a revision means now. The ref is empty for an
+// abbreviated commit, which only a whole fetch can find.
+func resolve(ctx context.Context, url, revision string) (ref, commit string, err error) {
+	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", url)
+	if err != nil {
+		return "", "", err
+	}
+	commits := map[string]string{}
+	var versions []*semver.Version
+	for line := range strings.Lines(listing) {
+		id, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		commits[strings.TrimSuffix(name, "^{}")] = id
+		if version, err := semver.NewVersion(strings.TrimPrefix(name, "refs/tags/")); err == nil {
+			versions = append(versions, version)
+		}
+	}
+	slices.SortFunc(versions, func(a, b *semver.Version) int { return b.Compare(a) })
+	var tags []string
+	for _, version := range versions {
+		tags = append(tags, version.Original())
+	}
+	names := []string{revision, "refs/heads/" + revision, "refs/tags/" + revision}
+	if tag, err := registry.GetTagMatchingVersionOrConstraint(tags, revision); err == nil {
+		names = append(names, "refs/tags/"+tag)
+	}
+	for _, name := range names {
+		if commitID.MatchString(commits[name]) {
+			return name, commits[name], nil
+		}
+	}
+	if shortID.MatchString(revision) {
+		return "", revision, nil
+	}
+	return "", "", errors.New("it has no such branch, tag or commit")
+}
+
+func clone(ctx context.Context, dir, url, ref, commit string) error {
+	if _, err := git(ctx, dir, "init", "--quiet", "--template="); err != nil {
+		return err
+	}
+	_, err := git(ctx, dir, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, cmp.Or(ref, commit))
+	if err != nil {
+		// Not every server gives out single commits, or shallow ones.
+		_, err = git(ctx, dir, "fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*")
+	}
+	if err != nil {
+		return err
+	}
+	// A repository's attributes could name filter programs from the user's settings.
+	info := filepath.Join(dir, ".git", "info")
+	if err := errors.Join(os.MkdirAll(info, 0o700), os.WriteFile(filepath.Join(info, "attributes"), []byte("* -filter\n"), 0o600)); err != nil {
+		return err
+	}
+	if _, err := git(ctx, dir, "checkout", "--quiet", "--detach", commit); err != nil {
+		return err
+	}
+	return os.RemoveAll(filepath.Join(dir, ".git"))
+}
+
+// fill makes a directory so that another process never sees a part of it.
+func fill(dir string, write func(partial string) error) error {
+	partial, err := os.MkdirTemp(filepath.Dir(dir), "partial-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(partial) }()
+	if err := write(partial); err != nil {
+		return err
+	}
+	if err := os.Rename(partial, dir); err != nil && !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	// Within a Git hook these variables point at the user's own repository.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=http:https:ssh:git")
+	var complaint bytes.Buffer
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &complaint, time.Second
+	out, err := cmd.Output()
+	if first, _, _ := strings.Cut(strings.TrimSpace(complaint.String()), "\n"); err != nil && first != "" {
+		return "", errors.New(strings.TrimPrefix(first, "fatal: "))
+	}
+	return string(out), err
+}

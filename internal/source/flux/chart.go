@@ -1,0 +1,80 @@
+package flux
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// chart loads the release's chart, with its valuesFiles as its defaults.
+func (h *release) chart(ctx context.Context) (*helm.Chart, error) {
+	spec := h.spec.Chart.Spec
+	spec.SourceRef = spec.SourceRef.from(h.GetNamespace())
+	if ref := h.spec.ChartRef; ref != nil {
+		spec = chartSpec{SourceRef: ref.from(h.GetNamespace())}
+		if found := h.find(h.Declared, *ref); found != nil && ref.Kind == "HelmChart" {
+			if (&source.Declared{Object: found}).Spec(&spec) != nil {
+				return nil, fmt.Errorf("%s (%s) has no valid spec", found.Ref(), found.Origin)
+			}
+		}
+	} else if spec.Chart == "" {
+		return nil, errors.New("it names no chart")
+	}
+	chart, files, err := h.load(ctx, spec)
+	if err != nil || len(spec.ValuesFiles) == 0 {
+		return chart, err
+	}
+	for _, name := range spec.ValuesFiles {
+		if err := h.addValuesFile(chart, files, name); err != nil && (!spec.IgnoreMissingValuesFiles || !errors.Is(err, fs.ErrNotExist)) {
+			return nil, err
+		}
+	}
+	// Flux packs the chart again with these files in place of its values.yaml.
+	return chart.WithoutDefaults(), nil
+}
+
+func (h *release) addValuesFile(chart *helm.Chart, files tree.Tree, name string) error {
+	if files.Root != "" {
+		file := filepath.Join(files.Root, name)
+		h.app.Reads = append(h.app.Reads, file)
+		data, err := files.Read(file)
+		return cmp.Or(err, h.values.MergeFile(files.Name(file), data))
+	}
+	if data, ok := chart.File(path.Clean(name)); ok {
+		return h.values.MergeFile(chart.Path(name), data)
+	}
+	return fmt.Errorf("values file %q in chart %q: %w", name, chart.Name(), fs.ErrNotExist)
+}
+
+// load also returns the repository that the chart lies in, if it lies in one.
+func (h *release) load(ctx context.Context, spec chartSpec) (*helm.Chart, tree.Tree, error) {
+	ref, found := fetch.Chart{Name: cmp.Or(spec.Chart, spec.SourceRef.Name), Version: spec.Version}, h.find(h.Declared, spec.SourceRef)
+	switch kind := spec.SourceRef.Kind; {
+	case h.Env.Charts.HasStandIn(ref.Name):
+	case kind == "OCIRepository" && found != nil:
+		ref = ociChart(found)
+	case kind == "HelmRepository" && found != nil:
+		ref.Repo, ref.PlainHTTP = source.String(found, "spec", "url"), isInsecure(found)
+	case kind == "HelmRepository" || kind == "OCIRepository" || kind == "HelmChart":
+		return nil, tree.Tree{}, source.Undecided("%s is not among the inputs; add it, or name the chart with --chart %s=PATH", spec.SourceRef, path.Base(ref.Name))
+	default:
+		a, err := h.open(ctx, h.Declared, spec.SourceRef, spec.Chart, h.app)
+		if err != nil {
+			return nil, a.tree, err
+		}
+		h.app.Reads = append(h.app.Reads, a.path)
+		chart, err := h.Env.Charts.Local(a.tree, a.path)
+		return chart, a.tree, err
+	}
+	chart, err := h.Env.Charts.Remote(ref)
+	return chart, tree.Tree{}, err
+}

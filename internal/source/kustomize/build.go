@@ -1,0 +1,166 @@
+// Package kustomize builds overlays with Kustomize's own library.
+//
+// Kustomize sees a view of the user's files rather than the disk. Everything
+// that would make it start a program or use the network is done beforehand:
+// charts are rendered and remote bases fetched, and the view holds the results.
+// It imports source and the packages below it.
+package kustomize
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/limit"
+	"podtailor.dev/podtailor/internal/source/memo"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// Builder builds, and remembers its builds. It is safe for concurrent use.
+type Builder struct {
+	env     *source.Env
+	builds  memo.Map[string, *built]
+	patched memo.Map[[sha256.Size]byte, []*manifest.Object]
+}
+
+// NewBuilder returns a builder.
+func NewBuilder(env *source.Env) *Builder { return &Builder{env: env} }
+
+// Request is one directory to build.
+type Request struct {
+	Tree tree.Tree `json:"-"`
+	Dir  string
+	// Namespace is for charts that are given none.
+	Namespace string
+	// Extra is laid over the directory's kustomization, as Argo CD and Flux do.
+	// Its Resources stand in when the directory has none.
+	Extra types.Kustomization
+}
+
+type built struct {
+	apps     []*source.App
+	revision [sha256.Size]byte
+}
+
+// schemaLock guards Kustomize's OpenAPI schema, which is process-wide.
+var schemaLock sync.Mutex
+
+// File returns the kustomization in dir, or nothing.
+func File(t tree.Tree, dir string) string {
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		if path := filepath.Join(dir, name); t.Has(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// IsFile reports whether a file is named like a kustomization.
+func IsFile(path string) bool {
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
+}
+
+// Build returns the apps of an overlay: first its own objects, then one app for
+// each chart. The first is there even after an error, with what was read. The
+// caller may set their fields, but not change what those point to.
+func (b *Builder) Build(ctx context.Context, r Request) ([]*source.App, error) {
+	request, err := json.Marshal(r)
+	if err != nil {
+		return []*source.App{{}}, err
+	}
+	// Which files matter is known only after a build. So a build is looked up
+	// again, under the edits to its files, until it has seen those very edits.
+	for key := r.Tree.Root + string(request); ; {
+		out, err := b.builds.Get(key, func() (*built, error) {
+			apps, err := b.build(ctx, r)
+			return &built{apps, r.Tree.Revision(apps[0].Reads...)}, err
+		})
+		if now := r.Tree.Revision(out.apps[0].Reads...); now != out.revision {
+			key += string(now[:])
+			continue
+		}
+		apps := make([]*source.App, len(out.apps))
+		for i, app := range out.apps {
+			own := *app
+			own.Objects, own.Reads = slices.Clip(own.Objects), slices.Clip(own.Reads)
+			own.Findings, own.Assumptions = slices.Clip(own.Findings), slices.Clip(own.Assumptions)
+			apps[i] = &own
+		}
+		return apps, err
+	}
+}
+
+func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
+	top := &source.App{Route: source.Kustomize, Namespace: r.Namespace}
+	v := newView(b.env, r, top)
+	var objects []*manifest.Object
+	err := v.prepare(ctx, r.Tree, r.Dir, "", &r.Extra)
+	if err == nil {
+		objects, err = run(ctx, v, tree.Real(r.Dir), v.customSchema)
+	}
+	top.Reads = v.allReads()
+	if err != nil {
+		return []*source.App{top}, fmt.Errorf("build %q: %w", r.Tree.Name(r.Dir), err)
+	}
+	v.place(objects, tree.Real(r.Dir))
+	apps := append([]*source.App{top}, v.charts...)
+	if file := File(r.Tree, r.Dir); file != "" && r.Tree.Remote == "" {
+		for _, app := range apps {
+			app.PatchWriter, app.Origin, app.OverlayDir = patchWriter(file, app), result.Origin{File: file, Line: 1}, r.Dir
+		}
+	}
+	return apps, nil
+}
+
+// run returns objects that still bear Kustomize's origin annotation.
+func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bool) ([]*manifest.Object, error) {
+	schemaLock.Lock()
+	defer schemaLock.Unlock()
+	if customSchema {
+		openapi.ResetOpenAPI()
+		defer openapi.ResetOpenAPI()
+	}
+	var objects []*manifest.Object
+	err := limit.Run(ctx, func(template.FuncMap) error {
+		options := &krusty.Options{LoadRestrictions: types.LoadRestrictionsNone, PluginConfig: types.DisabledPluginConfig(), Reorder: krusty.ReorderOptionNone}
+		resources, err := krusty.MakeKustomizer(options).Run(fs, dir)
+		if err != nil {
+			return err
+		}
+		for _, resource := range resources.Resources() {
+			data, err := resource.MarshalJSON()
+			var read []*manifest.Object
+			if err == nil {
+				read, err = manifest.Read("", data)
+			}
+			if err != nil {
+				return fmt.Errorf("%s %s: %w", resource.GetKind(), cmp.Or(resource.GetName(), "without a name"), err)
+			}
+			objects = append(objects, read...)
+		}
+		return nil
+	})
+	switch {
+	case err == nil:
+		return objects, nil
+	case strings.Contains(err.Error(), "external plugins disabled"), strings.Contains(err.Error(), "--enable-helm"):
+		return nil, source.Undecided("it uses a Kustomize plugin, which is a program")
+	}
+	return nil, err
+}

@@ -1,0 +1,156 @@
+package kustomize
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// read returns a kustomization with its deprecated fields restated where that
+// changes nothing, since Kustomize prints a warning for each.
+func read(t tree.Tree, file string) (*types.Kustomization, error) {
+	data, err := t.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	k := &types.Kustomization{}
+	if data, err = manifest.Text(data); err == nil {
+		err = k.Unmarshal(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read %q: %w", t.Name(file), err)
+	}
+	k.FixKustomization()
+	if len(k.CommonLabels) > 0 {
+		k.Labels, k.CommonLabels = append(k.Labels, types.Label{Pairs: k.CommonLabels, IncludeSelectors: true}), nil //nolint:staticcheck // Users' files have it.
+	}
+	var first []types.Patch
+	for _, patch := range k.PatchesStrategicMerge { //nolint:staticcheck // Users' files have it.
+		if isInline(string(patch)) {
+			first = append(first, types.Patch{Patch: string(patch)})
+		} else {
+			first = append(first, types.Patch{Path: string(patch)})
+		}
+	}
+	k.Patches, k.PatchesStrategicMerge = append(first, k.Patches...), nil //nolint:staticcheck // Users' files have it.
+	return k, nil
+}
+
+func isInline(entry string) bool {
+	return strings.Contains(entry, "\n") || strings.HasPrefix(entry, "{")
+}
+
+// role is what a kustomization takes a path for.
+type role int
+
+const (
+	// asResources are manifests, or directories with a kustomization.
+	asResources role = iota
+	// asPatch are manifests that may be incomplete, or JSON patches.
+	asPatch
+	asData
+)
+
+// eachPath replaces every path or URL that a kustomization names.
+func eachPath(k *types.Kustomization, replace func(role, string) string) {
+	one := func(r role, entry *string) {
+		if *entry != "" && !isInline(*entry) {
+			*entry = replace(r, *entry)
+		}
+	}
+	all := func(r role, lists ...[]string) {
+		for _, list := range lists {
+			for i := range list {
+				one(r, &list[i])
+			}
+		}
+	}
+	all(asResources, k.Resources, k.Components)
+	all(asData, k.Generators, k.Transformers, k.Validators, k.Crds, k.Configurations)
+	for _, patches := range [][]types.Patch{k.Patches, k.PatchesJson6902} { //nolint:staticcheck // Users' files have it.
+		for i := range patches {
+			one(asPatch, &patches[i].Path)
+		}
+	}
+	for i := range k.Replacements {
+		one(asData, &k.Replacements[i].Path)
+	}
+	if path := k.OpenAPI["path"]; path != "" {
+		k.OpenAPI["path"] = replace(asData, path)
+	}
+	generator := func(g types.GeneratorArgs) {
+		all(asData, g.EnvSources)
+		for i, entry := range g.FileSources {
+			key, path, named := strings.Cut(entry, "=")
+			if !named {
+				key, path = filepath.Base(entry), entry
+			}
+			g.FileSources[i] = key + "=" + replace(asData, path)
+		}
+	}
+	for _, g := range k.ConfigMapGenerator {
+		generator(g.GeneratorArgs)
+	}
+	for _, g := range k.SecretGenerator {
+		generator(g.GeneratorArgs)
+	}
+}
+
+// References lists the paths that a kustomization names, without following them.
+// A component is only ever a part of another kustomization.
+func References(t tree.Tree, file string) (paths []string, isComponent bool) {
+	k, err := read(t, file)
+	if err != nil {
+		return nil, false
+	}
+	eachPath(k, func(_ role, entry string) string {
+		paths = append(paths, filepath.Join(filepath.Dir(file), entry))
+		return entry
+	})
+	return paths, k.Kind == types.ComponentKind
+}
+
+// layOver adds what Argo CD or Flux states beside the path.
+func layOver(k, extra *types.Kustomization) {
+	for field, value := range map[*string]string{&k.Namespace: extra.Namespace, &k.NamePrefix: extra.NamePrefix, &k.NameSuffix: extra.NameSuffix} {
+		if value != "" {
+			*field = value
+		}
+	}
+	k.Patches = append(k.Patches, extra.Patches...)
+	k.Components = append(k.Components, extra.Components...)
+	k.Labels = append(k.Labels, extra.Labels...)
+	k.Replicas = append(k.Replicas, extra.Replicas...)
+	for key, value := range extra.CommonAnnotations {
+		if k.CommonAnnotations == nil {
+			k.CommonAnnotations = map[string]string{}
+		}
+		k.CommonAnnotations[key] = value
+	}
+	for _, image := range extra.Images {
+		k.Images = setImage(k.Images, image)
+	}
+	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
+}
+
+func setImage(images []types.Image, image types.Image) []types.Image {
+	for i, old := range images {
+		if old.Name != image.Name {
+			continue
+		}
+		if image.NewName == "" {
+			image.NewName = old.NewName
+		}
+		if image.NewTag == "" && image.Digest == "" {
+			image.NewTag, image.Digest = old.NewTag, old.Digest
+		}
+		images[i] = image
+		return images
+	}
+	return append(images, image)
+}

@@ -1,0 +1,163 @@
+package kustomize
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+	"sigs.k8s.io/yaml"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/workspace"
+	"podtailor.dev/podtailor/internal/yamledit"
+)
+
+func patchWriter(file string, app *source.App) source.PatchWriter {
+	return func(files *workspace.Files, object *manifest.Object, edits []yamledit.Edit) (*workspace.Files, string, error) {
+		data, err := files.Read(file)
+		var content map[string]any
+		if err == nil {
+			content, err = helm.ParseValues(data)
+		}
+		if err != nil {
+			return nil, "", fmt.Errorf("read %q: %w", file, err)
+		}
+		edit, err := AppendPatch(fieldpath.Keys("patches"), content["patches"], asWritten(app, object), edits)
+		if err != nil {
+			return nil, "", err
+		}
+		return source.EditFile(files, file, []yamledit.Edit{edit})
+	}
+}
+
+// asWritten returns a built object under the name that its base gives it, which
+// is the one that patches find it by whatever prefixes are added.
+func asWritten(app *source.App, object *manifest.Object) *manifest.Object {
+	for _, built := range app.Objects {
+		if texts := app.Overlays[built]; len(texts) > 0 && built.GetKind() == object.GetKind() && built.GetName() == object.GetName() {
+			return object.With(fieldpath.Keys("metadata", "name"), texts[0].GetName())
+		}
+	}
+	return object
+}
+
+// AppendPatch returns the edit that adds to a list of patches, which is now at
+// path, one that makes the edits to object.
+func AppendPatch(path fieldpath.Path, list any, object *manifest.Object, edits []yamledit.Edit) (yamledit.Edit, error) {
+	patch, ok := mergePatch(object, edits)
+	if !ok {
+		patch = jsonPatch(object, edits)
+	}
+	text, err := yaml.Marshal(patch)
+	target := map[string]any{"kind": object.GetKind(), "name": regexp.QuoteMeta(object.GetName())}
+	existing, _ := list.([]any)
+	edit := yamledit.Edit{Path: path.Index(len(existing)), Value: map[string]any{"target": target, "patch": string(text)}}
+	for _, e := range edits {
+		edit.Comment = cmp.Or(edit.Comment, e.Comment)
+	}
+	return edit, err
+}
+
+// mergePatch is the form that is easier to read. It serves where Kustomize knows
+// how the kind's lists merge, and the only elements meant are containers.
+func mergePatch(object *manifest.Object, edits []yamledit.Edit) (any, bool) {
+	// Unlike a schema lookup, this needs no parsing of the whole OpenAPI document.
+	schemaLock.Lock()
+	_, builtin := openapi.IsNamespaceScoped(kyaml.TypeMeta{APIVersion: object.GetAPIVersion(), Kind: object.GetKind()})
+	schemaLock.Unlock()
+	patch := map[string]any{"apiVersion": object.GetAPIVersion(), "kind": object.GetKind(), "metadata": map[string]any{"name": object.GetName()}}
+	for _, edit := range edits {
+		path := slices.Clone(edit.Path)
+		for i, step := range path {
+			if step.Kind == fieldpath.ByKey {
+				continue
+			}
+			name, _ := path[:i+1].Key("name").Get(object.Object)
+			text, named := name.(string)
+			if !builtin || !named || i == 0 || !strings.HasSuffix(strings.ToLower(path[i-1].Key), "containers") {
+				return nil, false
+			}
+			path[i] = fieldpath.Step{Kind: fieldpath.ByName, Key: text}
+		}
+		old, _ := edit.Path.Get(object.Object)
+		if fields, _ := old.(map[string]any); len(fields) > 0 && !edit.Delete && edit.Value != nil {
+			// A merge would keep what the edit means to replace.
+			return nil, false
+		}
+		if edit.Delete {
+			edit.Value = nil
+		}
+		patch = path.Set(patch, edit.Value)
+	}
+	return patch, true
+}
+
+// jsonPatch names list elements by position, so it first tests their names.
+func jsonPatch(object *manifest.Object, edits []yamledit.Edit) []map[string]any {
+	var operations []map[string]any
+	tested := map[string]bool{}
+	content := object.Object
+	for _, edit := range edits {
+		remove := edit.Delete || edit.Value == nil
+		after := edit.Path.Set(content, edit.Value)
+		if remove {
+			after = edit.Path.Delete(content)
+		}
+		pointer, operation := "", map[string]any{"op": "replace", "value": edit.Value}
+		for i := range edit.Path {
+			parent, _ := edit.Path[:i].Get(content)
+			token, exists := pointerToken(parent, edit.Path[i])
+			if pointer += "/" + token; !exists || (i == len(edit.Path)-1 && !remove && edit.Path[i].Kind == fieldpath.ByKey) {
+				added := edit.Path[:i+1]
+				if token == "-" {
+					added = edit.Path[:i].Index(length(parent))
+				}
+				operation["op"] = "add"
+				operation["value"], _ = added.Get(after)
+				break
+			}
+			if step := edit.Path[i]; step.Kind == fieldpath.ByName && !tested[pointer] {
+				tested[pointer] = true
+				operations = append(operations, map[string]any{"op": "test", "path": pointer + "/name", "value": step.Key})
+			}
+		}
+		operation["path"] = pointer
+		if _, there := edit.Path.Get(content); remove && there {
+			operations = append(operations, map[string]any{"op": "remove", "path": pointer})
+		} else if !remove {
+			operations = append(operations, operation)
+		}
+		content = after
+	}
+	return operations
+}
+
+func length(list any) int {
+	elements, _ := list.([]any)
+	return len(elements)
+}
+
+// pointerToken spells a step as JSON Pointer does, and reports whether parent
+// holds something there.
+func pointerToken(parent any, step fieldpath.Step) (string, bool) {
+	if step.Kind == fieldpath.ByKey {
+		value, _ := fieldpath.Path{step}.Get(parent)
+		return strings.NewReplacer("~", "~0", "/", "~1").Replace(step.Key), value != nil
+	}
+	list, _ := parent.([]any)
+	for i, element := range list {
+		name, _ := fieldpath.Keys("name").Get(element)
+		if (step.Kind == fieldpath.ByIndex && i == step.Index) || (step.Kind == fieldpath.ByName && name == step.Key) {
+			return strconv.Itoa(i), true
+		}
+	}
+	return "-", false
+}

@@ -1,0 +1,207 @@
+package kustomize
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// prepare puts into the view a kustomization that names only local files, and
+// does the same for its bases. The namespace is the one that its charts inherit.
+func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, extra *types.Kustomization) error {
+	at := tree.Real(dir)
+	if v.prepared[at] {
+		// Kustomize itself reports a cycle.
+		return nil
+	}
+	v.prepared[at] = true
+	file := File(t, dir)
+	k := &types.Kustomization{}
+	switch {
+	case file != "":
+		v.note(tree.Real(file))
+		var err error
+		if k, err = read(t, file); err != nil {
+			return err
+		}
+	case extra == nil || extra.Resources == nil:
+		return fmt.Errorf("%q holds no kustomization.yaml", t.Name(dir))
+	default:
+		file, k.Resources = filepath.Join(dir, konfig.DefaultKustomizationFileName()), slices.Clone(extra.Resources)
+	}
+	if extra != nil {
+		layOver(k, extra)
+	}
+	v.customSchema = v.customSchema || len(k.OpenAPI) > 0
+	namespace = cmp.Or(k.Namespace, namespace)
+	var failures []error
+	eachPath(k, func(r role, entry string) string {
+		target, err := v.localize(ctx, t, dir, r, entry, namespace)
+		if err == nil {
+			target, err = filepath.Rel(at, target)
+		}
+		failures = append(failures, err)
+		// With this prefix Kustomize cannot take the path for a repository's URL.
+		return "./" + filepath.ToSlash(target)
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return err
+	}
+	v.notePatches(at, k)
+	if err := v.inflate(ctx, t, file, k, namespace); err != nil {
+		return err
+	}
+	data, err := json.Marshal(k)
+	made := filepath.Join(at, filepath.Base(file))
+	v.made[made], v.sources[made] = data, resourceFile{name: t.Name(file)}
+	return err
+}
+
+// localize returns the real path that stands for one entry of a kustomization.
+func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, entry, namespace string) (string, error) {
+	path := entry
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, entry)
+	}
+	if base, ok := parseRemote(entry); ok && !t.Has(path) {
+		if base.isFile {
+			return v.download(dir, r, entry)
+		}
+		var err error
+		if t, err = v.env.Fetch(ctx, t.Files, base.url, base.revision); err != nil {
+			return "", err
+		}
+		v.trees, path = append(v.trees, t), filepath.Join(t.Root, base.path)
+	} else if wider, ok := v.widen(t, path); ok {
+		t, v.trees = wider, append(v.trees, wider)
+	}
+	info, err := t.Stat(path)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("read %q: %w", t.Name(path), err)
+	case info.IsDir():
+		return tree.Real(path), v.prepare(ctx, t, path, namespace, nil)
+	}
+	target := tree.Real(path)
+	v.note(target)
+	if r == asData {
+		return target, nil
+	}
+	data, err := t.Read(path)
+	if err != nil {
+		return "", err
+	}
+	if v.made[target], err = manifest.Text(data); err != nil {
+		return "", err
+	}
+	objects, err := v.env.Objects(t, path)
+	v.sources[target] = resourceFile{name: t.Name(path), objects: objects}
+	if r == asPatch {
+		return target, checkPatch(t.Name(path), data)
+	}
+	return target, err
+}
+
+func checkPatch(name string, data []byte) error {
+	if err := manifest.Check(data); err != nil {
+		return fmt.Errorf("read %q: %w", name, err)
+	}
+	return nil
+}
+
+// widen lets an overlay outside any Git work tree reach its bases, which lie
+// above the directory that the user named.
+func (v *view) widen(t tree.Tree, path string) (tree.Tree, bool) {
+	if !t.Guessed || !errors.Is(t.Check(path), tree.ErrOutside) {
+		return t, false
+	}
+	base := tree.Tree{Files: t.Files, Root: path, Guessed: true}
+	nearby := tree.Within(tree.Real("."), tree.Real(path))
+	return base, File(base, path) != "" && (nearby || File(t, t.Root) != "")
+}
+
+func (v *view) download(dir string, r role, location string) (string, error) {
+	data, err := v.env.Client.File(location)
+	if err != nil {
+		return "", err
+	}
+	file := resourceFile{name: fetch.Redact(location)}
+	if r == asResources {
+		if file.objects, err = manifest.Read(file.name, data); err != nil {
+			return "", fmt.Errorf("read %q: %w", file.name, err)
+		}
+	}
+	return v.add(dir, data, file), nil
+}
+
+// add makes a file that exists only in the view, and returns its path.
+func (v *view) add(dir string, data []byte, file resourceFile) string {
+	path := filepath.Join(tree.Real(dir), fmt.Sprintf(".podtailor-%d.yaml", len(v.made)))
+	v.made[path], v.sources[path] = data, file
+	return path
+}
+
+type remote struct {
+	url, revision, path string
+	isFile              bool
+}
+
+var (
+	remotePrefix = regexp.MustCompile(`^(?:git::)?(?:\w+://|[\w.-]+@[\w.-]+:|github\.com[/:])`)
+	// Without a marker, a repository is the host and two more segments.
+	repositoryEnd = regexp.MustCompile(`^((?:\w+://)?.+?(?:\.git|/_git/[^/]+))(?:/+|$)(.*)|^((?:\w+://)?.*?[^:/])//(.*)|^((?:\w+://[^/]+/|[^/:]+[/:])[^/]+/[^/]+)/?(.*)`)
+)
+
+// parseRemote reads Kustomize's spelling of a remote file or base.
+func parseRemote(entry string) (remote, bool) {
+	if !remotePrefix.MatchString(entry) {
+		return remote{}, false
+	}
+	address, query, _ := strings.Cut(strings.TrimPrefix(entry, "git::"), "?")
+	options, _ := url.ParseQuery(query)
+	r := remote{url: address, revision: cmp.Or(options.Get("ref"), options.Get("version"))}
+	if m := repositoryEnd.FindStringSubmatch(address); m != nil {
+		r.url, r.path = m[1]+m[3]+m[5], m[2]+m[4]+m[6]
+	}
+	if rest, ok := strings.CutPrefix(r.url, "github.com"); ok && rest != "" {
+		r.url = "https://github.com/" + rest[1:]
+	}
+	extension := filepath.Ext(address)
+	r.isFile = fetch.IsURL(entry) && r.revision == "" && (tree.IsManifest(address) || slices.Contains([]string{".env", ".txt", ".conf", ".properties"}, extension))
+	return r, true
+}
+
+// Scan lists what Flux builds from a directory that has no kustomization: its
+// YAML files, and whole those subdirectories that have one.
+func Scan(t tree.Tree, dir string, ignored func(path string, isDir bool) bool) ([]string, error) {
+	resources := []string{}
+	err := t.Walk(dir, func(e tree.Entry) error {
+		extension := filepath.Ext(e.Name)
+		switch {
+		case ignored(e.Path, e.Info.IsDir()):
+			return fs.SkipDir
+		case e.Info.IsDir() && File(t, e.Path) != "":
+			resources = append(resources, "./"+e.Name)
+			return fs.SkipDir
+		case !e.Info.IsDir() && (extension == ".yaml" || extension == ".yml"):
+			resources = append(resources, "./"+e.Name)
+		}
+		return nil
+	})
+	return resources, err
+}

@@ -1,0 +1,103 @@
+package kustomize
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// view is the file system of one build. Its keys are real paths.
+type view struct {
+	// Kustomize only resolves paths and reads files; both are overridden.
+	filesys.FileSystem
+	env     *source.Env
+	request Request
+	top     *source.App
+
+	// trees are all that may be read.
+	trees []tree.Tree
+	// made are files that replace those on disk, or exist only here.
+	made map[string][]byte
+	// sources tell where the objects of a file came from.
+	sources      map[string]resourceFile
+	patches      []patchFile
+	charts       []*source.App
+	prepared     map[string]bool
+	customSchema bool
+
+	mu    sync.Mutex
+	reads map[string]bool
+}
+
+type resourceFile struct {
+	// name is the file as users see it.
+	name    string
+	objects []*manifest.Object
+	// app is set for the output of a chart.
+	app *source.App
+}
+
+func newView(env *source.Env, r Request, top *source.App) *view {
+	return &view{
+		FileSystem: filesys.MakeFsInMemory(), env: env, request: r, top: top, trees: []tree.Tree{r.Tree},
+		made: map[string][]byte{}, sources: map[string]resourceFile{}, prepared: map[string]bool{}, reads: map[string]bool{},
+	}
+}
+
+func (v *view) note(path string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.reads[path] = true
+}
+
+func (v *view) allReads() []string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Sorted(maps.Keys(v.reads))
+}
+
+func (v *view) holder(path string) (tree.Tree, error) {
+	for _, t := range v.trees {
+		if t.Check(path) == nil {
+			return t, nil
+		}
+	}
+	return tree.Tree{}, tree.ErrOutside
+}
+
+// ReadFile implements filesys.FileSystem.
+func (v *view) ReadFile(path string) ([]byte, error) {
+	if data, ok := v.made[path]; ok {
+		return data, nil
+	}
+	t, err := v.holder(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := t.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if IsFile(path) && filepath.Base(path) == filepath.Base(File(t, filepath.Dir(path))) {
+		// It could name remote bases, which Kustomize would fetch itself.
+		return nil, errors.New("this kustomization is reached only through a plugin's configuration")
+	}
+	v.note(path)
+	return data, nil
+}
+
+// CleanedAbs implements filesys.FileSystem.
+func (v *view) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	if _, err := v.holder(path); err != nil {
+		return "", "", err
+	}
+	return filesys.MakeFsOnDisk().CleanedAbs(path)
+}

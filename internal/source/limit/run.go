@@ -1,0 +1,102 @@
+// Package limit bounds the time, memory and output of a render.
+//
+// Go templates cannot be cancelled and a process cannot recover from running out
+// of memory. So a watchdog gives up on a render, and the functions that its
+// templates call fail from then on. It imports no other podtailor package.
+package limit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/metrics"
+	"sync/atomic"
+	"text/template"
+	"time"
+)
+
+// The limits of one render.
+const (
+	MaxTime = 30 * time.Second
+	// MaxOutput bounds all output together, and any one text that a template makes.
+	MaxOutput = 64 << 20
+	// MaxSteps bounds the passes through loops and named templates.
+	MaxSteps = 2_000_000
+	// MaxMemory bounds how far the heap may grow during a render.
+	MaxMemory = 512 << 20
+)
+
+// ErrExceeded is in the error of a render that passed a limit.
+var ErrExceeded = errors.New("rendering passed the limit")
+
+// ErrOutput is for a render whose output is larger than MaxOutput.
+var ErrOutput = fmt.Errorf("%w of %d MiB of text", ErrExceeded, MaxOutput>>20)
+
+var (
+	errTime   = fmt.Errorf("%w of %s", ErrExceeded, MaxTime)
+	errSteps  = fmt.Errorf("%w of %d loop passes and template calls", ErrExceeded, MaxSteps)
+	errMemory = fmt.Errorf("%w of %d MiB of memory", ErrExceeded, MaxMemory>>20)
+)
+
+type run struct {
+	stopped atomic.Pointer[error]
+	steps   int
+}
+
+func (r *run) stop(cause error) error {
+	r.stopped.CompareAndSwap(nil, &cause)
+	return r.err()
+}
+
+func (r *run) err() error {
+	if cause := r.stopped.Load(); cause != nil {
+		return *cause
+	}
+	return nil
+}
+
+// Run calls work within the limits, and gives it the functions to lay over those
+// of its templates. After an error work may still be running, so whatever it
+// writes must not be read.
+func Run(ctx context.Context, work func(functions template.FuncMap) error) error {
+	r := &run{}
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("rendering failed: %v", cause)
+			}
+		}()
+		done <- work(r.functions())
+	}()
+	err := r.watch(ctx, done)
+	return cmp.Or(r.err(), err)
+}
+
+func (r *run) watch(ctx context.Context, done <-chan error) error {
+	// The heap is shared with other work, whose garbage grows with its size.
+	ceiling := 2*heapSize() + MaxMemory
+	deadline, poll := time.After(MaxTime), time.NewTicker(10*time.Millisecond)
+	defer poll.Stop()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-ctx.Done():
+			return r.stop(ctx.Err())
+		case <-deadline:
+			return r.stop(errTime)
+		case <-poll.C:
+			if heapSize() > ceiling {
+				return r.stop(errMemory)
+			}
+		}
+	}
+}
+
+func heapSize() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
