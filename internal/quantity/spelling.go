@@ -1,6 +1,7 @@
 package quantity
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,9 @@ func Respell(value any) (Spelling, error) {
 		return Spelling{}, err
 	}
 	s := Spelling{Stable: stable(q)}
+	if _, err := Parse(s.Stable); err != nil {
+		return Spelling{}, fmt.Errorf("%q is too large to be a quantity", Text(value))
+	}
 	s.Settled = s.Stable == strings.TrimSpace(Text(value))
 	if !s.Settled && q.Format == resource.BinarySI && len(s.Stable) > len("1048576") {
 		s.Round = roundUp(q)
