@@ -91,7 +91,7 @@ type PreferredPodTerm struct {
 type Peers struct {
 	TopologyKey   LabelKey       `json:"topologyKey"`
 	LabelSelector *LabelSelector `json:"labelSelector,omitempty"`
-	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:MaxItems=10
 	// +listType=set
 	MatchLabelKeys []LabelKey `json:"matchLabelKeys,omitempty"`
 }

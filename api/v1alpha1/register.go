@@ -43,6 +43,9 @@ const MaxEntries = 50
 // comparisons of request and limit.
 const MaxContainerRules = 15
 
+// MaxMatchLabelKeys bounds each matchLabelKeys, for the same budget.
+const MaxMatchLabelKeys = 10
+
 // AddToScheme registers the profile kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
 	version := schema.GroupVersion{Group: Group, Version: Version}

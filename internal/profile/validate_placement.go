@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -111,6 +112,8 @@ func (c *checker) podTerm(at fieldpath.Path, term v1alpha1.PodAffinityTerm) {
 
 func (c *checker) peers(at fieldpath.Path, peers v1alpha1.Peers) {
 	c.labelKey(at.Key("topologyKey"), peers.TopologyKey)
+	c.require(len(peers.MatchLabelKeys) <= v1alpha1.MaxMatchLabelKeys, at.Key("matchLabelKeys"),
+		fmt.Sprintf("has %d entries, past the limit of %d", len(peers.MatchLabelKeys), v1alpha1.MaxMatchLabelKeys))
 	var used []string
 	for _, r := range c.selector(at.Key("labelSelector"), peers.LabelSelector) {
 		used = append(used, r.Key())

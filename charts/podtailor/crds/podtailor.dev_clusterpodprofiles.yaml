@@ -339,7 +339,7 @@ spec:
                                     maxLength: 317
                                     pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                     type: string
-                                  maxItems: 50
+                                  maxItems: 10
                                   type: array
                                   x-kubernetes-list-type: set
                                 mismatchLabelKeys:
@@ -532,7 +532,7 @@ spec:
                                 maxLength: 317
                                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                 type: string
-                              maxItems: 50
+                              maxItems: 10
                               type: array
                               x-kubernetes-list-type: set
                             mismatchLabelKeys:
@@ -723,7 +723,7 @@ spec:
                                     maxLength: 317
                                     pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                     type: string
-                                  maxItems: 50
+                                  maxItems: 10
                                   type: array
                                   x-kubernetes-list-type: set
                                 mismatchLabelKeys:
@@ -916,7 +916,7 @@ spec:
                                 maxLength: 317
                                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                 type: string
-                              maxItems: 50
+                              maxItems: 10
                               type: array
                               x-kubernetes-list-type: set
                             mismatchLabelKeys:
@@ -1481,7 +1481,7 @@ spec:
                         maxLength: 317
                         pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                         type: string
-                      maxItems: 50
+                      maxItems: 10
                       type: array
                       x-kubernetes-list-type: set
                     maxSkew:

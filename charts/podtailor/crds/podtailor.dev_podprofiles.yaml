@@ -337,7 +337,7 @@ spec:
                                     maxLength: 317
                                     pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                     type: string
-                                  maxItems: 50
+                                  maxItems: 10
                                   type: array
                                   x-kubernetes-list-type: set
                                 mismatchLabelKeys:
@@ -530,7 +530,7 @@ spec:
                                 maxLength: 317
                                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                 type: string
-                              maxItems: 50
+                              maxItems: 10
                               type: array
                               x-kubernetes-list-type: set
                             mismatchLabelKeys:
@@ -721,7 +721,7 @@ spec:
                                     maxLength: 317
                                     pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                     type: string
-                                  maxItems: 50
+                                  maxItems: 10
                                   type: array
                                   x-kubernetes-list-type: set
                                 mismatchLabelKeys:
@@ -914,7 +914,7 @@ spec:
                                 maxLength: 317
                                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                                 type: string
-                              maxItems: 50
+                              maxItems: 10
                               type: array
                               x-kubernetes-list-type: set
                             mismatchLabelKeys:
@@ -1418,7 +1418,7 @@ spec:
                         maxLength: 317
                         pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                         type: string
-                      maxItems: 50
+                      maxItems: 10
                       type: array
                       x-kubernetes-list-type: set
                     maxSkew:

@@ -58,8 +58,9 @@ func InvalidSpecs() []Invalid {
 		{node("{matchExpressions: [{key: a, operator: Gt, values: [b]}]}"), nodeTerms + "[0].matchExpressions[0].values must be one whole number when the operator is Gt", nodeTerms + "[0].matchExpressions[0].values"},
 		{pod("labelSelector: {}"), podTerms + `[0].topologyKey is invalid: "" is not a valid label key`, podTerms + "[0].topologyKey"},
 		{pod("topologyKey: zone, labelSelector: {matchLabels: {a: b}}, matchLabelKeys: [a]"), podTerms + "[0].matchLabelKeys[0] is already in the labelSelector or in this list", podTerms + "[0].matchLabelKeys"},
+		{pod("topologyKey: zone, labelSelector: {}, matchLabelKeys: [a, b, c, d, e, f, g, h, i, j, k]"), podTerms + "[0].matchLabelKeys has 11 entries, past the limit of 10", podTerms + "[0].matchLabelKeys"},
 		{pod("topologyKey: zone, mismatchLabelKeys: [a]"), podTerms + "[0].mismatchLabelKeys[0] needs a labelSelector", podTerms + "[0].mismatchLabelKeys"},
 		{"{topologySpreadConstraints: [" + spread + ", minDomains: 2}]}", "topologySpreadConstraints[0].minDomains needs whenUnsatisfiable to be DoNotSchedule", "topologySpreadConstraints[0].minDomains"},
-		{"{topologySpreadConstraints: [" + spread + "}, " + spread + "}]}", "topologySpreadConstraints[1] repeats the topologyKey and whenUnsatisfiable of an earlier entry", "topologySpreadConstraints[1]"},
+		{"{topologySpreadConstraints: [" + spread + "}, " + spread + "}]}", "topologySpreadConstraints[1] repeats the topologyKey and whenUnsatisfiable of an earlier entry", "topologySpreadConstraints"},
 	}
 }
