@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -148,5 +149,22 @@ func TestRefusals(t *testing.T) {
 		if _, err := Apply([]byte(e.before), e.at, set("x", 1)); err == nil || err.Error() != e.after {
 			t.Errorf("Apply(%q) = %v, want %s", e.before, err, e.after)
 		}
+	}
+}
+
+func BenchmarkManyEdits(b *testing.B) {
+	for _, n := range []int{400, 4000} {
+		data := []byte("items:\n" + strings.Repeat("- image: example.com/app:1\n  resources:\n    limits:\n      cpu: 0.1\n", n))
+		var edits []Edit
+		for i := range n {
+			edits = append(edits, Edit{Path: path("items").Index(i).Key("resources", "limits", "cpu"), Value: "100m", Comment: "respelled"})
+		}
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Apply(data, Locator{}, edits); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -1,6 +1,8 @@
 package yamledit
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,30 +11,39 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
-// comment adds a remark to the line on which the entry at path starts, after
-// any comment that is there. A line that ends within a scalar gets none.
-func (e *editor) comment(path fieldpath.Path, content any, remark string) {
+// comment adds each remark to the line on which the entry at its path starts,
+// after any comment that is there. A line that ends within a scalar gets none.
+func (e *editor) comment(remarks []Edit, content any) {
 	root, err := parse(e.text, false)
 	if err != nil {
 		return
 	}
-	n := root.find(byPosition(path, content))
-	if n == nil {
-		return
-	}
-	start := n.holder.start
-	if n == root {
-		start = n.body
-	}
-	end, free := lineEnd(e.text, start), true
+	var wrapped []*node
 	root.walk(func(n *node) {
-		if n.Kind == yamlv3.ScalarNode && !n.isBlockScalar() && n.body < end && end < n.end {
-			free = false
+		if n.Kind == yamlv3.ScalarNode && !n.isBlockScalar() && strings.ContainsAny(e.text[n.body:n.end], "\r\n") {
+			wrapped = append(wrapped, n)
 		}
 	})
-	remark = "# " + strings.Join(strings.FieldsFunc(remark, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	if free && !strings.Contains(e.text[start:end], remark) {
-		e.splice(end, end, " "+remark)
+	byLineEnd := map[int]string{}
+	for _, remark := range remarks {
+		n := root.find(byPosition(remark.Path, content))
+		if n == nil {
+			continue
+		}
+		start := n.holder.start
+		if n == root {
+			start = n.body
+		}
+		end := lineEnd(e.text, start)
+		words := strings.FieldsFunc(remark.Comment, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		text := " # " + strings.Join(words, " ")
+		within := slices.ContainsFunc(wrapped, func(n *node) bool { return n.body < end && end < n.end })
+		if !within && !strings.Contains(e.text[start:end]+byLineEnd[end], text) {
+			byLineEnd[end] += text
+		}
+	}
+	for _, end := range slices.Backward(slices.Sorted(maps.Keys(byLineEnd))) {
+		e.splice(end, end, byLineEnd[end])
 	}
 }
 

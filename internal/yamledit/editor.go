@@ -27,9 +27,7 @@ func (d document) become(have, want any, remarks []Edit) (string, error) {
 		return "", errUnsupported
 	}
 	if len(remarks) > 0 && !e.isJSON {
-		for _, remark := range remarks {
-			e.comment(remark.Path, want, remark.Comment)
-		}
+		e.comment(remarks, want)
 		if !e.holds(want) {
 			return "", errUnsupported
 		}
@@ -82,24 +80,54 @@ func (e *editor) reach(have, want any) error {
 }
 
 func (e *editor) round(steps []step, want any) (whole bool, err error) {
-	for i, s := range steps {
+	for first := true; len(steps) > 0; first = false {
 		root, err := parse(e.text, e.isJSON)
 		if err != nil {
 			return false, err
 		}
 		e.style.learn(e.text, root)
-		if unshare := e.obstacle(root, s); unshare != nil {
-			// Earlier steps of this round may have changed what is left.
-			if i == 0 && !e.changeForAll(root, steps, want) {
-				unshare()
+		now, later := independent(steps)
+		free := slices.DeleteFunc(slices.Clone(now), func(s step) bool { return e.obstacle(root, s) != nil })
+		if len(free) == 0 {
+			// Only a fresh plan can tell whether all aliases are to change alike.
+			if first && !e.changeForAll(root, steps, want) {
+				e.obstacle(root, steps[0])()
 			}
 			return false, nil
 		}
-		if !e.take(root, s) {
+		if !e.takeAll(root, free) {
 			return false, errUnsupported
 		}
+		if len(free) < len(now) {
+			return false, nil
+		}
+		steps = later
 	}
 	return true, nil
+}
+
+// takeAll makes independent steps from the bottom up, so that one parse serves
+// them all.
+func (e *editor) takeAll(root *node, steps []step) bool {
+	type placed struct {
+		step
+		start int
+	}
+	var all []placed
+	for _, s := range steps {
+		n := root.find(s.scope())
+		if n == nil {
+			return false
+		}
+		all = append(all, placed{s, n.holder.start})
+	}
+	slices.SortFunc(all, func(a, b placed) int { return b.start - a.start })
+	for _, p := range all {
+		if !e.take(root, p.step) {
+			return false
+		}
+	}
+	return true
 }
 
 // changeForAll takes the first step at the anchor, if everything that this

@@ -23,6 +23,34 @@ type step struct {
 	value  any
 }
 
+// scope is the path of the value whose text a step may change.
+func (s step) scope() fieldpath.Path {
+	if s.action == replace {
+		return s.path
+	}
+	return s.path[:len(s.path)-1]
+}
+
+// independent picks the steps whose scope overlaps that of no earlier one. The
+// first step is always among them.
+func independent(steps []step) (now, later []step) {
+	scopes, aboveScopes := map[string]bool{}, map[string]bool{}
+	for _, s := range steps {
+		scope := s.scope()
+		overlaps := aboveScopes[scope.String()]
+		for depth := range len(scope) + 1 {
+			prefix := scope[:depth].String()
+			overlaps, aboveScopes[prefix] = overlaps || scopes[prefix], true
+		}
+		if scopes[scope.String()] = true; overlaps {
+			later = append(later, s)
+		} else {
+			now = append(now, s)
+		}
+	}
+	return now, later
+}
+
 // plan appends the smallest steps that turn one value into another.
 func plan(steps []step, at fieldpath.Path, from, to any) []step {
 	if equal(from, to) {

@@ -87,7 +87,7 @@ func TestAsKubectlsDiffer(t *testing.T) {
 		says                   string
 	}{
 		{"unchanged", "podtailor diff", "", "", 0, ""},
-		{"respelled, to diff(1)", "", "2048Mi", "2Gi", 1, "+      memory: 2Gi"},
+		{"respelled with plain diff", "", "2048Mi", "2Gi", 1, "+      memory: 2Gi"},
 		{"respelled", "podtailor diff", "2048Mi", "2Gi", 0, ""},
 		{"changed", "podtailor diff", "0.1", "0.2", 1, "~ Deployment differ/web\n  ~ spec.template.spec.containers[app].resources.requests.cpu: 100m → 200m\n"},
 		{"secret", "podtailor", "hunter2", "hunter3", 1, "~ data.password: (hidden) → (hidden)"},
