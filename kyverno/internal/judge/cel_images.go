@@ -2,8 +2,10 @@ package judge
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	policiesv1beta1 "github.com/kyverno/api/api/policies.kyverno.io/v1beta1"
 	"github.com/kyverno/kyverno/ext/wildcard"
@@ -56,13 +58,33 @@ func refusingAll(source celSource) celSource {
 	return source
 }
 
+// ofAllImages is the shape of an expression that holds when there is no image.
+var ofAllImages = regexp.MustCompile(`^(images\.\w+(\.(map|filter)\(\))*\.all\(\)(&&|$))+$`)
+
+// outermost is an expression without its spaces and what stands in parentheses.
+func outermost(expression string) string {
+	depth := 0
+	return strings.Map(func(r rune) rune {
+		inside := depth > 0
+		switch r {
+		case '(':
+			depth++
+		case ')':
+			depth--
+			inside = depth > 0
+		}
+		if inside || unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, expression)
+}
+
 // passesUnverified reports whether the policy asks something of all the images
 // that it selects, and nothing else, while it selects none of the object's.
 func passesUnverified(spec policiesv1beta1.ImageValidatingPolicySpec, object *unstructured.Unstructured) bool {
 	aboutMore := func(v admissionregistrationv1.Validation) bool {
-		expression := strings.TrimSpace(v.Expression)
-		return !strings.HasPrefix(expression, "images.") || !strings.Contains(expression, ".all(") ||
-			!strings.HasSuffix(expression, ")") || strings.Contains(expression, "object.")
+		return !ofAllImages.MatchString(outermost(v.Expression))
 	}
 	if len(spec.MatchImageReferences) == 0 || len(spec.ImageExtractors) > 0 || slices.ContainsFunc(spec.Validations, aboutMore) {
 		return false

@@ -53,6 +53,10 @@ func TestPoliciesStayOffline(t *testing.T) {
 		"verifyImages, other image":         {policies: verify("other.test/*"), object: local},
 		"ImageValidatingPolicy":             {policies: signed("*"), object: local, want: one(celInDoubt + "verifies images" + offTheNet)},
 		"ImageValidatingPolicy, other glob": {policies: signed("other.test/*"), object: local},
+		"ImageValidatingPolicy that asks more": {
+			policies: celPolicy("ImageValidatingPolicy", `matchImageReferences: [{glob: "other.test/*"}]`, validation("images.containers.all(i, true) && 0 < size(images.containers)")),
+			want:     one(celInDoubt + "verifies images" + offTheNet),
+		},
 
 		"CEL GET":      expression(fmt.Sprintf("http.Get(%q).ok == true", url), "makes an HTTP request"),
 		"CEL POST":     expression(fmt.Sprintf("http.Post(%q, {'a': 'b'}).ok == true", url), "makes an HTTP request"),
