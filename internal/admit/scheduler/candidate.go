@@ -27,6 +27,8 @@ type candidate struct {
 	affinity string
 	topology []topologyKey
 	requests corev1.ResourceList
+	// summed asks for requests in one container, so that no node sums them again.
+	summed corev1.Pod
 }
 
 // topologyKey is a label that a node must have, and what asks for it.
@@ -40,8 +42,10 @@ func newCandidate(pod *corev1.Pod) *candidate {
 	c := &candidate{
 		Pod:      pod,
 		required: nodeaffinity.GetRequiredNodeAffinity(pod),
-		requests: resource.PodRequests(pod, resource.PodResourcesOptions{}),
+		// PodRequests adds the overhead into a pod-level quantity such as 0.5Gi in place.
+		requests: resource.PodRequests(pod.DeepCopy(), resource.PodResourcesOptions{}),
 	}
+	c.summed.Spec.Containers = []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: c.requests}}}
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
 		c.daemon = owner.Kind == "DaemonSet"
 	}

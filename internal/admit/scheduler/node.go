@@ -109,7 +109,7 @@ func (n *node) try(c *candidate) attempt {
 			a.others = append(a.others, t.lacking())
 		}
 	}
-	short := noderesources.Fits(c.Pod, n.info, nil, noderesources.ResourceRequestsOptions{EnablePodLevelResources: true})
+	short := noderesources.Fits(&c.summed, n.info, nil, noderesources.ResourceRequestsOptions{})
 	for _, s := range short {
 		if name := s.ResourceName; n.states(name) {
 			a.short = append(a.short, shortage{name, n.Status.Allocatable[name]})

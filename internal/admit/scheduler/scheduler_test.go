@@ -107,3 +107,14 @@ func TestBlockingTaints(t *testing.T) {
 		}
 	}
 }
+
+func TestOverheadIsAddedOnce(t *testing.T) {
+	s, pod := setUp(t, "{apiVersion: v1, kind: Node, metadata: {name: exact}, status: {capacity: {memory: 1Gi}}}\n",
+		"resources: {requests: {memory: 0.5Gi}}, overhead: {memory: 512Mi}")
+	if got := said(t, s, pod); got != "" {
+		t.Error(got)
+	}
+	if got := pod.Spec.Resources.Requests.Memory().Value(); got != 512<<20 {
+		t.Errorf("the pod's request became %d", got)
+	}
+}
