@@ -22,14 +22,14 @@ labels:
 {{- end -}}
 
 {{/*
-A map as YAML without its nulls, or nothing when it is empty. Helm keeps a null
+A map as YAML without its nulls and empty maps, or nothing. Helm keeps a null
 that has no default to remove, and Kubernetes reads "cpu: null" as a limit of 0.
 */}}
 {{- define "podtailor.pruned" -}}
 {{- $out := dict -}}
 {{- range $key, $value := . -}}
   {{- if kindIs "map" $value -}}
-    {{- $_ := set $out $key (include "podtailor.pruned" $value | fromYaml) -}}
+    {{- with include "podtailor.pruned" $value }}{{ $_ := set $out $key (fromYaml .) }}{{ end -}}
   {{- else if not (kindIs "invalid" $value) -}}
     {{- $_ := set $out $key $value -}}
   {{- end -}}

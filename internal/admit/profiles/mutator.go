@@ -47,7 +47,7 @@ func (m *mutator) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 
 	called := m.called(req)
 	if m.absent || called == admit.No {
-		return admit.Mutation{Outcome: m.notCalled(applied)}
+		return admit.Mutation{Outcome: m.notCalled(applied), Skipped: true}
 	}
 	for _, p := range undecided {
 		if with := profile.Apply(pod, append(slices.Clip(selected), p), opts); !reflect.DeepEqual(with.Pod["spec"], applied.Pod["spec"]) {
