@@ -21,6 +21,7 @@ type Result struct {
 	SkippedRules []string `json:"skippedRules,omitempty"`
 	// Errors are inputs that could not be read or rendered while others could.
 	Errors []string `json:"errors,omitempty"`
+	Fixing
 }
 
 // Ref names an object.

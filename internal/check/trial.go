@@ -1,0 +1,97 @@
+package check
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/postrender"
+	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// Options returns the checker's options, with their defaults filled in.
+func (c *Checker) Options() Options { return c.options }
+
+// RunWith is Run with more files of profiles, for the webhook and for the
+// post-renderer. They may exist only as edits.
+func (c *Checker) RunWith(ctx context.Context, files *workspace.Files, webhook, postRender []string) (*Run, error) {
+	profiles, err := rules.Load(files, webhook, c.options.Inputs.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	trial := *c
+	if len(webhook) > 0 {
+		trial.rules = c.rules.With(profiles.All()...)
+	}
+	if trial.postRender, err = postrender.Load(files, slices.Concat(c.options.PostRender, postRender)); err != nil {
+		return nil, err
+	}
+	return trial.Run(ctx, files)
+}
+
+// Template returns the pod's metadata and spec as its owner or operator writes
+// them, before any controller or webhook.
+func (p *Pod) Template() map[string]any {
+	if p.Spawned != nil {
+		return p.Spawned.Object
+	}
+	value, _ := predict.TemplatePath(p.Owner.GetKind()).Get(p.Owner.Object)
+	template, _ := value.(map[string]any)
+	return template
+}
+
+// Trial is a change to one pod.
+type Trial struct {
+	// Template stands in for the pod's own.
+	Template map[string]any
+	// Late changes the pod as the last webhook, so it sees injected containers.
+	Late func(pod map[string]any) map[string]any
+	// Forced has Late overrule the API server's own defaults too, as nothing in a
+	// cluster can.
+	Forced bool
+}
+
+// Try judges the pod again with a change, and its owner too where that is a
+// built-in workload. The custom resource of a spawned pod keeps its findings.
+func (p *Pod) Try(ctx context.Context, t Trial) (*Pod, error) {
+	cl := *p.Cluster
+	cl.Chain = cl.Chain.With(lateChange{admit.Webhook, t.Late})
+	if t.Forced {
+		cl.Chain = cl.Chain.With(lateChange{admit.InTree, t.Late})
+	}
+	if p.Spawned == nil {
+		j, err := cl.Judge(ctx, p.App, p.Owner.With(predict.TemplatePath(p.Owner.GetKind()), t.Template))
+		if err != nil {
+			return nil, err
+		}
+		return j.Pods[0], ctx.Err()
+	}
+	tried := *p
+	tried.Submitted, tried.Result.Changes, tried.demand.Owners = t.Template, nil, nil
+	tried.Admitted = cl.Chain.Admit(ctx, admit.Request{Namespace: p.Admitted.Namespace, User: p.Spawned.User, Spawned: true}, t.Template)
+	tried.summarize(p.Owner)
+	return &tried, ctx.Err()
+}
+
+type lateChange struct {
+	phase  admit.Phase
+	change func(map[string]any) map[string]any
+}
+
+func (l lateChange) Hook() admit.Hook {
+	return admit.Hook{Phase: l.phase, Configuration: "~", Reinvoke: true} // sorts after every name
+}
+
+func (l lateChange) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
+	if req.Pod == nil {
+		return admit.Mutation{}
+	}
+	changed := l.change(req.Object.Object)
+	if reflect.DeepEqual(changed, req.Object.Object) {
+		return admit.Mutation{}
+	}
+	return admit.Mutation{Object: changed}
+}

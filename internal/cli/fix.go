@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"podtailor.dev/podtailor/internal/fix"
+	"podtailor.dev/podtailor/internal/report"
+)
+
+func newFixCommand() *cobra.Command {
+	var flags checkFlags
+	var output outputFlags
+	var options fix.Options
+	var sizes map[string]string
+	var write, acceptGuesses bool
+	cmd := &cobra.Command{
+		Use:   "fix INPUT...",
+		Short: "Find the smallest change that makes every pod fit, and prove it",
+		Long: `Find the smallest change that gets every pod admitted and scheduled, put it where
+you keep your settings, and prove it by checking the edited files again. The
+change is printed as a diff, followed by the state after it. --write applies it.
+
+Every number says where it came from. A memory limit that is a guess, or a copy
+of the request, is written only with --accept-guesses.`,
+		Example: `  # Show the fix for a chart
+  podtailor fix ./chart -n ci -f values.yaml --rules rules/
+
+  # Write it, with your own sizes for whatever lacks one
+  podtailor fix ./chart -n ci -f values.yaml --rules rules/ --write \
+    --size requests.cpu=100m,requests.memory=128Mi,limits.memory=512Mi --size dind:limits.memory=4Gi
+
+  # Get a profile's toleration onto every pod, through the chart's own values
+  podtailor fix ./chart -f values.yaml --want tolerate-ci.yaml --write`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.options.Inputs.OutDir = cmp.Or(options.Out, ".")
+			s, err := flags.open(cmd, args)
+			if err != nil {
+				return err
+			}
+			defer s.close()
+			configured := map[string]string{}
+			for key, q := range s.config.Sizes {
+				configured[key] = q.String()
+			}
+			if err := errors.Join(options.Sizes.Add("sizes in the config", configured), options.Sizes.Add("--size", sizes)); err != nil {
+				return err
+			}
+			options.Ignore, options.Baseline = s.config.Ignore, cmp.Or(output.baseline, s.config.Baseline)
+			outcome, err := fix.Run(cmd.Context(), s.Checker, s.files, options)
+			if s.progress.stop(); err != nil {
+				return err
+			}
+			r := &outcome.Result
+			withheld := r.NeedsAcceptance() && !acceptGuesses
+			if write && !withheld && len(r.Fixes) > 0 {
+				if err := outcome.Files.Write(); err != nil {
+					return err
+				}
+				r.Written = true
+			}
+			err = output.write(cmd, r, func(o report.TextOptions) error { return report.Fixes(cmd.OutOrStdout(), r, o, withheld) })
+			if code, _ := errors.AsType[exitCode](err); (err == nil || code == exitUndecided) && r.Pending() {
+				return exitFindings
+			}
+			return err
+		},
+	}
+	flags.add(cmd)
+	output.add(cmd)
+	f := cmd.Flags()
+	f.BoolVar(&write, "write", false, "apply the change to your files, all of them or none")
+	f.StringVar(&options.Out, "out", ".", "`directory` for new files")
+	f.BoolVar(&acceptGuesses, "accept-guesses", false, "let --write write a memory limit that is a guess or a copy of the request")
+	f.StringToStringVar(&sizes, "size", nil, "size for a missing request or limit, as in `[CONTAINER:]KEY=VALUE` with a key such as requests.cpu; repeats")
+	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
+	return cmd
+}

@@ -1,0 +1,198 @@
+// Package fix turns findings into proven edits. Faulty values are repaired
+// first; then each pod's smallest change is searched for, routed into the user's
+// files, and proven by a whole check of the edited bytes.
+//
+// Nothing here writes to disk. It calls check, and only cli calls it.
+package fix
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fix/proof"
+	"podtailor.dev/podtailor/internal/fix/repair"
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/profile"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/waiver"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// maxRepairRounds bounds how often one repair may uncover the next.
+const maxRepairRounds = 4
+
+// Options say how to fix.
+type Options struct {
+	// Out is the directory for new files, by default the current one.
+	Out   string
+	Sizes size.Stated
+	// Want are files and directories of profiles to reach through settings.
+	Want []string
+	// Ignore covers the findings to leave alone. Those in the Baseline file are
+	// fixed where they can be, and otherwise may stand.
+	Ignore   []waiver.Ignore
+	Baseline string
+}
+
+// Outcome is the proven fixes.
+type Outcome struct {
+	// Files has the fixes as edits, ready to write.
+	Files *workspace.Files
+	// Result is the state after them.
+	Result result.Result
+}
+
+// fixer is the state of one call of Run, after the fixes so far.
+type fixer struct {
+	Options
+	checker  *check.Checker
+	files    *workspace.Files
+	profiles route.Profiles
+	run      *check.Run
+
+	report    result.Fixing
+	conflicts []result.Finding
+	// unrepaired holds the repairs that failed, and obstacles what stands in the
+	// way of each pod of run.
+	unrepaired []failure
+	obstacles  map[*check.Pod][]result.Unfixed
+}
+
+type failure struct {
+	finding result.Finding
+	result.Unfixed
+}
+
+// Run finds and proves the fixes for a checker's inputs.
+func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o Options) (*Outcome, error) {
+	o.Out = cmp.Or(o.Out, ".")
+	earlier := route.Written(files, o.Out)
+	f := &fixer{Options: o, checker: checker, files: files, profiles: earlier, report: result.Fixing{Fixes: []result.Fix{}}}
+	aim := search.Options{Sizes: o.Sizes}
+	var err error
+	if aim.Want, err = readProfiles(files, o.Want); err != nil {
+		return nil, fmt.Errorf("--want: %w", err)
+	}
+	if aim.Deployed, err = readProfiles(files, slices.Concat(earlier.Webhook, earlier.PostRender)); err != nil {
+		return nil, err
+	}
+	if f.run, err = checker.RunWith(ctx, files, earlier.Webhook, earlier.PostRender); err != nil {
+		return nil, err
+	}
+	waiver.Apply(&f.run.Result, o.Ignore)
+	for range maxRepairRounds {
+		if progress, err := f.repair(ctx); err != nil {
+			return nil, err
+		} else if !progress {
+			break
+		}
+	}
+	if err := f.tailor(ctx, aim); err != nil {
+		return nil, err
+	}
+	if err := waiver.ApplyBaseline(files, o.Baseline, &f.run.Result); err != nil {
+		return nil, err
+	}
+	return &Outcome{Files: f.files, Result: f.result(earlier)}, nil
+}
+
+func readProfiles(files *workspace.Files, paths []string) ([]*profile.Profile, error) {
+	var profiles []*profile.Profile
+	for _, path := range paths {
+		set, err := rules.Load(files, []string{path}, "")
+		if err != nil {
+			return nil, err
+		}
+		objects := slices.DeleteFunc(slices.Clone(set.All()), func(o *manifest.Object) bool { return !profile.Is(o) })
+		if len(objects) == 0 {
+			return nil, fmt.Errorf("read profiles %q: it holds no PodProfile or ClusterPodProfile", path)
+		}
+		for _, o := range objects {
+			p, err := profile.Read(o)
+			if err != nil {
+				return nil, err
+			}
+			profiles = append(profiles, p)
+		}
+	}
+	return profiles, nil
+}
+
+// settle proves jobs, and goes on from the state after those that stand.
+func (f *fixer) settle(ctx context.Context, jobs []*proof.Job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	prover := proof.Prover{Checker: f.checker, Router: route.New(f.files, f.Out, f.profiles), Before: f.run}
+	draft, after, err := prover.Settle(ctx, jobs)
+	if err == nil {
+		f.files, f.profiles, f.run = draft.Files, draft.Profiles, after
+		waiver.Apply(&f.run.Result, f.Ignore)
+	}
+	return err
+}
+
+// repair mends faulty values, and reports whether that may have uncovered more.
+func (f *fixer) repair(ctx context.Context) (bool, error) {
+	repairs := slices.DeleteFunc(repair.Find(ctx, f.files, f.run), func(r repair.Repair) bool {
+		return r.Finding.Waived != "" || slices.ContainsFunc(f.unrepaired, func(failed failure) bool { return failed.finding.Same(r.Finding) })
+	})
+	jobs := make([]*proof.Job, len(repairs))
+	for i, r := range repairs {
+		jobs[i] = &proof.Job{Parts: []*route.Part{r.Part}, Mends: r.Finding, Uncovers: r.Uncovers}
+	}
+	if err := f.settle(ctx, jobs); err != nil {
+		return false, err
+	}
+	uncovered := false
+	for i, job := range jobs {
+		r, way := repairs[i], job.Ways[0]
+		if job.Dropped || way.Route == "" {
+			f.unrepaired = append(f.unrepaired, failure{r.Finding, unrepaired(r, job)})
+			continue
+		}
+		uncovered = uncovered || r.Uncovers
+		f.report.Fixes = append(f.report.Fixes, result.Fix{
+			Route: way.Route, File: way.File, Path: way.Path, Subject: r.Subject, Edits: []result.Edit{r.Edit}, Notes: way.Passed,
+		})
+	}
+	return uncovered, nil
+}
+
+// tailor changes the pods that do not fit, or are not as wanted.
+func (f *fixer) tailor(ctx context.Context, aim search.Options) error {
+	before := f.run
+	answers := make([]search.Answer, len(before.Pods))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, pod := range before.Pods {
+		group.Go(func() (err error) {
+			answers[i], err = search.Pod(groupCtx, pod, aim)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	var jobs []*proof.Job
+	for i, pod := range before.Pods {
+		if a := answers[i]; !a.Change.Empty() {
+			jobs = append(jobs, &proof.Job{Parts: route.Parts(before.Apps, pod, a), Pod: pod, Expected: a.Expected})
+		}
+	}
+	if err := f.settle(ctx, jobs); err != nil {
+		return err
+	}
+	f.record(before, answers, jobs)
+	return nil
+}

@@ -1,0 +1,153 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/setting"
+	"podtailor.dev/podtailor/internal/source"
+)
+
+var (
+	byEdit    = []result.Route{result.RouteValue, result.RouteField, result.RouteAnnotation, result.RoutePatch}
+	byProfile = []result.Route{result.RouteProfile, result.RoutePostRender}
+)
+
+// harm is something that a draft does and should not.
+type harm struct {
+	text string
+	// routes may be to blame, the likelier first. With none, the change itself is.
+	routes [][]result.Route
+}
+
+func unreadable(cause string) *harm {
+	return &harm{"the change would break an input: " + cause, [][]result.Route{byEdit, byProfile}}
+}
+
+func (t *trial) findHarm(ctx context.Context) *harm {
+	for _, message := range t.after.Result.Errors {
+		if len(t.after.Result.Errors) > len(t.Before.Result.Errors) && !slices.Contains(t.Before.Result.Errors, message) {
+			return unreadable(message)
+		}
+	}
+	if len(t.after.Apps) != len(t.Before.Apps) {
+		return &harm{"the edit would add or remove an app", [][]result.Route{byEdit}}
+	}
+	for i, app := range t.Before.Apps {
+		if others := t.unrelated(ctx, app, t.after.Apps[i]); len(others) > 0 {
+			if app.Name != "" {
+				others[0] += ", in app " + app.Name
+			}
+			return &harm{"the edit would do more than it is meant to: " + others[0], [][]result.Route{byEdit}}
+		}
+	}
+	uncovered, meant, drafted := map[*source.App]bool{}, map[*check.Pod]bool{}, map[*check.Pod]bool{}
+	for _, job := range t.all {
+		meant[job.Pod] = true
+	}
+	for _, job := range t.jobs {
+		if drafted[job.Pod] = true; job.Uncovers && t.draft.Ways[job.Parts[0]].Route != "" {
+			uncovered[job.Parts[0].App] = true
+		}
+	}
+	for _, pod := range t.Before.Pods {
+		// What befalls a pod by its own job is judged with that job's effect.
+		if drafted[pod] && t.twins[pod] != nil || uncovered[pod.App] && isInvalid(pod) {
+			continue
+		}
+		if text := harmTo(pod, t.twins[pod], meant[pod] || uncovered[pod.App]); text != "" {
+			return &harm{text, [][]result.Route{byProfile, byEdit}}
+		}
+	}
+	for _, f := range t.after.Result.Findings {
+		if f.Severity != result.Warning && len(uncovered) == 0 && !slices.ContainsFunc(t.Before.Result.Findings, func(old result.Finding) bool {
+			return old.Stage == f.Stage && old.Severity == f.Severity && old.Rule == f.Rule && old.Path == f.Path && old.App == f.App && old.Cluster == f.Cluster
+		}) {
+			return &harm{text: "the change would bring a new finding: " + f.Message}
+		}
+	}
+	return nil
+}
+
+func isInvalid(pod *check.Pod) bool {
+	return slices.ContainsFunc(pod.Result.Findings, func(f result.Finding) bool {
+		return f.Stage == result.StageValidation && f.Severity == result.Error
+	})
+}
+
+// harmTo says what happens to a pod that should not, or nothing.
+func harmTo(pod, twin *check.Pod, mayChange bool) string {
+	name := pod.Result.Namespace + "/" + pod.Result.Name
+	if twin == nil {
+		return "the change would remove pod " + name
+	}
+	if f, worse := search.ComplaintsIn(pod.Result.Findings).FirstNew(twin.Result.Findings); worse {
+		return fmt.Sprintf("the change would bring a new finding on pod %s: %s", name, f.Message)
+	}
+	if _, isTest := pod.App.Hook(pod.Owner); !mayChange && !isTest && !equality.Semantic.DeepEqual(tailoring(pod), tailoring(twin)) {
+		return "the change would also reach pod " + name
+	}
+	return ""
+}
+
+// tailoring is all that fix can change of a pod.
+func tailoring(pod *check.Pod) []any {
+	spec := &pod.Admitted.Pod.Spec
+	parts := []any{spec.Tolerations, spec.NodeSelector, spec.Affinity, spec.TopologySpreadConstraints}
+	for _, c := range pod.Result.Containers {
+		parts = append(parts, c.Resources)
+	}
+	return parts
+}
+
+// holdsValues lists the kinds in which a chart's values or patches are written.
+var holdsValues = []string{"Application", "ApplicationSet", "HelmRelease", "Kustomization", "ConfigMap", "Secret"}
+
+// unrelated lists what differs in an app's objects without having been asked for.
+func (t *trial) unrelated(ctx context.Context, before, after *source.App) []string {
+	var asked []route.Write
+	for part, way := range t.draft.Ways {
+		switch {
+		case part.App != before || !slices.Contains(byEdit, way.Route):
+		case len(part.Writes) == 0:
+			return nil // a value that now takes effect goes wherever the chart puts it
+		default:
+			asked = slices.Concat(asked, part.Writes, part.Alike, way.Spills)
+		}
+	}
+	allowed := func(o *manifest.Object, path fieldpath.Path) bool {
+		return before.Release == nil && slices.Contains(holdsValues, o.GetKind()) || slices.ContainsFunc(asked, func(w route.Write) bool {
+			return len(path) > 0 && route.Same(w.Object, o) && overlap(named(w.Path, o), path)
+		})
+	}
+	if before.Release == nil {
+		return setting.Unrelated(before.Objects, after.Objects, allowed)
+	}
+	return t.Router.Finder(before).Unrelated(ctx, before.Objects, after.Objects, allowed)
+}
+
+// overlap also holds for a parent, which comes and goes with its only key.
+func overlap(a, b fieldpath.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
+
+// named spells a path as differences are reported: list elements by their names.
+func named(path fieldpath.Path, o *manifest.Object) fieldpath.Path {
+	var out fieldpath.Path
+	for _, step := range path {
+		parent, _ := out.Get(o.Object)
+		if list, _ := parent.([]any); step.Kind == fieldpath.ByIndex && step.Index < len(list) {
+			out = out.Element(list, step.Index)
+		} else {
+			out = out.Join(fieldpath.Path{step})
+		}
+	}
+	return out
+}

@@ -1,0 +1,107 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fix/proof"
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// record notes what became of each pod's answer.
+func (f *fixer) record(before *check.Run, answers []search.Answer, jobs []*proof.Job) {
+	twins := proof.Twins(before, f.run)
+	f.obstacles = map[*check.Pod][]result.Unfixed{}
+	for i, pod := range before.Pods {
+		a := answers[i]
+		if len(a.Obstacles) > 0 {
+			f.obstacles[twins[pod]] = []result.Unfixed{{Subject: subjectOf(pod), Reasons: a.Obstacles, WayOut: otherSizes}}
+		}
+		for _, conflict := range a.Conflicts {
+			if !slices.ContainsFunc(f.conflicts, conflict.Same) {
+				f.conflicts = append(f.conflicts, conflict)
+			}
+			f.obstacles[twins[pod]] = append(f.obstacles[twins[pod]], result.Unfixed{
+				Subject: subjectOf(pod), Reasons: []string{conflict.Message}, WayOut: "change one of the two rules",
+			})
+		}
+	}
+	if len(f.Want) > 0 && !slices.ContainsFunc(answers, func(a search.Answer) bool { return a.Selected }) {
+		f.report.Unfixed = append(f.report.Unfixed, result.Unfixed{
+			Reasons: []string{"the wanted profile selects no pod of the inputs"}, WayOut: "check its namespace and its selectors",
+		})
+	}
+	var written []routed
+	for _, job := range jobs {
+		after, first := twins[job.Pod], len(f.report.Fixes)
+		for i, part := range job.Parts {
+			switch way := job.Ways[i]; {
+			case way.Route != "" && !job.Dropped:
+				f.report.Fixes = append(f.report.Fixes, fixOf(part, way, after))
+				written = append(written, routed{part, way})
+			case way.Route == "" && !part.Optional:
+				f.obstacles[after] = append(f.obstacles[after], unrouted(part, way))
+			}
+		}
+		if job.Why != "" {
+			f.obstacles[after] = append(f.obstacles[after], result.Unfixed{Subject: subjectOf(job.Pod), Reasons: []string{job.Why}, WayOut: otherSizes})
+		}
+		if was, is := job.Pod.Result.QOS, after.Result.QOS; was != is && first < len(f.report.Fixes) {
+			fix := &f.report.Fixes[first]
+			fix.Notes = append(fix.Notes, fmt.Sprintf("the pod's QoS class changes from %s to %s", was, is))
+		}
+	}
+	// A command names the files of all fixes.
+	for _, r := range written {
+		f.addSteps(r.part, r.way)
+	}
+}
+
+type routed struct {
+	part *route.Part
+	way  *route.Way
+}
+
+func subjectOf(pod *check.Pod) result.Subject {
+	r := &pod.Result
+	return result.Subject{Pod: r.Namespace + "/" + r.Name, Object: r.Owner, App: r.App, Cluster: r.Cluster}
+}
+
+func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
+	fix := result.Fix{Route: way.Route, File: way.File, Path: way.Path, Subject: subjectOf(part.Pod), Notes: slices.Clone(way.Passed)}
+	for _, spill := range way.Spills {
+		fix.Notes = append(fix.Notes, fmt.Sprintf("the same value also sets %s of %s", spill.Path, spill.Object.Ref()))
+	}
+	if part.Field != nil {
+		fix.Edits = []result.Edit{{Field: part.Field.Name, To: quantity.Text(part.Field.Added), Source: part.Field.Source}}
+		return fix
+	}
+	c := part.Container
+	fix.Container = c.Name
+	for _, key := range size.Keys(c.Amounts) {
+		a := c.Amounts[key]
+		edit := result.Edit{Field: key.String(), Source: a.Source, Guess: a.Guess, NeedsAcceptance: route.Unsafe(key, a)}
+		if had, ok := c.Admitted[key]; ok {
+			edit.From = size.Spell(had)
+		}
+		if !a.Remove {
+			edit.To = size.Spell(a.Value)
+		}
+		fix.Edits = append(fix.Edits, edit)
+	}
+	// A default may fall too, so this compares the container as admitted.
+	for _, admitted := range after.Result.Containers {
+		now := size.Of(admitted.Resources)
+		for _, key := range size.Keys(now) {
+			if had, ok := c.Admitted[key]; ok && admitted.Name == c.Name && had.Cmp(now[key]) > 0 {
+				fix.Notes = append(fix.Notes, fmt.Sprintf("this lowers %s from %s to %s", key, size.Spell(had), size.Spell(now[key])))
+			}
+		}
+	}
+	return fix
+}

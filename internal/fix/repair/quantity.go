@@ -1,0 +1,54 @@
+package repair
+
+import (
+	"context"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/yamledit"
+)
+
+// unsettled respells a custom resource's quantity.
+func unsettled(ctx context.Context, run *check.Run, f result.Finding) (Repair, bool) {
+	app, object := route.Holder(appsNamed(run, f), f.Cluster, f.Object)
+	path, err := fieldpath.Parse(f.Path)
+	if app == nil || err != nil || !quantity.IsCustom(object.Object) {
+		return Repair{}, false
+	}
+	value, _ := path.Get(object.Object)
+	spelling, err := quantity.Respell(value)
+	// A likely slip at the same place is the user's to judge.
+	if err != nil || spelling.Settled || slices.ContainsFunc(quantity.Review(object.Object, nil), func(issue quantity.Issue) bool {
+		return issue.Kind == quantity.Slip && issue.Message == f.Message
+	}) {
+		return Repair{}, false
+	}
+	part := &route.Part{App: app, Writes: []route.Write{{Object: object, Edit: yamledit.Edit{Path: path, Value: spelling.Stable}}}}
+	if app.Release != nil && !app.Owns(object) {
+		if ref, ok := app.Release.Trace(ctx, object, path, value); ok {
+			part.Values, part.Alike = valueEdits(app.Release, ref.Path, spelling.Stable), equals(app, spelling.Stable)
+		}
+	}
+	return Repair{
+		Finding: f, Subject: result.Subject{Object: f.Object, App: f.App, Cluster: f.Cluster}, Part: part,
+		Edit: result.Edit{Field: path[max(len(path)-2, 0):].String(), From: quantity.Text(value), To: spelling.Stable, Source: "the same quantity, as an operator spells it"},
+	}, true
+}
+
+// equals lists an app's quantities of one value, which one chart value may feed.
+func equals(app *source.App, stable string) []route.Write {
+	var places []route.Write
+	for _, o := range app.Objects {
+		for _, found := range quantity.Find(o.Object, quantity.SchemaOf(nil, o.Object)) {
+			if spelling, err := quantity.Respell(found.Value); err == nil && spelling.Stable == stable {
+				places = append(places, route.Write{Object: o, Edit: yamledit.Edit{Path: found.Path}})
+			}
+		}
+	}
+	return places
+}

@@ -1,0 +1,88 @@
+// Package repair finds the edits for faults that need no search: a value of the
+// wrong type, a key repeated inside itself, and a quantity that an operator
+// never settles on. What a value means is never changed.
+//
+// It imports check and route.
+package repair
+
+import (
+	"context"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/workspace"
+	"podtailor.dev/podtailor/internal/yamledit"
+)
+
+// Repair is the edit for one finding.
+type Repair struct {
+	Finding result.Finding
+	Subject result.Subject
+	Part    *route.Part
+	Edit    result.Edit
+	// Uncovers says that the fault kept a value from taking effect, so that
+	// mending it may change other objects and bring other findings to light.
+	Uncovers bool
+}
+
+// Find lists the repairs for a run's findings.
+func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair {
+	var repairs []Repair
+	type place struct {
+		subject result.Subject
+		path    string
+		field   string
+	}
+	seen := map[place]bool{}
+	add := func(r Repair, ok bool) {
+		if at := (place{r.Subject, r.Finding.Path, r.Edit.Field}); ok && !seen[at] {
+			seen[at], repairs = true, append(repairs, r)
+		}
+	}
+	// The fields of a chart's output wait until its values have the right types.
+	waiting := map[*source.App]bool{}
+	for _, f := range run.Result.Findings {
+		switch f.Stage {
+		case result.StageValues:
+			if r, ok := mistypedValue(files, run, f); ok {
+				add(r, true)
+				waiting[r.Part.App] = true
+			}
+		case result.StageQuantity:
+			add(unsettled(ctx, run, f))
+		}
+	}
+	for _, pod := range run.Pods {
+		for _, f := range pod.Result.Findings {
+			if f.Stage == result.StageValidation && f.Severity == result.Error && !waiting[pod.App] {
+				for _, r := range mistypedFields(files, pod, f) {
+					add(r, true)
+				}
+			}
+		}
+	}
+	return repairs
+}
+
+// valueEdits sets one chart value. A list replaces its default whole, so one
+// that is not yet the user's is restated.
+func valueEdits(release *helm.Release, path fieldpath.Path, value any) []yamledit.Edit {
+	i := slices.IndexFunc(path, func(s fieldpath.Step) bool { return s.Kind != fieldpath.ByKey })
+	if _, given := path[:max(i, 0)].Get(release.Values); !given {
+		if effective, err := release.Effective(); err == nil {
+			list, _ := path[:i].Get(path.Set(effective, value))
+			return []yamledit.Edit{{Path: path[:i], Value: list}}
+		}
+	}
+	return []yamledit.Edit{{Path: path, Value: value}}
+}
+
+// appsNamed lists the apps that a finding may be about.
+func appsNamed(run *check.Run, f result.Finding) []*source.App {
+	return slices.DeleteFunc(slices.Clone(run.Apps), func(app *source.App) bool { return app.Name != f.App || app.Cluster != f.Cluster })
+}

@@ -1,0 +1,100 @@
+package route
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/profile"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// Profiles are the files of profiles that fix writes.
+type Profiles struct {
+	Webhook, PostRender []string
+}
+
+// Written finds the profiles that earlier runs put into a directory.
+func Written(files *workspace.Files, out string) Profiles {
+	find := func(route result.Route) (found []string) {
+		for {
+			path := fileName(out, route, len(found))
+			_, err := files.Read(path)
+			if errors.Is(err, fs.ErrNotExist) {
+				return found
+			}
+			if found = append(found, path); err != nil {
+				return found // loading it will say what is wrong
+			}
+		}
+	}
+	return Profiles{find(result.RouteProfile), find(result.RoutePostRender)}
+}
+
+// fileName gives each run a new file, since an earlier one may be among the rules.
+func fileName(out string, route result.Route, earlier int) string {
+	name := "podtailor-profiles"
+	if route == result.RoutePostRender {
+		name = "podtailor-post-render"
+	}
+	if earlier > 0 {
+		name += fmt.Sprintf("-%d", earlier+1)
+	}
+	return filepath.Join(out, name+".yaml")
+}
+
+func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
+	byRoute := map[result.Route][]*Part{}
+	for _, p := range parts {
+		if way := d.Ways[p]; way.Route == "" && p.Pod != nil && !p.Optional {
+			way.Route = p.profileRoute(way)
+			byRoute[way.Route] = append(byRoute[way.Route], p)
+		}
+	}
+	for route, list := range map[result.Route]*[]string{result.RouteProfile: &d.Profiles.Webhook, result.RoutePostRender: &d.Profiles.PostRender} {
+		if len(byRoute[route]) == 0 {
+			continue
+		}
+		file := fileName(r.out, route, len(*list))
+		data, err := profileFile(route, grouped(byRoute[route], func(p *Part) *check.Pod { return p.Pod }))
+		if err != nil {
+			return fmt.Errorf("write %q: %w", file, err)
+		}
+		d.Files, *list = d.Files.With(file, data), append(slices.Clone(*list), file)
+		for _, p := range byRoute[route] {
+			d.Ways[p].File = file
+		}
+	}
+	return nil
+}
+
+// profileRoute chooses who is to apply a part's profile, or returns nothing.
+func (p *Part) profileRoute(way *Way) result.Route {
+	inTemplate := p.Pod.Spawned == nil && (p.Container == nil || !p.Container.Injected)
+	routes := []result.Route{result.RouteProfile, result.RoutePostRender}
+	if p.early && inTemplate {
+		slices.Reverse(routes)
+		way.pass(ownerRefused(p.Pod))
+	}
+	for _, route := range routes {
+		switch why, closed := p.closed[route]; {
+		case closed:
+			way.pass(why)
+		case route == result.RouteProfile && profile.Exempt(p.Pod.Submitted, p.Pod.Result.Namespace):
+			way.pass("podtailor's webhook leaves the pods of " + p.Pod.Result.Namespace + " alone")
+		case route == result.RouteProfile:
+			return route
+		case !inTemplate:
+		case p.Pod.App.Route.HasPostRenderer():
+			return route
+		case p.Pod.App.Route == source.ArgoCD:
+			way.pass("Argo CD has no post-renderer")
+		}
+	}
+	return ""
+}

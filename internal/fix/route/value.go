@@ -1,0 +1,146 @@
+package route
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/setting"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/yamledit"
+)
+
+// chart is what is known of the values of one app.
+type chart struct {
+	app    *source.App
+	finder *setting.Finder
+	// parts are those that plan was last made for.
+	parts []*Part
+	plan  *valuePlan
+}
+
+// valuePlan is the edits for some parts, and the way of each, still without a file.
+type valuePlan struct {
+	edits []yamledit.Edit
+	ways  map[*Part]Way
+}
+
+func (r *Router) chart(app *source.App) *chart {
+	if r.charts[app] == nil {
+		r.charts[app] = &chart{app: app, finder: setting.New(app.Release)}
+	}
+	return r.charts[app]
+}
+
+func isRendered(p *Part) bool {
+	return p.App.Release != nil && (len(p.Values) > 0 || len(p.Writes) > 0 && !isEditable(p))
+}
+
+func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error {
+	groups := grouped(parts, func(p *Part) *source.App { return p.App })
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, parts := range groups {
+		if c := r.chart(parts[0].App); !slices.Equal(c.parts, parts) {
+			group.Go(func() (err error) {
+				c.parts = parts
+				c.plan, err = c.planFor(ctx, parts)
+				return err
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, parts := range groups {
+		app := parts[0].App
+		plan := r.chart(app).plan
+		files, file, err := d.Files, "", error(nil)
+		if len(plan.edits) > 0 {
+			files, file, err = app.SetValues(d.Files, r.out, plan.edits)
+		}
+		for _, p := range parts {
+			planned, way := plan.ways[p], d.Ways[p]
+			switch {
+			case planned.Route == "":
+				way.Upstream, way.Passed = planned.Upstream, append(way.Passed, planned.Passed...)
+			case err != nil:
+				way.pass(err.Error())
+			default:
+				d.Files, way.Route, way.File, way.Path, way.Spills = files, planned.Route, file, planned.Path, planned.Spills
+			}
+		}
+	}
+	return nil
+}
+
+// planFor meets as many parts as it can, each whole or not at all.
+func (c *chart) planFor(ctx context.Context, parts []*Part) (*valuePlan, error) {
+	out := &valuePlan{ways: map[*Part]Way{}}
+	var asks []ask
+	for _, p := range parts {
+		switch why := c.overridden(p.Values); {
+		case len(p.Values) == 0:
+			for _, w := range p.Writes {
+				asks = append(asks, ask{Write: w, part: p})
+			}
+		case why != "":
+			out.ways[p] = Way{Passed: []string{why}}
+		default:
+			out.edits = append(out.edits, p.Values...)
+			out.ways[p] = Way{Route: result.RouteValue, Path: p.Values[0].Path.String()}
+		}
+	}
+	for len(asks) > 0 {
+		plan, err := c.finder.Plan(ctx, wantsOf(asks))
+		if err != nil {
+			return nil, fmt.Errorf("find the settings of chart %q: %w", c.app.Release.Chart.Name(), err)
+		}
+		if wider := c.widen(asks, plan); len(wider) > len(asks) {
+			asks = wider
+			continue
+		}
+		if partly := c.noteFailures(asks, plan, out.ways); partly {
+			asks = slices.DeleteFunc(asks, func(a ask) bool { return len(out.ways[a.part].Passed) > 0 })
+			continue
+		}
+		out.edits = append(out.edits, commented(plan, asks)...)
+		for _, p := range parts {
+			if _, settled := out.ways[p]; !settled {
+				out.ways[p] = wayOf(p, asks, plan)
+			}
+		}
+		break
+	}
+	return out, nil
+}
+
+func wayOf(p *Part, asks []ask, plan setting.Plan) Way {
+	way := Way{Route: result.RouteValue}
+	var paths []fieldpath.Path
+	for i, a := range asks {
+		switch at, placed := plan.At[i]; {
+		case a.part != p:
+		case a.spill:
+			way.Spills = append(way.Spills, a.Write)
+		case placed:
+			paths = append(paths, at)
+		}
+	}
+	way.Path = settingAt(paths)
+	return way
+}
+
+// overridden says which flag on the command line would win over an edit. Argo
+// CD's parameters are no obstacle, since they are edited too.
+func (c *chart) overridden(edits []yamledit.Edit) string {
+	if err := source.Overridden(c.app.Release, edits); err != nil && c.app.Route == source.Helm {
+		return err.Error()
+	}
+	return ""
+}

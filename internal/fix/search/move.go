@@ -1,0 +1,70 @@
+package search
+
+import (
+	"math"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"podtailor.dev/podtailor/internal/fix/size"
+)
+
+// move is one step from a change to another, taken by all containers alike.
+type move func(Change) Change
+
+func atMost(key size.Key, most resource.Quantity, by Rule) move {
+	return func(change Change) Change {
+		return change.each(func(c *Container) { c.lower(key, most, by, "the maximum of "+by.String()) })
+	}
+}
+
+// lower brings a key down to a bound, and a request with its limit.
+func (c *Container) lower(key size.Key, most resource.Quantity, by Rule, source string) {
+	for _, key := range []size.Key{key, size.Request(key.Resource)} {
+		if n := c.effective(key); n != nil && n.Value.Cmp(most) > 0 && most.Sign() > 0 {
+			c.move(key, most, by, source)
+		}
+	}
+}
+
+func atLeast(key size.Key, least resource.Quantity, by Rule) move {
+	return func(change Change) Change {
+		return change.each(func(c *Container) {
+			// A limit that is below the bound must rise too, and may be the request.
+			for _, key := range []size.Key{size.Limit(key.Resource), key} {
+				if n := c.effective(key); n != nil && n.Value.Cmp(least) < 0 {
+					c.move(key, least, by, "the minimum of "+by.String())
+				}
+			}
+		})
+	}
+}
+
+// withinRatio raises requests, since lowering a limit could kill a container.
+func withinRatio(name corev1.ResourceName, ratio resource.Quantity, by Rule) move {
+	return func(change Change) Change {
+		return change.each(func(c *Container) {
+			key := size.Request(name)
+			request, limit := c.effective(key), c.effective(size.Limit(name))
+			if request == nil || limit == nil || thousandths(limit.Value)*1000 <= thousandths(request.Value)*thousandths(ratio) {
+				return
+			}
+			least := rounded(name, thousandths(limit.Value)*1000/thousandths(ratio), math.Ceil)
+			if least.Cmp(limit.Value) > 0 || thousandths(ratio) == 1000 {
+				least = limit.Value
+			}
+			c.move(key, least, by, "the ratio to the limit that "+by.String()+" allows")
+		})
+	}
+}
+
+func thousandths(q resource.Quantity) float64 { return math.Round(q.AsApproximateFloat64() * 1000) }
+
+// rounded is a number of thousandths in whole millicores or mebibytes.
+func rounded(name corev1.ResourceName, amount float64, round func(float64) float64) resource.Quantity {
+	if name == corev1.ResourceCPU {
+		return *resource.NewMilliQuantity(int64(round(amount)), resource.DecimalSI)
+	}
+	const mebibyte = 1 << 20
+	return *resource.NewQuantity(int64(round(amount/1000/mebibyte))*mebibyte, resource.BinarySI)
+}

@@ -1,0 +1,157 @@
+package fix
+
+import (
+	"encoding/base64"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/fetch"
+)
+
+// result is the state after the fixes, with the fixes.
+func (f *fixer) result(earlier route.Profiles) result.Result {
+	r := f.run.Result
+	r.Fixing = f.report
+	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(f.secrets()...)
+	r.Findings = slices.Concat(r.Findings, f.conflicts)
+	if r.Findings == nil {
+		r.Findings = []result.Finding{}
+	}
+	for _, file := range slices.Concat(earlier.Webhook, earlier.PostRender) {
+		r.Assumptions = append(r.Assumptions, fmt.Sprintf("the profiles in %s, from an earlier fix, are deployed", file))
+	}
+	if values := f.newValuesFile(); values != "" {
+		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: "Pass the values to helm and to `podtailor check` with -f " + shellWord(values) + "."})
+	}
+	return r
+}
+
+// secrets lists the values of the Secrets among the apps, which a values file
+// may spell out next to an edit.
+func (f *fixer) secrets() []string {
+	var secrets []string
+	for _, app := range f.run.Apps {
+		for _, o := range app.Objects {
+			for _, field := range []string{"data", "stringData"} {
+				values, _ := o.Object[field].(map[string]any)
+				for _, value := range values {
+					if text, _ := value.(string); o.GetKind() == "Secret" {
+						decoded, _ := base64.StdEncoding.DecodeString(text) // what is no base64 stands for itself
+						secrets = append(secrets, text, string(decoded))
+					}
+				}
+			}
+		}
+	}
+	return secrets
+}
+
+// newValuesFile is the file that took the values of a chart given without -f.
+func (f *fixer) newValuesFile() string {
+	file := filepath.Join(f.Out, "values.yaml")
+	if !slices.Contains(f.checker.Options().Inputs.ValueFiles, file) && slices.ContainsFunc(f.report.Fixes, func(fix result.Fix) bool {
+		return fix.Route == result.RouteValue && fix.App == "" && fix.File == file
+	}) {
+		return file
+	}
+	return ""
+}
+
+// addSteps says what a part's route needs before it takes effect.
+func (f *fixer) addSteps(part *route.Part, way *route.Way) {
+	add := func(step result.Step) {
+		if !slices.Contains(f.report.Steps, step) {
+			f.report.Steps = append(f.report.Steps, step)
+		}
+	}
+	file := shellWord(way.File)
+	switch way.Route {
+	case result.RouteProfile:
+		add(result.Step{
+			Text:    fmt.Sprintf("%s needs podtailor's webhook in the cluster. Apply it before the workload, and give it to `podtailor check` with --rules.", way.File),
+			Command: "kubectl apply -f " + file,
+		})
+	case result.RoutePostRender:
+		text := fmt.Sprintf("%s needs podtailor's post-renderer. Give it to `podtailor check` with --post-render.", way.File)
+		if part.Pod.App.Route == source.Helm {
+			text += " Helm 4 needs the podtailor plugin; for Helm 3, put --post-renderer-args=post-render first."
+		}
+		add(result.Step{Text: text, Command: f.postRenderCommand(part.Pod.App)})
+	}
+	if way.Upstream != "" {
+		add(result.Step{Text: fmt.Sprintf("Ask the maintainers of chart %s to %s.", part.App.Release.Chart.Name(), way.Upstream)})
+	}
+}
+
+// postRenderCommand deploys an app through the post-renderer. It repeats no
+// --set, whose value may be a secret.
+func (f *fixer) postRenderCommand(app *source.App) string {
+	o := f.checker.Options()
+	var args []string
+	for _, file := range unique(slices.Concat(o.PostRender, f.profiles.PostRender)) {
+		args = append(args, "--profiles="+file)
+	}
+	args = append(args, "--namespace="+app.Namespace)
+	if app.Route != source.Helm {
+		return "YOUR_MANIFESTS | " + shellWords(append([]string{"podtailor", "post-render"}, args...)) + " | kubectl apply -f -"
+	}
+	in := o.Inputs
+	chart := app.Release.Source.Dir
+	if chart == "" || len(in.Inputs) == 1 {
+		chart = fetch.Redact(in.Inputs[0])
+	}
+	words := []string{"helm", "upgrade", "--install", app.Release.Name, chart, "-n", app.Namespace}
+	for _, flag := range [][2]string{{"--repo", fetch.Redact(in.Repo)}, {"--version", in.Version}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	for _, file := range append(slices.Clone(in.ValueFiles), f.newValuesFile()) {
+		if file != "" {
+			words = append(words, "-f", fetch.Redact(file))
+		}
+	}
+	if len(slices.Concat(in.Set, in.SetString, in.SetJSON, in.SetFile, in.SetLiteral)) > 0 {
+		words = append(words, "YOUR_SET_FLAGS")
+	}
+	if in.SkipSchemaValidation {
+		words = append(words, "--skip-schema-validation")
+	}
+	words = append(words, "--post-renderer", "podtailor")
+	for _, arg := range args {
+		words = append(words, "--post-renderer-args="+arg)
+	}
+	return shellWords(words)
+}
+
+func unique(paths []string) []string {
+	var out []string
+	for _, path := range paths {
+		if !slices.Contains(out, filepath.Clean(path)) {
+			out = append(out, filepath.Clean(path))
+		}
+	}
+	return out
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func shellWords(words []string) string {
+	for i, word := range words {
+		words[i] = shellWord(word)
+	}
+	return strings.Join(words, " ")
+}

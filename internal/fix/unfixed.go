@@ -1,0 +1,124 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fix/proof"
+	"podtailor.dev/podtailor/internal/fix/repair"
+	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+)
+
+const otherSizes = "give other sizes with --size, or change the rule"
+
+// unfixed lists all that still stands, each with its reason.
+func (f *fixer) unfixed() []result.Unfixed {
+	list := f.report.Unfixed
+	for _, pod := range f.run.Pods {
+		if result.Has(pod.Result.Findings, result.Error) || len(f.Want) > 0 {
+			list = append(list, f.obstacles[pod]...)
+		}
+		for _, finding := range pod.Result.Findings {
+			if !counts(finding) || len(f.obstacles[pod]) > 0 && isAboutSizes(finding) || f.hasOwnReason(pod, finding) {
+				continue
+			}
+			if entry := beyondReach(subjectOf(pod), finding); !slices.ContainsFunc(list, func(other result.Unfixed) bool {
+				return other.Subject == entry.Subject && slices.Equal(other.Reasons, entry.Reasons)
+			}) {
+				list = append(list, entry)
+			}
+		}
+	}
+	for _, failed := range f.unrepaired {
+		if slices.ContainsFunc(f.standing(), failed.finding.Same) {
+			list = append(list, failed.Unfixed)
+		}
+	}
+	for _, finding := range f.run.Result.Findings {
+		if counts(finding) && !f.failed(finding) {
+			list = append(list, beyondReach(result.Subject{Object: finding.Object, App: finding.App, Cluster: finding.Cluster}, finding))
+		}
+	}
+	return list
+}
+
+func counts(f result.Finding) bool { return f.Severity == result.Error && f.Waived == "" }
+
+// standing lists all errors that count.
+func (f *fixer) standing() []result.Finding {
+	all := slices.Clone(f.run.Result.Findings)
+	for _, pod := range f.run.Result.Pods {
+		all = append(all, pod.Findings...)
+	}
+	return slices.DeleteFunc(all, func(finding result.Finding) bool { return !counts(finding) })
+}
+
+func isAboutSizes(f result.Finding) bool {
+	return f.Stage == result.StageScheduler || search.ComplaintsIn([]result.Finding{f}).Open() > 0
+}
+
+func (f *fixer) failed(finding result.Finding) bool {
+	return slices.ContainsFunc(f.unrepaired, func(failed failure) bool { return failed.finding.Same(finding) })
+}
+
+// hasOwnReason reports whether a pod's finding is listed under a faulty value.
+func (f *fixer) hasOwnReason(pod *check.Pod, finding result.Finding) bool {
+	return finding.Stage == result.StageValidation && (f.failed(finding) || slices.ContainsFunc(f.run.Result.Findings, func(value result.Finding) bool {
+		return value.Stage == result.StageValues && value.Severity == result.Error && value.App == pod.Result.App
+	}))
+}
+
+// beyondReach explains a finding for which no change was found.
+func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
+	rule := search.Rule{Stage: f.Stage, Name: f.Rule}
+	reason, wayOut := fmt.Sprintf("what %s refuses is not about resources or tolerations", rule), "change the field that its message names"
+	switch f.Stage {
+	case result.StageVAP, result.StageGatekeeper, result.StageKyverno, result.StageLimitRange:
+		reason = fmt.Sprintf("no change to requests and limits that was tried satisfies %s", rule)
+		wayOut = "change what its message names; if it bounds a size without saying how, give one with --size"
+	case result.StageQuota, result.StageCapacity:
+		reason, wayOut = fmt.Sprintf("quota %s is too small, and fix does not shrink a workload to fit one", f.Rule), "raise the quota, or lower the sizes or the replicas"
+	case result.StageScheduler:
+		reason = "no toleration for nodes that the pod selects, or that its release's values name, gives it a node"
+		wayOut = "select a pool that has room for it, or give its placement with --want"
+	case result.StageValues, result.StageQuantity:
+		reason, wayOut = fmt.Sprintf("what %s is meant to be is not plain", f.Path), "correct it by hand"
+	}
+	return result.Unfixed{Subject: subject, Reasons: []string{reason}, WayOut: wayOut}
+}
+
+func unrepaired(r repair.Repair, job *proof.Job) result.Unfixed {
+	entry := result.Unfixed{Subject: r.Subject, Reasons: job.Ways[0].Passed, WayOut: fmt.Sprintf("make %s %s by hand", r.Edit.Field, r.Edit.To)}
+	if job.Why != "" {
+		entry.Reasons = append(entry.Reasons, job.Why)
+	}
+	switch {
+	case r.Finding.Stage == result.StageQuantity && r.Part.App.Route.HasPostRenderer():
+		entry.WayOut = "deploy it through `podtailor post-render --respell`"
+	case r.Finding.Stage == result.StageValues && r.Finding.Hint != "":
+		entry.WayOut = r.Finding.Hint
+	}
+	return entry
+}
+
+// unrouted explains a change that is known, but has nowhere to be written.
+func unrouted(part *route.Part, way *route.Way) result.Unfixed {
+	entry := result.Unfixed{Subject: subjectOf(part.Pod), Reasons: way.Passed, WayOut: "ask for a setting from whoever makes this pod"}
+	if part.Container != nil {
+		entry.Container = part.Container.Name
+	}
+	argo := part.App.Route == source.ArgoCD
+	switch {
+	case way.Upstream != "" && argo:
+		entry.WayOut = "set helm.skipSchemaValidation: true in the Application and run fix again, or ask the chart's maintainers to " + way.Upstream
+	case way.Upstream != "":
+		entry.WayOut = "skip schema validation and run fix again, or ask the chart's maintainers to " + way.Upstream
+	case argo && part.App.Release != nil:
+		entry.WayOut = "render the chart through Kustomize, which takes patches, or ask the chart's maintainers for a value"
+	}
+	return entry
+}

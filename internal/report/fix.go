@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Fixes writes the result of fix for people: each fix with the source of its
+// numbers, the diff, the state after it, and what is left to do. withheld says
+// that the fixes hold a guess which the user has not accepted.
+func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
+	p := &page{colour: o.Colour}
+	for i, fix := range r.Fixes {
+		if i == 0 || fix.Subject != r.Fixes[i-1].Subject {
+			p.gap()
+			p.subject(green, "+", fix.Subject)
+		}
+		p.fix(fix)
+	}
+	if len(r.Fixes) > 0 {
+		p.gap()
+		p.diff(r.Diff)
+		p.gap()
+		p.line(p.paint(bold, "With this change:"))
+	}
+	if err := Text(p, r, o); err != nil {
+		return err
+	}
+	for i, u := range r.Unfixed {
+		if i == 0 || u.Subject != r.Unfixed[i-1].Subject {
+			p.gap()
+			p.subject(red, "✗ not fixed:", u.Subject)
+		}
+		p.row(faint, "container", plain, u.Container)
+		p.row(red, "because", plain, strings.Join(u.Reasons, "\n"))
+		p.row(green, "way out", plain, u.WayOut)
+	}
+	for _, step := range r.Steps {
+		p.gap()
+		p.line(p.paint(plain, step.Text))
+		if step.Command != "" {
+			p.line("  ", p.paint(cyan, step.Command))
+		}
+	}
+	p.gap()
+	p.line(p.paint(bold, outcome(r, withheld)))
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func (p *page) subject(s style, sign string, subject result.Subject) {
+	name := subject.Pod
+	if name == "" && subject.Object.Kind != "" {
+		name = subject.Object.String()
+	}
+	var context []string
+	for _, part := range [][2]string{{"app ", subject.App}, {"cluster ", subject.Cluster}} {
+		if part[1] != "" {
+			context = append(context, part[0]+part[1])
+		}
+	}
+	p.line(p.paint(s, sign), " ", p.paint(bold, cmp.Or(name, "the release")), "   ", p.paint(faint, strings.Join(context, ", ")))
+}
+
+func (p *page) fix(fix result.Fix) {
+	where := strings.TrimSpace(fix.Path + "   in " + fix.File)
+	if fix.Container != "" {
+		where = "for container " + fix.Container + ": " + where
+	}
+	p.row(green, string(fix.Route), plain, where)
+	for _, edit := range fix.Edits {
+		change := edit.Field + ": " + cmp.Or(edit.To, "removed")
+		if edit.From != "" && edit.From != edit.To {
+			change = edit.Field + ": " + edit.From + " → " + cmp.Or(edit.To, "removed")
+		}
+		tone := plain
+		if edit.Guess || edit.NeedsAcceptance {
+			tone = yellow
+		}
+		p.row(plain, "", tone, fmt.Sprintf("%s   (%s)", change, edit.Source))
+	}
+	for _, note := range fix.Notes {
+		p.row(yellow, "note", plain, note)
+	}
+}
+
+// diff keeps blanks and line ends, so that git apply takes the whole output.
+func (p *page) diff(text string) {
+	for line := range strings.Lines(text) {
+		body := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		tone := map[string]style{"+": green, "-": red, "@": cyan}[body[:min(len(body), 1)]]
+		p.WriteString(p.paint(tone, body) + line[len(body):])
+	}
+}
+
+func outcome(r *result.Result, withheld bool) string {
+	var files []string
+	for _, fix := range r.Fixes {
+		if !slices.Contains(files, fix.File) {
+			files = append(files, fix.File)
+		}
+	}
+	switch {
+	case r.Written:
+		return "Wrote " + some(files) + "."
+	case withheld:
+		return "Nothing was written: a memory limit that is a guess or a copy of the request can kill its container. " +
+			"Use --write with --size limits.memory=SIZE, or with --accept-guesses."
+	case len(files) > 0:
+		return "Nothing was written. Run again with --write to apply the change."
+	case len(r.Unfixed)+len(r.Errors) > 0:
+		return "Nothing could be fixed."
+	}
+	return "Nothing to fix."
+}
