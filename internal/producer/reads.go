@@ -1,0 +1,185 @@
+package producer
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/clickhouse"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+var (
+	lookupCall = regexp.MustCompile(`\b(?:lookup|objects)\(\s*['"]([^'"]*)['"]\s*,\s*['"](\w+)['"]`)
+	// namedWord matches a quoted word, or a field of the operator's flags or env.
+	namedWord = regexp.MustCompile(`['"]-*(\w[\w.-]*)['"]|\b(?:env|flags)\.\??(\w+)`)
+)
+
+// reads is what a document's text shows that it may read from the cluster.
+type reads struct {
+	kinds []schema.GroupKind
+	// words may name flags, variables and ConfigMaps.
+	words map[string]bool
+}
+
+func (p *producer) reads() reads {
+	r := reads{words: map[string]bool{}}
+	if p.name == "clickhouse" {
+		r.kinds = append(r.kinds, schema.GroupKind{Group: clickhouse.Group, Kind: clickhouse.TemplateKind})
+	}
+	walk(fieldpath.Keys("spec"), p.source.Object["spec"], func(at fieldpath.Path, value any) {
+		text, _ := value.(string)
+		for _, m := range lookupCall.FindAllStringSubmatch(text, -1) {
+			r.kinds = append(r.kinds, schema.GroupKind{Group: m[1], Kind: m[2]})
+		}
+		for _, m := range namedWord.FindAllStringSubmatch(text, -1) {
+			r.words[m[1]+m[2]] = true
+		}
+		if last := len(at) - 1; last > 0 && layerKey.MatchString(at[last].Key) && (at[last-1].Key == "flags" || at[last-1].Key == "env") {
+			start, _, _ := strings.Cut(strings.TrimLeft(text, "-"), "${")
+			r.words[start] = true
+		}
+	})
+	return r
+}
+
+// names reports whether the document has the name, or a start of it that ends
+// in - or _, to which an expression adds the rest.
+func (r reads) names(name string) bool {
+	for i, c := range name {
+		if (c == '-' || c == '_') && r.words[name[:i+1]] {
+			return true
+		}
+	}
+	return name != "" && r.words[name]
+}
+
+// producers lists those that load. One that does not is reported where it is needed.
+func (c *Catalogue) producers() []*producer {
+	var all []*producer
+	for _, e := range c.entries {
+		if p, err := e.load(); err == nil {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+// Kinds lists the kinds that own pods, and the other custom kinds that a
+// producer looks up. Both are sorted.
+func (c *Catalogue) Kinds() (owners, related []schema.GroupKind) {
+	for _, p := range c.producers() {
+		for _, kind := range p.reads().kinds {
+			if c.byOwner[kind] == nil && !scheme.Scheme.IsGroupRegistered(kind.Group) {
+				related = append(related, kind)
+			}
+		}
+	}
+	byName := func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) }
+	slices.SortFunc(related, byName)
+	return slices.SortedFunc(maps.Keys(c.byOwner), byName), slices.Compact(related)
+}
+
+// Operators lists the workloads of the operators and injectors in the set, cut
+// down to what producers read. Of arguments and variables only those stay that
+// the document names, since others may hold credentials.
+func (c *Catalogue) Operators() []*manifest.Object {
+	var order []*manifest.Object
+	cut := map[*manifest.Object]map[string]any{}
+	for _, p := range c.producers() {
+		for _, in := range p.installs {
+			if cut[in.object] == nil {
+				order, cut[in.object] = append(order, in.object), in.outline()
+			}
+			cut[in.object] = podSpecPath.Key("containers").Named(in.container.Name).Set(cut[in.object], in.named(p.reads()))
+		}
+	}
+	operators := make([]*manifest.Object, len(order))
+	for i, o := range order {
+		operators[i] = manifest.New(cut[o], result.Origin{})
+	}
+	return operators
+}
+
+// ReadsConfigMap reports whether the producer of an operator in the set may
+// look up a ConfigMap: one in the operator's namespace that the document names,
+// or that a flag or variable which the document names does.
+func (c *Catalogue) ReadsConfigMap(configMap *manifest.Object) bool {
+	name := configMap.GetName()
+	for _, p := range c.producers() {
+		for _, in := range p.installs {
+			if in.object.GetNamespace() != configMap.GetNamespace() {
+				continue
+			}
+			r := p.reads()
+			if slices.Contains(r.kinds, schema.GroupKind{Kind: "ConfigMap"}) && (r.names(name) || in.refersTo(name, r)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (in *install) refersTo(name string, r reads) bool {
+	settings := map[string]string{}
+	for _, f := range in.flags() {
+		settings[f.name] = f.value
+	}
+	for _, e := range in.container.Env {
+		settings[e.Name] = e.Value
+	}
+	for setting, value := range settings {
+		if r.names(setting) && strings.HasSuffix("/"+value, "/"+name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (in *install) outline() map[string]any {
+	out := map[string]any{"apiVersion": in.object.GetAPIVersion(), "kind": in.object.GetKind()}
+	for _, at := range []fieldpath.Path{
+		fieldpath.Keys("metadata", "name"), fieldpath.Keys("metadata", "namespace"), fieldpath.Keys("metadata", "labels"),
+		podSpecPath.Key("serviceAccountName"),
+	} {
+		if value, _ := at.Get(in.object.Object); value != nil {
+			out = at.Set(out, value)
+		}
+	}
+	return out
+}
+
+// named is the operator's container with only what the document names.
+func (in *install) named(r reads) map[string]any {
+	var args, env []any
+	for _, arg := range slices.Concat(in.container.Command, in.container.Args) {
+		// A subcommand may tell two programs of one image apart.
+		if word := arg[strings.LastIndex(arg, "/")+1:]; r.words[word] && word != "" {
+			args = append(args, word)
+		}
+	}
+	for _, f := range in.flags() {
+		if r.names(f.name) {
+			args = append(args, "--"+f.name+"="+f.value)
+		}
+	}
+	for _, e := range in.container.Env {
+		if e.ValueFrom == nil && r.names(e.Name) {
+			env = append(env, map[string]any{"name": e.Name, "value": e.Value})
+		}
+	}
+	container := map[string]any{"name": in.container.Name, "image": in.container.Image}
+	for key, list := range map[string][]any{"args": args, "env": env} {
+		if list != nil {
+			container[key] = list
+		}
+	}
+	return container
+}
