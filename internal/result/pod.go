@@ -21,6 +21,9 @@ type Pod struct {
 	// Changes lists, in order, what admission did to the pod.
 	Changes     []Change `json:"changes,omitempty"`
 	Assumptions []string `json:"assumptions"`
+	// Placement, and Resources for the pod as a whole, are given by explain.
+	Placement []Placement                  `json:"placement,omitempty"`
+	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 }
 
 // Count is how many replicas of a pod run. Max is nil when unbounded.
@@ -51,6 +54,8 @@ type Container struct {
 	Resources corev1.ResourceRequirements `json:"resources"`
 	// Setting controls the container's resources. It is nil when unknown.
 	Setting *Setting `json:"setting,omitempty"`
+	// Sources are given by explain, one for each request and limit.
+	Sources []Source `json:"sources,omitempty"`
 }
 
 // Route is a way to change a pod.

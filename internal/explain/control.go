@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+)
+
+// place is a field of an object among the inputs or the rules.
+type place struct {
+	// app is nil for an object among the rules.
+	app    *source.App
+	object *manifest.Object
+	path   fieldpath.Path
+}
+
+func (p place) value() any {
+	value, _ := p.path.Get(p.object.Object)
+	return value
+}
+
+// rendered returns the object as its chart renders it, before any patch, or nil
+// when it comes from no chart.
+func (p place) rendered() *manifest.Object {
+	if p.app == nil || p.app.Release == nil {
+		return nil
+	}
+	for _, o := range p.app.Release.Objects {
+		if o.Origin == p.object.Origin && o.GetKind() == p.object.GetKind() && o.Ref().Name == p.object.Ref().Name {
+			return o
+		}
+	}
+	return nil
+}
+
+// control is what decides a container's resources, or one field of a pod.
+type control struct {
+	// places are the strongest first.
+	places []place
+	// known is what the catalogue says. It is nil when no producer is at work.
+	known *result.Setting
+}
+
+func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
+	if pod.Spawned == nil && c.AddedBy == "" {
+		path := predict.TemplatePath(pod.Owner.GetKind()).Join(containerPath(c)).Key("resources")
+		return control{places: []place{{pod.App, pod.Owner, path}}}
+	}
+	settings := pod.Settings(c.Name)
+	out := control{known: settings.Describe(c.Name)}
+	for _, at := range settings.Places(c.Name) {
+		if found, ok := e.place(pod, at); ok {
+			out.places = append(out.places, flagsIn(found, out.known.Note)...)
+		}
+	}
+	if len(out.places) == 0 && (out.known == nil || out.known.Route != result.RouteNone) {
+		maker := pod.Admitted.AddedBy[c.Name]
+		if maker == "" {
+			maker = pod.Result.MadeBy
+		}
+		out.known = &result.Setting{Route: result.RouteNone, Note: "it is made by " + maker + ", and no setting for it is known"}
+	}
+	return out
+}
+
+// flagsIn narrows a list of flags to those that the catalogue's note names, when
+// the list has any of them.
+func flagsIn(at place, note string) []place {
+	var flags []place
+	list, _ := at.value().([]any)
+	for i, element := range list {
+		text, _ := element.(string)
+		if name, _, ok := strings.Cut(text, "="); ok && slices.Contains(strings.FieldsFunc(note, func(r rune) bool { return strings.ContainsRune(" ,;", r) }), name) {
+			flags = append(flags, place{at.app, at.object, at.path.Index(i)})
+		}
+	}
+	if len(flags) == 0 {
+		return []place{at}
+	}
+	return flags
+}
+
+func (e *explainer) ofField(pod *check.Pod, field producer.Field) control {
+	if pod.Spawned == nil {
+		return control{places: []place{{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Key("spec", string(field))}}}
+	}
+	out := control{known: pod.Spawned.Settings.DescribeField(field)}
+	if at, ok := pod.Spawned.Settings.FieldPlace(field); ok {
+		found, _ := e.place(pod, at)
+		out.places = []place{found}
+	} else if out.known == nil {
+		out.known = &result.Setting{Route: result.RouteNone, Note: "it is made by " + pod.Result.MadeBy + ", and no setting for it is known"}
+	}
+	return out
+}
+
+// place finds a place of the catalogue's in the inputs. A field of an injected
+// pod is in its owner: in the template, or wherever the operator takes
+// annotations.
+func (e *explainer) place(pod *check.Pod, at producer.Place) (place, bool) {
+	annotations := fieldpath.Keys("metadata", "annotations")
+	switch {
+	case at.Object == nil && pod.Spawned == nil:
+		return place{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(at.Path)}, true
+	case at.Object == nil:
+		outer, ok := pod.Spawned.Settings.FieldPlace(producer.Annotations)
+		if !ok || outer.Object == nil || !at.Path.HasPrefix(annotations) {
+			return place{}, false
+		}
+		return e.place(pod, producer.Place{Object: outer.Object, Path: outer.Path.Join(at.Path[len(annotations):])})
+	case at.Object.Ref() == pod.Owner.Ref():
+		// The producer saw the owner as admission left it.
+		return place{pod.App, pod.Owner, at.Path}, true
+	}
+	return place{e.apps[identity{pod.App.Cluster, at.Object.Ref(), at.Object.Origin}], at.Object, at.Path}, true
+}
+
+func containerPath(c result.Container) fieldpath.Path {
+	if c.Role == result.Regular {
+		return fieldpath.Keys("spec", "containers").Named(c.Name)
+	}
+	return fieldpath.Keys("spec", "initContainers").Named(c.Name)
+}

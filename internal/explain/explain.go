@@ -1,0 +1,114 @@
+// Package explain adds to the result of a check where each pod's resources and
+// placement come from, and which settings control them.
+//
+// It goes from a pod's field to an object of the inputs, by the catalogue when
+// an operator or an injector is at work, and from there to a chart's value by
+// experiment. It imports check and setting; only cli imports it.
+package explain
+
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/setting"
+	"podtailor.dev/podtailor/internal/source"
+)
+
+var placementFields = []producer.Field{producer.Tolerations, producer.NodeSelector, producer.Affinity}
+
+// Settings fills in run.Result the setting of each container, for the pods that
+// only accepts. It renders no chart that has none of those pods.
+func Settings(ctx context.Context, run *check.Run, only func(*check.Pod) bool) error {
+	_, err := withSettings(ctx, run, only, nil)
+	return err
+}
+
+// All fills in run.Result the settings, sources and placement of every pod.
+func All(ctx context.Context, run *check.Run) error {
+	e, err := withSettings(ctx, run, func(*check.Pod) bool { return true }, placementFields)
+	if err != nil {
+		return err
+	}
+	for i, pod := range run.Pods {
+		out := &run.Result.Pods[i]
+		out.Resources = pod.Admitted.Pod.Spec.Resources
+		for j, c := range out.Containers {
+			out.Containers[j].Sources = e.resourceSources(ctx, pod, c)
+		}
+		for _, field := range placementFields {
+			out.Placement = append(out.Placement, e.placement(ctx, pod, field))
+		}
+	}
+	return ctx.Err()
+}
+
+// explainer holds what is known of one run's inputs.
+type explainer struct {
+	// apps finds the app of an object. Objects among the rules have none.
+	apps    map[identity]*source.App
+	finders map[*source.App]*setting.Finder
+}
+
+// identity tells objects apart whether or not their namespace is filled in.
+type identity struct {
+	cluster string
+	ref     result.Ref
+	origin  result.Origin
+}
+
+func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) bool, fields []producer.Field) (*explainer, error) {
+	e := &explainer{apps: map[identity]*source.App{}, finders: map[*source.App]*setting.Finder{}}
+	for _, app := range run.Apps {
+		for _, object := range app.Objects {
+			e.apps[identity{app.Cluster, object.InNamespace(app.Namespace).Ref(), object.Origin}] = app
+		}
+	}
+	var controls []control
+	var containers []*result.Container
+	for i, pod := range run.Pods {
+		if only(pod) {
+			for j, c := range pod.Result.Containers {
+				controls, containers = append(controls, e.ofContainer(pod, c)), append(containers, &run.Result.Pods[i].Containers[j])
+			}
+		}
+	}
+	all := controls
+	for _, pod := range run.Pods {
+		for _, field := range fields {
+			all = append(all, e.ofField(pod, field))
+		}
+	}
+	if err := e.experiment(ctx, all); err != nil {
+		return nil, err
+	}
+	for i, c := range controls {
+		containers[i].Setting = e.setting(ctx, c)
+	}
+	noteShared(controls, containers)
+	return e, ctx.Err()
+}
+
+// experiment asks each chart about all its places at once, on all cores.
+func (e *explainer) experiment(ctx context.Context, controls []control) error {
+	asked := map[*source.App][]setting.Place{}
+	for _, c := range controls {
+		for _, at := range c.places {
+			if at.rendered() != nil {
+				asked[at.app] = append(asked[at.app], setting.Place{Object: at.object, Path: at.path})
+			}
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for app, places := range asked {
+		finder := setting.New(app.Release)
+		e.finders[app] = finder
+		group.Go(func() error { return finder.Prepare(ctx, places) })
+	}
+	return group.Wait()
+}
