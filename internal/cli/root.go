@@ -56,6 +56,7 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 	})
 	root.AddCommand(
 		newCheckCommand(),
+		newExplainCommand(),
 		newFixCommand(),
 		newPostRenderCommand(),
 		newVersionCommand(),

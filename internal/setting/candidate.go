@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,20 +53,25 @@ var (
 
 // topicsOf names what a value that controls a place may be named after.
 func topicsOf(at place, value any) []topic {
-	var topics []topic
 	if text, _ := value.(string); quantityWord.MatchString(text + at.path.String()) {
-		topics = append(topics, resources)
+		return []topic{resources, fieldOf(at.path)}
 	}
-	last := ""
-	for _, step := range slices.Backward(at.path) {
-		if _, known := shapes[topic(step.Key)]; known && step.Kind == fieldpath.ByKey {
-			return append(topics, topic(step.Key))
+	return []topic{fieldOf(at.path)}
+}
+
+// fieldOf is the innermost known field on a path, or else its last key.
+func fieldOf(path fieldpath.Path) topic {
+	var last topic
+	for _, step := range slices.Backward(path) {
+		if step.Kind != fieldpath.ByKey {
+			continue
 		}
-		if last == "" && step.Kind == fieldpath.ByKey {
-			last = step.Key
+		if _, known := shapes[topic(step.Key)]; known {
+			return topic(step.Key)
 		}
+		last = cmp.Or(last, topic(step.Key))
 	}
-	return append(topics, topic(last))
+	return last
 }
 
 func (t topic) namedIn(key string) bool {

@@ -36,7 +36,7 @@ func TestPublicCharts(t *testing.T) {
 			for _, pod := range podsOf(release) {
 				wants = append(wants, q.wants(pod)...)
 			}
-			f, renders := counted(release)
+			f, renders := counted(t, release)
 			plan, err := f.Plan(t.Context(), wants)
 			if err != nil {
 				t.Fatal(err)
@@ -77,13 +77,17 @@ func load(t *testing.T, o discover.Options) *helm.Release {
 	return apps[0].Release
 }
 
-// counted returns a Finder that counts its renders.
-func counted(release *helm.Release) (*Finder, *int) {
+// counted returns a Finder that counts its renders, and logs those that fail.
+func counted(t *testing.T, release *helm.Release) (*Finder, *int) {
 	f, renders := New(release), new(int)
 	count := func(inner render) render {
 		return func(ctx context.Context, values map[string]any) ([]*manifest.Object, error) {
 			*renders++
-			return inner(ctx, values)
+			objects, err := inner(ctx, values)
+			if err != nil {
+				t.Logf("  a render fails: %.400q", err)
+			}
+			return objects, err
 		}
 	}
 	f.probe, f.render = count(f.probe), count(f.render)

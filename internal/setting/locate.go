@@ -35,7 +35,7 @@ func (f *Finder) Prepare(ctx context.Context, asked []Place) error {
 	var places []place
 	var topics []topic
 	for _, p := range asked {
-		if at := (place{f.index(p.Object), p.Path}); at.object >= 0 && !f.prepared[at.key()] {
+		if at := (place{f.index(p.Object), p.Path}); at.object >= 0 && len(at.path) > 0 && !f.prepared[at.key()] {
 			f.prepared[at.key()] = true
 			places, topics = append(places, at), append(topics, topicsOf(at, f.rendered(at))...)
 		}
@@ -75,7 +75,7 @@ func (f *Finder) located(v *values, at place) fieldpath.Path {
 	}
 	text, _ := f.rendered(at).(string)
 	for _, r := range f.routes(v, at, text) {
-		if _, isField := shapes[topic(r.end.path[len(r.end.path)-1].Key)]; len(r.rest) == 0 || isField {
+		if len(r.rest) == 0 || r.end.inField() {
 			return r.target()
 		}
 	}

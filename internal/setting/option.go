@@ -45,14 +45,11 @@ func (f *Finder) options(v *values, c *change, goal []*manifest.Object) []option
 	return options
 }
 
-// fallsBack reports whether the place holds more than the value gives it.
+// fallsBack reports whether the place holds more than the value gives it. A pod
+// or a container is never restated.
 func (f *Finder) fallsBack(v *values, r route) bool {
 	rendered, _ := r.end.path.Get(f.objects[r.end.object].Object)
-	if len(r.rest) == 0 || isHollow(rendered) || r.rest[0].Kind == fieldpath.ByName || slices.Contains([]string{"spec", "template"}, r.end.path[len(r.end.path)-1].Key) {
-		return false
-	}
-	// A pod or a container is never restated.
-	return r.end.path[len(r.end.path)-1].Kind == fieldpath.ByKey && len(fieldpath.Changed(v.at(r.value), rendered)) > 0
+	return len(r.rest) > 0 && r.end.inField() && !isHollow(rendered) && len(fieldpath.Changed(v.at(r.value), rendered)) > 0
 }
 
 // writes lists what an option writes, which is nothing when it cannot work.

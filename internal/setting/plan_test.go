@@ -64,7 +64,7 @@ func unpack(t *testing.T, archive *txtar.Archive) (*helm.Release, map[string]str
 
 func answer(t *testing.T, release *helm.Release, question string) string {
 	t.Helper()
-	f, renders := counted(release)
+	f, renders := counted(t, release)
 	var out strings.Builder
 	var wants []Want
 	for line := range strings.Lines(question) {

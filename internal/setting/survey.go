@@ -23,6 +23,15 @@ type place struct {
 
 func (p place) key() string { return strconv.Itoa(p.object) + " " + p.path.String() }
 
+// inField reports whether the place is, or is just below, a field such as
+// resources, rather than a pod or a container.
+func (p place) inField() bool {
+	return slices.ContainsFunc(p.path[max(0, len(p.path)-2):], func(s fieldpath.Step) bool {
+		_, known := shapes[topic(s.Key)]
+		return known && s.Kind == fieldpath.ByKey
+	})
+}
+
 func (p place) within(other place) bool {
 	return p.object == other.object && p.path.HasPrefix(other.path)
 }

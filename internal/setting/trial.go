@@ -192,10 +192,10 @@ func (c *change) accountsFor(d difference) bool {
 // sideEffects words what else a change does. When that is only the same field
 // in other places, the caller may want those too.
 func (s *search) sideEffects(c *change, found []difference) *failure {
-	own := topicsOf(c.place, nil)
+	own := fieldOf(c.path)
 	var shared []Want
 	for _, d := range found {
-		if d.before == nil || d.after == nil || !slices.Equal(topicsOf(place{path: d.path}, nil)[:1], own[:1]) ||
+		if d.before == nil || d.after == nil || fieldOf(d.path) != own ||
 			sameObject(s.objects[c.object], d.before) && d.path.HasPrefix(c.options[0].end.path) {
 			return &failure{reason: fmt.Sprintf("with %s set, %s too", c.options[0].value, d)}
 		}

@@ -151,11 +151,11 @@ func (v *values) replacing(path fieldpath.Path, wanted any) []write {
 	old, wasMap := current.(map[string]any)
 	fields, isMap := wanted.(map[string]any)
 	switch {
-	case reflect.DeepEqual(current, wanted):
+	case reflect.DeepEqual(current, wanted), isHollow(wanted) && isHollow(current):
 		return nil
 	case wanted == nil:
 		return []write{{path: path, remove: true}}
-	case !isMap || !wasMap && current != nil || len(old)+len(fields) == 0:
+	case !isMap || !wasMap && current != nil:
 		return []write{{path: path, value: wanted}}
 	}
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(fields))
