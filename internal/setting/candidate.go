@@ -169,7 +169,8 @@ func resourceShape(name names.Name, current any) (shape, bool) {
 		_, err := quantity.Parse(current)
 		return aScalar, err == nil || isEmpty && name.Form < names.Text
 	}
-	if list, isList := current.([]any); !isMap && !isEmpty && (!isList || len(list) > 0 || key != "resources") && name.Form != names.Text {
+	_, isText := current.(string)
+	if !isMap && !isEmpty && (key != "resources" || !isHollow(current)) && (!isText || name.Form != names.Text) {
 		return 0, false
 	}
 	switch {

@@ -32,7 +32,8 @@ type Finder struct {
 	// read and documented list the values that the chart names.
 	read, documented func() []names.Name
 
-	// marked says of each candidate that was tried whether its marker landed.
+	// marked says of each candidate that was tried whether that settled it: its
+	// marker landed, or broke the render.
 	marked map[string]bool
 	// prepared holds the places that Prepare has seen.
 	prepared map[string]bool

@@ -34,7 +34,9 @@ func (v *values) passages(places []place, mentioned []names.Name) []candidate {
 		if !onTheWay || name.Form < names.Text {
 			isList, onTheWay = steps[strings.ToLower(last.Key)]
 		}
-		spliced := name.Under == "" && name.Form == names.Structured
+		// A plural is a collection of things rather than a part of one.
+		isPlural := strings.HasSuffix(last.Key, "s")
+		spliced := name.Under == "" && name.Form == names.Structured && !isPlural
 		likely := onTheWay || passageWord.MatchString(last.Key)
 		switch current := v.at(name.Path).(type) {
 		case map[string]any:
@@ -47,7 +49,8 @@ func (v *values) passages(places []place, mentioned []names.Name) []candidate {
 				out = append(out, v.candidate(name.Path, aList, forms))
 			}
 		case nil:
-			if s := aMap; likely && v.settable(name.Path) && (isList || !strings.HasSuffix(last.Key, "s")) {
+			// Nothing tells the type of a value that is not there, but how it is used.
+			if s := aMap; likely && forms[name.Path.String()] >= names.Text && v.settable(name.Path) && (isList || !isPlural) {
 				if isList {
 					s = aList
 				}

@@ -91,8 +91,11 @@ func (f *Finder) survey(ctx context.Context, v *values, candidates []candidate) 
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err != nil && len(group) > 1 {
+		switch {
+		case err != nil && len(group) > 1:
 			queue = append(queue, split(group, err)...)
+		case err != nil:
+			f.marked[group[0].key()] = true
 		}
 	}
 	return nil

@@ -61,7 +61,9 @@ func (r *reader) call(function string, args []term) term {
 }
 
 func (t term) as(form Form) term {
-	t.form = max(t.form, form)
+	if !t.isOutput || form == Structured {
+		t.form = max(t.form, form)
+	}
 	return t
 }
 

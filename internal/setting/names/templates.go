@@ -1,6 +1,7 @@
 package names
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -100,7 +101,7 @@ func (r *reader) walk(node parse.Node, s scope) {
 	case *parse.ActionNode:
 		if t := r.pipe(node.Pipe, s); len(node.Pipe.Decl) == 0 {
 			r.note(t, r.under, max(t.form, Printed))
-			r.written = r.written.or(t)
+			r.written, r.under = r.written.or(t), ""
 		}
 	case *parse.TemplateNode:
 		r.written = r.written.or(r.include(node.Name, r.pipe(node.Pipe, s)))
@@ -138,6 +139,7 @@ func (r *reader) branches(node *parse.BranchNode, inner, outer scope) {
 		r.under = under
 		r.walk(node.ElseList, outer)
 	}
+	r.under = cmp.Or(r.under, under)
 }
 
 func (r *reader) include(name string, argument term) term {
@@ -155,6 +157,7 @@ func (r *reader) include(name string, argument term) term {
 		r.walk(tree.Root, scope{".": argument, "$": argument})
 		r.depth--
 		written, r.written, r.under = r.written, outer, under
+		written.form, written.isOutput = Unwritten, true
 		r.included[key] = written
 	}
 	return written

@@ -25,12 +25,14 @@ type term struct {
 	// texts are string constants.
 	texts []string
 	form  Form
+	// isOutput marks what a named template has written, in a form already noted.
+	isOutput bool
 }
 
 func (t term) or(other term) term { return t.union(other, maxNesting) }
 
 func (t term) union(other term, depth int) term {
-	out := term{paths: slices.Clip(t.paths), texts: slices.Clip(t.texts), fields: t.fields, form: max(t.form, other.form)}
+	out := term{paths: slices.Clip(t.paths), texts: slices.Clip(t.texts), fields: t.fields, form: max(t.form, other.form), isOutput: t.isOutput || other.isOutput}
 	for _, path := range other.paths {
 		if len(out.paths) < maxPaths && !slices.ContainsFunc(out.paths, func(p fieldpath.Path) bool { return slices.Equal(p, path) }) {
 			out.paths = append(out.paths, path)
