@@ -37,8 +37,8 @@ type App struct {
 	Name string
 	// Cluster is empty for the cluster that the inputs are applied to. Else it is
 	// an Argo CD destination's name or address, the NAME of Flux's clusters/NAME or
-	// of a kubeConfig, or the directory of an overlay that is one of several
-	// alternatives.
+	// of a kubeConfig, or a directory that is one of several with the same
+	// workloads.
 	Cluster string
 	Route   Route
 	// Namespace is for namespaced objects that name none.

@@ -25,6 +25,9 @@ type Declared struct {
 	Cluster string
 	// Texts are the places that spell the object out, the strongest last.
 	Texts []Text
+
+	// by is the app that deploys the object.
+	by *App
 }
 
 // Text is an object in a file that spells out all or part of a declared one.
@@ -37,7 +40,7 @@ type Text struct {
 
 // Declare returns one of the app's objects as a declaration.
 func (a *App) Declare(object *manifest.Object, home tree.Tree) *Declared {
-	d := &Declared{Object: object.InNamespace(a.Namespace), Home: home, Cluster: a.Cluster}
+	d := &Declared{Object: object.InNamespace(a.Namespace), Home: home, Cluster: a.Cluster, by: a}
 	texts := a.Overlays[object]
 	if len(texts) == 0 {
 		texts = []*manifest.Object{object}

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"encoding/base64"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,7 +25,8 @@ type poolKey struct{ kind, name string }
 type pooled struct {
 	*manifest.Object
 	cluster, namespace string
-	deployed           bool
+	// by is the app that deploys the object, if one is known to.
+	by *App
 }
 
 // Add takes in objects as files spell them. An overlay may yet change them, so
@@ -34,8 +36,8 @@ func (p *Pool) Add(cluster string, objects []*manifest.Object) {
 }
 
 // Deploy takes in objects as an app deploys them.
-func (p *Pool) Deploy(cluster, namespace string, objects []*manifest.Object) {
-	p.add(pooled{cluster: cluster, namespace: namespace, deployed: true}, objects)
+func (p *Pool) Deploy(app *App) {
+	p.add(pooled{cluster: app.Cluster, namespace: app.Namespace, by: app}, app.Objects)
 }
 
 func (p *Pool) add(place pooled, objects []*manifest.Object) {
@@ -58,29 +60,42 @@ func (p *Pool) add(place pooled, objects []*manifest.Object) {
 	}
 }
 
-// Find returns the object that a cluster holds under a name, or nil. What was
-// added last wins. An object that belongs to no cluster is second best.
-func (p *Pool) Find(cluster, kind, namespace, name string) *manifest.Object {
-	return p.find(cluster, kind, namespace, name).Object
+// Find returns the object that a declaration refers to, or nil.
+func (p *Pool) Find(d *Declared, kind, namespace, name string) *manifest.Object {
+	return p.find(d, kind, namespace, name).Object
 }
 
 // Deployed reports whether what Find returns is in its final form.
-func (p *Pool) Deployed(cluster, kind, namespace, name string) bool {
-	return p.find(cluster, kind, namespace, name).deployed
+func (p *Pool) Deployed(d *Declared, kind, namespace, name string) bool {
+	return p.find(d, kind, namespace, name).by != nil
 }
 
-func (p *Pool) find(cluster, kind, namespace, name string) pooled {
-	var fallback pooled
-	for _, entry := range slices.Backward(p.byName[poolKey{kind, name}]) {
-		switch {
-		case entry.namespace != namespace && entry.namespace != "":
-		case entry.cluster == cluster && entry.namespace == namespace:
-			return entry
-		case (entry.cluster == "" || entry.cluster == cluster) && fallback.Object == nil:
-			fallback = entry
+// find prefers what is nearest, since each environment in a repository may have
+// its own object of one name. Among equals, the last added wins.
+func (p *Pool) find(d *Declared, kind, namespace, name string) pooled {
+	var best pooled
+	var bestRank []int
+	for _, entry := range p.byName[poolKey{kind, name}] {
+		if (entry.namespace != namespace && entry.namespace != "") || (entry.cluster != d.Cluster && entry.cluster != "") {
+			continue
+		}
+		var rank []int
+		for i, holds := range []bool{
+			entry.by != nil && entry.by == d.by,
+			entry.cluster == d.Cluster,
+			entry.by != nil,
+			filepath.Dir(entry.Origin.File) == filepath.Dir(d.Origin.File),
+			entry.namespace == namespace,
+		} {
+			if holds {
+				rank = append(rank, -i)
+			}
+		}
+		if slices.Compare(rank, bestRank) >= 0 {
+			best, bestRank = entry, rank
 		}
 	}
-	return fallback
+	return best
 }
 
 // All lists the objects of a kind, in the order in which they were added.

@@ -99,7 +99,7 @@ func (a *application) evaluate(ctx context.Context, s *appSource, path string, c
 	err := limit.Run(ctx, func(template.FuncMap) error {
 		output, err := vm.EvaluateFile(path)
 		if err != nil {
-			return err
+			return errors.New(strings.Join(strings.Fields(err.Error()), " "))
 		}
 		if strings.HasPrefix(output, "[") {
 			output = `{"apiVersion": "v1", "kind": "List", "items": ` + output + "}"

@@ -79,39 +79,37 @@ func (s *survey) deploysItself(u *unit) bool {
 	return found
 }
 
-// separateAlternatives gives overlays that make the same workload or release a
-// cluster each, named after their directory, since no cluster can hold both.
+// separateAlternatives gives directories that make the same workload or app a
+// cluster each, named after them, since no one cluster can hold both.
 func separateAlternatives(units []*unit) {
-	makers := map[result.Ref]*unit{}
-	var alternatives []*unit
+	units = slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.kind > overlay || u.cluster != "" })
+	makers, alternatives := map[result.Ref]string{}, map[string]bool{}
 	for _, u := range units {
-		if u.kind != overlay || u.cluster != "" {
-			continue
-		}
+		dir := filepath.Dir(u.path)
 		for _, app := range u.root.apps {
 			for _, object := range app.Objects {
-				if !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod", "HelmRelease"}, object.GetKind()) {
+				if !declares(object) && !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod"}, object.GetKind()) {
 					continue
 				}
 				ref := object.InNamespace(app.Namespace).Ref()
-				if other := cmp.Or(makers[ref], u); other != u {
-					alternatives = append(alternatives, other, u)
+				if other := cmp.Or(makers[ref], dir); other != dir && object.GetName() != "" {
+					alternatives[other], alternatives[dir] = true, true
 				}
-				makers[ref] = u
+				makers[ref] = dir
 			}
 		}
 	}
-	for _, u := range alternatives {
-		if u.cluster != "" {
-			continue
+	for _, u := range units {
+		// What lies at the top is shared by all.
+		if dir := filepath.Dir(u.path); alternatives[dir] && dir != "." {
+			u.cluster = filepath.ToSlash(dir)
+			u.root.each(func(n *node) {
+				n.key = sha256.Sum256(append(n.key[:], u.cluster...))
+				for _, app := range n.apps {
+					app.Cluster = cmp.Or(app.Cluster, u.cluster)
+				}
+			})
 		}
-		u.cluster = filepath.ToSlash(filepath.Dir(u.path))
-		u.root.each(func(n *node) {
-			n.key = sha256.Sum256(append(n.key[:], u.cluster...))
-			for _, app := range n.apps {
-				app.Cluster = cmp.Or(app.Cluster, u.cluster)
-			}
-		})
 	}
 }
 

@@ -123,7 +123,7 @@ func (s *survey) adopt(n *node) []*node {
 	for _, app := range n.apps {
 		s.claim(n.unit, app)
 		if n.declared != nil || n.unit.kind != manifestFile {
-			s.pool.Deploy(app.Cluster, app.Namespace, app.Objects)
+			s.pool.Deploy(app)
 		}
 		for _, object := range app.Objects {
 			if declares(object) {

@@ -48,7 +48,7 @@ func (r reference) from(namespace string) reference {
 }
 
 func (r Renderer) find(d *source.Declared, ref reference) *manifest.Object {
-	return r.Pool.Find(d.Cluster, ref.Kind, ref.from(d.GetNamespace()).Namespace, ref.Name)
+	return r.Pool.Find(d, ref.Kind, ref.from(d.GetNamespace()).Namespace, ref.Name)
 }
 
 // shared are the fields that both kinds have.

@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,7 +47,7 @@ func (r Renderer) Ready(d *source.Declared) bool {
 		return true
 	}
 	for _, from := range spec.PostBuild.SubstituteFrom {
-		if !r.Pool.Deployed(d.Cluster, from.Kind, d.GetNamespace(), from.Name) {
+		if !r.Pool.Deployed(d, from.Kind, d.GetNamespace(), from.Name) {
 			return false
 		}
 	}
@@ -66,7 +67,7 @@ func (r Renderer) Kustomization(ctx context.Context, d *source.Declared) []*sour
 	}
 	apps[0].Fail(d, err)
 	for _, app := range apps {
-		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), spec.cluster(d), source.Flux, r.Env.Namespace
+		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), spec.cluster(d), source.Flux, cmp.Or(app.Namespace, r.Env.Namespace)
 		app.Origin = d.Locate(nil)
 		app.Fail(d, source.At(fieldpath.Keys("spec", "postBuild"), r.postBuild(d, spec, app)))
 	}

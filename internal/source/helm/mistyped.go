@@ -37,17 +37,10 @@ func (r *Release) dropMistyped(ctx context.Context, failure error) *rendering {
 	if errors.Is(failure, limit.ErrExceeded) {
 		return nil
 	}
-	suspects := r.suspects()
-	if len(suspects) == 0 || len(suspects) > maxExperiments {
-		return nil
-	}
+	suspects, values := r.cure(ctx, r.suspects())
 	// Each in turn is put back among the others repaired. It is at fault if the
 	// render fails again.
-	values := r.Values
-	for _, s := range suspects {
-		values = s.repair(values)
-	}
-	if _, err := r.remembered(ctx, values); err != nil {
+	if len(suspects) == 0 {
 		return nil
 	}
 	var guilty []suspect
@@ -70,6 +63,28 @@ func (r *Release) dropMistyped(ctx context.Context, failure error) *rendering {
 	r.Values = values
 	out, _ := r.remembered(ctx, values)
 	return out
+}
+
+// cure finds suspects whose repair lets the chart render. Repairing an innocent
+// one can break it, so after all of them it tries all but one, then one alone.
+func (r *Release) cure(ctx context.Context, suspects []suspect) ([]suspect, map[string]any) {
+	if len(suspects) == 0 || len(suspects) > maxExperiments {
+		return nil, nil
+	}
+	trials := [][]suspect{suspects}
+	for i := range suspects {
+		trials = append(trials, slices.Delete(slices.Clone(suspects), i, i+1), suspects[i:i+1])
+	}
+	for _, trial := range trials[:min(len(trials), maxExperiments)] {
+		values := r.Values
+		for _, s := range trial {
+			values = s.repair(values)
+		}
+		if _, err := r.remembered(ctx, values); err == nil {
+			return trial, values
+		}
+	}
+	return nil, nil
 }
 
 type suspect struct {

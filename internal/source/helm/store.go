@@ -123,6 +123,17 @@ func (s *Store) Remote(ref fetch.Chart) (*Chart, error) {
 	})
 }
 
+// Stored takes the chart that Helm keeps with a release. Helm keeps no subcharts,
+// so it renders without them.
+func (s *Store) Stored(stored *chartv2.Chart) (*Chart, error) {
+	if err := stored.Validate(); err != nil {
+		return nil, fmt.Errorf("load stored chart: %w", err)
+	}
+	loaded := clone(stored, nil)
+	loaded.Metadata.Dependencies = nil
+	return &Chart{loaded: loaded, store: s}, nil
+}
+
 // Name is the name in Chart.yaml.
 func (c *Chart) Name() string { return c.loaded.Name() }
 

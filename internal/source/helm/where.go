@@ -115,9 +115,9 @@ func isStructured(value any) bool {
 // sentence about it, as that of a manifest.Fault does.
 func (ref ValueRef) Finding(problem string) result.Finding {
 	f := result.Finding{Stage: result.StageValues, Severity: result.Error, Origin: ref.Origin, Path: ref.Path.String()}
-	if rest, ok := strings.CutPrefix(problem, "is a list where"); ok && ref.Flag != "" && ref.Meant != nil {
+	if rest, ok := strings.CutPrefix(problem, "is a list where a map"); ok && ref.Flag != "" && ref.Meant != nil {
 		// Helm took the braces of the user's JSON for a list of its own.
-		problem = "is text where" + rest
+		problem = "is text where a map" + rest
 	}
 	switch {
 	case ref.Default:

@@ -25,11 +25,13 @@ import (
 // does the same for its bases. The namespace is the one that its charts inherit.
 func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, extra *types.Kustomization) error {
 	at := tree.Real(dir)
-	if v.prepared[at] {
-		// Kustomize itself reports a cycle.
+	if finished, begun := v.prepared[at]; finished {
 		return nil
+	} else if begun {
+		return fmt.Errorf("%q is a base of itself, in a cycle", t.Name(dir))
 	}
-	v.prepared[at] = true
+	v.prepared[at] = false
+	defer func() { v.prepared[at] = true }()
 	file := File(t, dir)
 	k := &types.Kustomization{}
 	switch {

@@ -1,0 +1,164 @@
+package helm_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+const head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
+
+// release renders a chart of the given files with a values file and assignments.
+func release(t *testing.T, files map[string]string, valuesFile string, set ...string) (*helm.Release, error) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	files["Chart.yaml"] = "apiVersion: v2\nname: c\nversion: 1.0.0\n"
+	var values helm.Values
+	err := values.MergeFile("mine.yaml", []byte(valuesFile))
+	for _, assignment := range set {
+		err = errors.Join(err, values.Set(strvals.ParseInto, assignment, helm.Place{Flag: "--set"}))
+	}
+	for name, content := range files {
+		path := filepath.Join("c", name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+	}
+	chart, errLoad := helm.NewStore(fetch.New(fetch.Options{Offline: true}), nil).Local(tree.Tree{Files: workspace.New(nil)}, "c")
+	if err = errors.Join(err, errLoad); err != nil {
+		t.Fatal(err)
+	}
+	return chart.Release(t.Context(), helm.Settings{Name: "r", Namespace: "n", KubeVersion: "1.36.0"}, &values)
+}
+
+func TestFailures(t *testing.T) {
+	const steps = "rendering passed the limit of 2000000 loop passes and template calls"
+	const text = "rendering passed the limit of 64 MiB of text"
+	for name, c := range map[string]struct{ template, schema, values, want string }{
+		"required": {template: `{{ required "give a host" .Values.host }}`, want: "execution error at (c/templates/a.yaml:1:3): give a host"},
+		"lookup": {
+			template: `{{ if not (lookup "apps/v1" "Deployment" "" "") }}{{ fail "set controllerServiceAccount.name" }}{{ end }}`,
+			want: "execution error at (c/templates/a.yaml:1:53): set controllerServiceAccount.name\nhint: the chart looks for ARC's controller in the cluster, " +
+				"which cannot be done offline; set the values controllerServiceAccount.name and controllerServiceAccount.namespace to its service account",
+		},
+		"null on a required key": {
+			schema: `{"properties": {"limits": {"required": ["cpu"]}}}`, values: "limits: {cpu: null}",
+			want: "values don't meet the specifications of the schema(s) in the following chart(s):\nc:\n- at '/limits': missing property 'cpu'\n" +
+				"hint: null removes limits.cpu, which c/values.schema.json requires at /properties/limits/required; give it a value, or skip schema validation",
+		},
+		"broken output": {template: head + "data: [", want: "YAML parse error on c/templates/a.yaml: in its output, line 4: did not find expected node content"},
+		"long list":     {template: "{{ until 2000000000 }}", want: steps},
+		"long text":     {template: `{{ repeat 2000000000 "ab" }}`, want: text},
+		"doubling":      {template: `{{ $x := "ab" }}{{ range 60 }}{{ $x = cat $x $x }}{{ end }}`, want: text},
+		"long loop":     {template: "{{ $n := until 1999000 }}{{ range 2000000000 }}{{ end }}", want: steps},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := map[string]string{"templates/a.yaml": c.template, "values.yaml": "limits: {cpu: 1}"}
+			if c.schema != "" {
+				files["values.schema.json"] = c.schema
+			}
+			_, err := release(t, files, c.values)
+			if diff := cmp.Diff(`render chart "c": `+c.want, fmt.Sprint(err)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestSchemaReachesNothing(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the schema reached the network") }))
+	defer server.Close()
+	strict := filepath.Join(t.TempDir(), "strict.json")
+	if err := os.WriteFile(strict, []byte("false"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	r, err := release(t, map[string]string{
+		"values.schema.json": fmt.Sprintf(`{"properties": {"a": {"$ref": "%s/k8s.json#/definitions/x"}, "b": {"$ref": "file://%s"}, "c": {"type": "number"}}}`, server.URL, strict),
+		"templates/a.yaml":   `{{ $_ := lookup "v1" "Secret" "n" "a" }}`,
+	}, "{a: 1, b: 1, c: 1}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{
+		fmt.Sprintf("the values schema of chart c refers to file://%s, %s/k8s.json; that part is not checked", strict, server.URL),
+		"chart c looks up Secret in the cluster; rendered as if it found none",
+	}
+	if diff := cmp.Diff(want, r.Assumptions); diff != "" {
+		t.Error(diff)
+	}
+	if _, err := r.Render(t.Context(), map[string]any{"c": "text"}); err == nil {
+		t.Error("the rest of the schema is not checked")
+	}
+	if _, err := r.Probe(t.Context(), map[string]any{"c": "text"}); err != nil {
+		t.Errorf("a probe met the schema: %v", err)
+	}
+}
+
+func TestTrace(t *testing.T) {
+	r, err := release(t, map[string]string{
+		"values.yaml":               "decoy: true\nown: 8080\n",
+		"charts/sub/Chart.yaml":     "apiVersion: v2\nname: sub\nversion: 1.0.0\n",
+		"charts/sub/values.yaml":    "\nport: 9090\n",
+		"templates/a.yaml":          head + "data:\n{{ pick .Values \"own\" \"list\" \"affinity\" | toYaml | indent 2 }}\n  port: {{ .Values.sub.port }}\n  fixed: 8080\n",
+		"charts/sub/templates/_a.t": "",
+	}, "also: true\nlist:\n- {value: x}\n- {value: true}\n", "affinity=affinity:\n  a: b\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for field, want := range map[string]string{
+		"list[1].value": "mine.yaml:4 value list[1].value is wrong",
+		"own":           "c/values.yaml:2 the chart's default value own is wrong",
+		"port":          "c/charts/sub/values.yaml:2 the chart's default value sub.port is wrong",
+		"affinity":      `--set affinity is wrong, and repeats its own key "affinity" inside`,
+		"fixed":         "",
+	} {
+		path, _ := fieldpath.Parse("data." + field)
+		value, _ := path.Get(r.Objects[0].Object)
+		got := ""
+		if ref, ok := r.Trace(t.Context(), r.Objects[0], path, value); ok {
+			got = strings.TrimSpace(ref.Origin.String() + " " + ref.Finding("is wrong").Message)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", field, got, want)
+		}
+	}
+}
+
+func TestOnlyGuiltyValuesAreDropped(t *testing.T) {
+	r, err := release(t, map[string]string{
+		"values.yaml":      "env: []\nlabels: {}\n",
+		"templates/a.yaml": head + "spec:\n  env: [{{ range .Values.env }}{{ . }}{{ end }}]\n  labels: {{ tpl .Values.labels . | fromYaml | toJson }}\n",
+	}, "env: '- a'\nlabels: 'a: b'\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(r.Values, len(r.Dropped), r.Dropped[0].Path, r.Dropped[0].Objects); got != "map[labels:a: b] 1 env [ConfigMap a]" {
+		t.Error(got)
+	}
+}
+
+func TestCRDsAreReadWhenNeeded(t *testing.T) {
+	crd := "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: %s}\nspec:\n  names:\n    kind: %s\n"
+	r, err := release(t, map[string]string{
+		"crds/a.yaml": fmt.Sprintf(crd, "used", "Used"), "crds/b.yaml": fmt.Sprintf(crd, "unused", "Unused"), "crds/c.yaml": head,
+	}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	objects, err := r.CRDs(map[string]bool{"Used": true})
+	if err != nil || len(objects) != 2 || objects[0].GetName() != "used" || objects[1].Origin.File != "c/crds/c.yaml" {
+		t.Errorf("got %v, %v", objects, err)
+	}
+}

@@ -1,0 +1,35 @@
+package limit
+
+import (
+	"strings"
+	"testing"
+	"text/template"
+
+	"pgregory.net/rapid"
+)
+
+func execute(text string) (string, int, error) {
+	r := &run{}
+	parsed, err := template.New("").Funcs(r.functions()).Parse(text)
+	var out strings.Builder
+	if err == nil {
+		err = parsed.Execute(&out, []int{1, 2})
+	}
+	return out.String(), r.steps, err
+}
+
+func TestGuardKeepsOutput(t *testing.T) {
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
+		" ", "\n", "a", "}}", "{{1}}", "{{- 1 -}}", "{{/* }} */}}", "{{- /* c */ -}}", "{{`{{ range . }}`}}",
+	}), 0, 4)
+	rapid.Check(t, func(t *rapid.T) {
+		some := func() string { return strings.Join(pieces.Draw(t, "pieces"), "") }
+		end := func() string { return rapid.SampledFrom([]string{"}}", " -}}"}).Draw(t, "end") }
+		text := `{{define "d"` + end() + some() + "{{- end}}" + some() + "{{range ." + end() + some() + `{{- template "d"}}{{end}}` + some()
+		want, _, errPlain := execute(text)
+		got, steps, errGuarded := execute(Guard(text))
+		if errPlain != nil || errGuarded != nil || got != want || steps < 2 {
+			t.Fatalf("%q gives %q, %v; guarded, %q, %v in %d steps", text, want, errPlain, got, errGuarded, steps)
+		}
+	})
+}
