@@ -79,12 +79,13 @@ func (p *Pool) find(d *Declared, kind, namespace, name string) pooled {
 		if (entry.namespace != namespace && entry.namespace != "") || (entry.cluster != d.Cluster && entry.cluster != "") {
 			continue
 		}
+		beside := filepath.Dir(entry.Origin.File) == filepath.Dir(d.Origin.File)
 		var rank []int
 		for i, holds := range []bool{
-			entry.by != nil && entry.by == d.by,
+			(entry.by != nil && entry.by == d.by) || (beside && entry.by == nil && d.by != nil && d.by.Route == Manifests),
 			entry.cluster == d.Cluster,
 			entry.by != nil,
-			filepath.Dir(entry.Origin.File) == filepath.Dir(d.Origin.File),
+			beside,
 			entry.namespace == namespace,
 		} {
 			if holds {

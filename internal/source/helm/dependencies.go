@@ -47,7 +47,7 @@ func (c *Chart) missing(name string, cause error) error {
 	if c.Dir == "" || c.tree.Remote != "" {
 		return err
 	}
-	return withHint(err, "get it with: helm dependency build "+shellWord(c.Dir))
+	return withHint(err, "get it with: helm dependency build "+ShellWord(c.Dir))
 }
 
 func processed(loaded *chartv2.Chart, fetched []*chartv2.Chart, values map[string]any) (*chartv2.Chart, error) {

@@ -24,8 +24,8 @@ func lookupHint(err error, lookups []string) error {
 
 var plainWord = regexp.MustCompile(`^[\w./@:=+-]+$`)
 
-// shellWord quotes text for a command that the user may paste.
-func shellWord(text string) string {
+// ShellWord quotes text for a command that the user may paste.
+func ShellWord(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}
