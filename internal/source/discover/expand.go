@@ -38,7 +38,8 @@ type node struct {
 
 func isFlux(o *manifest.Object) bool { return flux.IsKustomization(o) || flux.IsRelease(o) }
 
-func declares(o *manifest.Object) bool {
+// Declares reports whether an object declares apps, which a Loader follows.
+func Declares(o *manifest.Object) bool {
 	return argocd.IsApplication(o) || argocd.IsApplicationSet(o) || isFlux(o)
 }
 
@@ -126,7 +127,7 @@ func (s *survey) adopt(n *node) []*node {
 			s.pool.Deploy(app)
 		}
 		for _, object := range app.Objects {
-			if declares(object) {
+			if Declares(object) {
 				declarations = append(declarations, app.Declare(object, n.unit.home))
 			}
 		}

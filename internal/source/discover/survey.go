@@ -61,7 +61,7 @@ func (s *survey) run(ctx context.Context) {
 	s.wave(ctx, func(u *unit) bool { return u.kind == manifestFile && (!u.named || u.direct) })
 }
 
-func (u *unit) declares() bool { return slices.ContainsFunc(u.objects, declares) }
+func (u *unit) declares() bool { return slices.ContainsFunc(u.objects, Declares) }
 
 func (s *survey) wave(ctx context.Context, includes func(*unit) bool) {
 	var roots []*node

@@ -24,6 +24,7 @@ func (c *Chart) execute(ctx context.Context, chart *chartv2.Chart, top common.Va
 	)
 	guarded := clone(chart, c.guard)
 	err := limit.Run(ctx, func(functions template.FuncMap) error {
+		seedRandom(functions)
 		functions["lookup"] = func(_, kind, _, _ string) (map[string]any, error) {
 			mu.Lock()
 			defer mu.Unlock()

@@ -162,3 +162,16 @@ func TestCRDsAreReadWhenNeeded(t *testing.T) {
 		t.Errorf("got %v, %v", objects, err)
 	}
 }
+
+func TestRandomNamesRepeat(t *testing.T) {
+	name := func() string {
+		r, err := release(t, map[string]string{"templates/a.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: test-{{ randAlphaNum 12 }}}\n"}, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r.Objects[0].GetName()
+	}
+	if first, second := name(), name(); first != second || len(first) != len("test-")+12 {
+		t.Errorf("got %q, then %q", first, second)
+	}
+}
