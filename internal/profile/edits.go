@@ -2,6 +2,7 @@ package profile
 
 import (
 	"reflect"
+	"slices"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
@@ -19,25 +20,26 @@ type Edit struct {
 func Edits(before, after map[string]any) []Edit { return mapEdits(nil, before, after) }
 
 func mapEdits(at fieldpath.Path, before, after map[string]any) []Edit {
-	// Apply shares what it did not change, which is nearly all of a pod.
-	if reflect.ValueOf(before).UnsafePointer() == reflect.ValueOf(after).UnsafePointer() {
-		return nil
-	}
-	var out []Edit
-	for _, key := range sortedKeys(after) {
-		old, had := before[key]
-		if had && reflect.DeepEqual(old, after[key]) {
-			continue
+	var keys []string
+	for key, value := range after {
+		if old, had := before[key]; !had || !reflect.DeepEqual(old, value) {
+			keys = append(keys, key)
 		}
-		if within, ok := editsWithin(at.Key(key), old, after[key]); ok {
+	}
+	for key := range before {
+		if _, kept := after[key]; !kept {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	var out []Edit
+	for _, key := range keys {
+		at := at.Key(key)
+		value, kept := after[key]
+		if within, ok := editsWithin(at, before[key], value); ok {
 			out = append(out, within...)
 		} else {
-			out = append(out, Edit{Path: at.Key(key), Value: after[key]})
-		}
-	}
-	for _, key := range sortedKeys(before) {
-		if _, kept := after[key]; !kept {
-			out = append(out, Edit{Path: at.Key(key), Delete: true})
+			out = append(out, Edit{Path: at, Value: value, Delete: !kept})
 		}
 	}
 	return out

@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 
 	"podtailor.dev/podtailor/api/v1alpha1"
 )
@@ -20,17 +21,23 @@ type Namespace struct {
 
 // Set finds the profiles that select a pod. It never changes, and is safe for
 // concurrent use.
-type Set struct {
-	// byNamespace holds the ClusterPodProfiles under the empty name.
-	byNamespace map[string][]*Profile
-}
+type Set struct{ shelves map[shelf][]*Profile }
+
+// shelf holds the profiles of one namespace that require one label, so that a
+// pod meets only those that may select it. The namespace is empty for
+// ClusterPodProfiles, and the label for profiles that require none.
+type shelf struct{ namespace, key, value string }
 
 // NewSet returns the set of the given profiles. Each PodProfile must have a
 // namespace.
 func NewSet(profiles []*Profile) *Set {
-	s := &Set{byNamespace: map[string][]*Profile{}}
-	for _, p := range sorted(profiles) {
-		s.byNamespace[p.Ref.Namespace] = append(s.byNamespace[p.Ref.Namespace], p)
+	s := &Set{shelves: map[shelf][]*Profile{}}
+	for _, p := range profiles {
+		at := shelf{namespace: p.Ref.Namespace}
+		if i := slices.IndexFunc(p.pods, func(r labels.Requirement) bool { return r.Operator() == selection.Equals }); i >= 0 {
+			at.key, at.value = p.pods[i].Key(), p.pods[i].ValuesUnsorted()[0]
+		}
+		s.shelves[at] = append(s.shelves[at], p)
 	}
 	return s
 }
@@ -42,8 +49,8 @@ func (s *Set) Select(pod map[string]any, ownerKinds []string, ns Namespace) (sel
 	for key, value := range mapAt(pod, "metadata", "labels") {
 		podLabels[key], _ = value.(string)
 	}
-	for _, scope := range slices.Compact([]string{ns.Name, ""}) {
-		for _, p := range s.byNamespace[scope] {
+	search := func(at shelf) {
+		for _, p := range s.shelves[at] {
 			if !p.selectsPod(podLabels, ownerKinds) {
 				continue
 			}
@@ -55,7 +62,15 @@ func (s *Set) Select(pod map[string]any, ownerKinds []string, ns Namespace) (sel
 			}
 		}
 	}
-	return selected, undecided
+	for _, scope := range slices.Compact([]string{ns.Name, ""}) {
+		search(shelf{namespace: scope})
+		for key, value := range podLabels {
+			if key != "" {
+				search(shelf{scope, key, value})
+			}
+		}
+	}
+	return sorted(selected), sorted(undecided)
 }
 
 // Reaches reports whether the profile may select pods in a namespace.

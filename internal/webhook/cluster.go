@@ -26,7 +26,7 @@ type cachedCluster struct {
 	// profiles holds nil for an invalid one.
 	profiles map[toolscache.ObjectName]*profile.Profile
 	// set is nil from a change until it is next needed, so that a burst of
-	// changes costs one sort.
+	// changes builds it once.
 	set *profile.Set
 }
 
@@ -69,7 +69,7 @@ func watchCluster(ctx context.Context, from cache.Cache) (*cachedCluster, error)
 
 func (c *cachedCluster) store(item any) {
 	if u, ok := item.(*unstructured.Unstructured); ok {
-		p, _ := readProfile(u) // the profile's status reports the error
+		p, _ := readProfile(unpack(u)) // the profile's status reports the error
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.profiles[toolscache.MetaObjectToName(u)], c.set = p, nil

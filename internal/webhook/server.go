@@ -127,12 +127,3 @@ func newManager(config *rest.Config, opts Options, keeper *certificate.Keeper, l
 		}}),
 	})
 }
-
-// slim drops what would double the size of the cache and is never read.
-func slim(item any) (any, error) {
-	if o, ok := item.(client.Object); ok {
-		o.SetManagedFields(nil)
-		o.SetAnnotations(nil)
-	}
-	return item, nil
-}

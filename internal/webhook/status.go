@@ -68,6 +68,7 @@ func (s *statusKeeper) Reconcile(ctx context.Context, req reconcile.Request) (re
 	if err := s.cache.Get(ctx, req.NamespacedName, u); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
+	u = unpack(u)
 	reason, message, err := s.judge(ctx, u)
 	if err != nil {
 		return reconcile.Result{}, err

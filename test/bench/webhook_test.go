@@ -107,7 +107,7 @@ func BenchmarkWebhookHandler(b *testing.B) {
 }
 
 // BenchmarkWebhookCreation creates pods through a real API server, by turns under
-// podtailor's webhook and under one that does nothing.
+// podtailor's webhook, one that does nothing, and one that adds a fixed label.
 func BenchmarkWebhookCreation(b *testing.B) {
 	if peer(b, "helm"); os.Getenv(cluster.AssetsVariable) == "" {
 		b.Skipf("$%s is not set", cluster.AssetsVariable)
@@ -116,13 +116,15 @@ func BenchmarkWebhookCreation(b *testing.B) {
 	c, err := cluster.Start(ctx, cluster.Options{})
 	succeed(b, err)
 	b.Cleanup(func() { succeed(b, c.Stop()) })
-	for _, namespace := range []string{"shop", "idle"} {
+	for _, namespace := range []string{"shop", "idle", "trivial"} {
 		succeed(b, c.Apply(ctx, namespace, "{apiVersion: v1, kind: Namespace, metadata: {name: "+namespace+"}}\n---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}"))
 	}
-	release := webhooktest.Install(b, c, program(b, "podtailor-webhook"), "../../charts/podtailor", "--set=webhook.excludedNamespaces={idle}")
+	release := webhooktest.Install(b, c, program(b, "podtailor-webhook"), "../../charts/podtailor", "--set=webhook.excludedNamespaces={idle,trivial}")
 	succeed(b, c.Apply(ctx, "", thousandProfiles()))
 	replica := release.Start()
 	webhooktest.AddOther(b, c, "idle", "idle", "")
+	// What the server itself spends on any patch.
+	webhooktest.AddOther(b, c, "trivial", "trivial", `[{"op": "add", "path": "/metadata/labels/seen", "value": "yes"}]`)
 	// Neither is behind the balancer.
 	_, err = c.Client.AdmissionregistrationV1().MutatingWebhookConfigurations().Patch(ctx, webhooktest.Name, types.JSONPatchType,
 		fmt.Appendf(nil, `[{"op": "add", "path": "/webhooks/0/clientConfig/url", "value": %q}]`, replica.URL()), metav1.PatchOptions{})
@@ -145,13 +147,17 @@ func BenchmarkWebhookCreation(b *testing.B) {
 		}
 		return took
 	}
-	var idle, changed, unchanged []time.Duration
+	var idle, trivial, changed, unchanged []time.Duration
 	for b.Loop() {
-		idle, changed, unchanged = append(idle, create("idle", patched, true)), append(changed, create("shop", patched, false)), append(unchanged, create("shop", unselected, true))
+		idle = append(idle, create("idle", patched, true))
+		changed = append(changed, create("shop", patched, false))
+		trivial = append(trivial, create("trivial", patched, true))
+		unchanged = append(unchanged, create("shop", unselected, true))
 	}
 	b.ReportMetric(median(idle).Seconds()*1e3, "idle-ms")
 	b.ReportMetric(float64(median(changed))/float64(median(idle)), "patched/idle")
 	b.ReportMetric(float64(median(unchanged))/float64(median(idle)), "unchanged/idle")
+	b.ReportMetric(float64(median(trivial))/float64(median(idle)), "trivial/idle")
 	if m := regexp.MustCompile(`(?m)^process_resident_memory_bytes (.+)`).FindStringSubmatch(replica.Metrics()); m != nil {
 		resident, err := strconv.ParseFloat(m[1], 64)
 		succeed(b, err)
