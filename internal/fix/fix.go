@@ -89,6 +89,9 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	if f.run, err = checker.RunWith(ctx, files, earlier.Webhook, earlier.PostRender); err != nil {
 		return nil, err
 	}
+	if err := route.CheckOut(o.Out, f.run.Apps); err != nil {
+		return nil, err
+	}
 	waiver.Apply(&f.run.Result, o.Ignore)
 	for range maxRepairRounds {
 		if progress, err := f.repair(ctx); err != nil {

@@ -52,7 +52,7 @@ func (f *fixer) record(before *check.Run, answers []search.Answer, jobs []*proof
 			f.obstacles[after] = append(f.obstacles[after], result.Unfixed{Subject: subjectOf(job.Pod), Reasons: []string{job.Why}, WayOut: otherSizes})
 		}
 		if was, is := job.Pod.Result.QOS, after.Result.QOS; was != is && first < len(f.report.Fixes) {
-			fix := &f.report.Fixes[first]
+			fix := &f.report.Fixes[len(f.report.Fixes)-1]
 			fix.Notes = append(fix.Notes, fmt.Sprintf("the pod's QoS class changes from %s to %s", was, is))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/helm"
 )
 
 // result is the state after the fixes, with the fixes.
@@ -27,7 +27,7 @@ func (f *fixer) result(earlier route.Profiles) result.Result {
 		r.Assumptions = append(r.Assumptions, fmt.Sprintf("the profiles in %s, from an earlier fix, are deployed", file))
 	}
 	if values := f.newValuesFile(); values != "" {
-		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: "Pass the values to helm and to `podtailor check` with -f " + shellWord(values) + "."})
+		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: "Pass the values to helm and to `podtailor check` with -f " + helm.ShellWord(values) + "."})
 	}
 	return r
 }
@@ -70,7 +70,7 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 			f.report.Steps = append(f.report.Steps, step)
 		}
 	}
-	file := shellWord(way.File)
+	file := helm.ShellWord(way.File)
 	switch way.Route {
 	case result.RouteProfile:
 		add(result.Step{
@@ -83,6 +83,10 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 			text += " Helm 4 needs the podtailor plugin; for Helm 3, put --post-renderer-args=post-render first."
 		}
 		add(result.Step{Text: text, Command: f.postRenderCommand(part.Pod.App)})
+	}
+	byProfile := way.Route == result.RouteProfile || way.Route == result.RoutePostRender
+	if byProfile && part.Pod.App.Route == source.Helm && f.checker.Options().Inputs.ReleaseName == "" {
+		add(result.Step{Text: fmt.Sprintf("The profiles are for a release named %q. If yours is not, delete them and run fix with --release-name.", part.Pod.App.Release.Name)})
 	}
 	if way.Upstream != "" {
 		add(result.Step{Text: fmt.Sprintf("Ask the maintainers of chart %s to %s.", part.App.Release.Chart.Name(), way.Upstream)})
@@ -140,18 +144,9 @@ func unique(paths []string) []string {
 	return out
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
 func shellWords(words []string) string {
 	for i, word := range words {
-		words[i] = shellWord(word)
+		words[i] = helm.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }

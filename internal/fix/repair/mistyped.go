@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +13,6 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/workspace"
-	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 var (
@@ -57,7 +57,7 @@ func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Re
 }
 
 // mistypedFields mends the fields of a pod's owner that one finding names.
-func mistypedFields(files *workspace.Files, pod *check.Pod, f result.Finding) []Repair {
+func mistypedFields(ctx context.Context, files *workspace.Files, pod *check.Pod, f result.Finding) []Repair {
 	var repairs []Repair
 	// With no needed type, the fault is a repeated key.
 	mend := func(field, needed string) {
@@ -73,7 +73,7 @@ func mistypedFields(files *workspace.Files, pod *check.Pod, f result.Finding) []
 		if meant != nil {
 			repairs = append(repairs, Repair{
 				Finding: f, Subject: result.Subject{Object: pod.Owner.Ref(), App: pod.Result.App, Cluster: pod.Result.Cluster}, Uncovers: true,
-				Part: &route.Part{App: pod.App, Writes: []route.Write{{Object: pod.Owner, Edit: yamledit.Edit{Path: path, Value: meant}}}},
+				Part: replacing(ctx, pod.App, pod.Owner, path, meant),
 				Edit: retyped(path, manifest.Describe(value), meant, needed == ""),
 			})
 		}

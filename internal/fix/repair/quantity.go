@@ -28,11 +28,9 @@ func unsettled(ctx context.Context, run *check.Run, f result.Finding) (Repair, b
 	}) {
 		return Repair{}, false
 	}
-	part := &route.Part{App: app, Writes: []route.Write{{Object: object, Edit: yamledit.Edit{Path: path, Value: spelling.Stable}}}}
-	if app.Release != nil && !app.Owns(object) {
-		if ref, ok := app.Release.Trace(ctx, object, path, value); ok {
-			part.Values, part.Alike = valueEdits(app.Release, ref.Path, spelling.Stable), equals(app, spelling.Stable)
-		}
+	part := replacing(ctx, app, object, path, spelling.Stable)
+	if len(part.Values) > 0 {
+		part.Alike = equals(app, spelling.Stable)
 	}
 	return Repair{
 		Finding: f, Subject: result.Subject{Object: f.Object, App: f.App, Cluster: f.Cluster}, Part: part,

@@ -12,6 +12,7 @@ import (
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
@@ -60,13 +61,26 @@ func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair 
 	for _, pod := range run.Pods {
 		for _, f := range pod.Result.Findings {
 			if f.Stage == result.StageValidation && f.Severity == result.Error && !waiting[pod.App] {
-				for _, r := range mistypedFields(files, pod, f) {
+				for _, r := range mistypedFields(ctx, files, pod, f) {
 					add(r, true)
 				}
 			}
 		}
 	}
 	return repairs
+}
+
+// replacing is the part that replaces one field of an object: in the chart value
+// that it is a copy of, where there is one.
+func replacing(ctx context.Context, app *source.App, object *manifest.Object, path fieldpath.Path, meant any) *route.Part {
+	part := &route.Part{App: app, Writes: []route.Write{{Object: object, Edit: yamledit.Edit{Path: path, Value: meant}}}}
+	if app.Release != nil && !app.Owns(object) {
+		value, _ := path.Get(object.Object)
+		if ref, ok := app.Release.Trace(ctx, object, path, value); ok {
+			part.Values = valueEdits(app.Release, ref.Path, meant)
+		}
+	}
+	return part
 }
 
 // valueEdits sets one chart value. A list replaces its default whole, so one

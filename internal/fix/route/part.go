@@ -74,12 +74,7 @@ func Parts(apps []*source.App, pod *check.Pod, answer search.Answer) []*Part {
 		}
 		parts = append(parts, p)
 	}
-	for i := range answer.Change.Containers {
-		if c := &answer.Change.Containers[i]; len(c.Amounts) > 0 {
-			writes, err := containerWrites(pod, c)
-			add(&Part{Container: c}, writes, err)
-		}
-	}
+	// Fields go first: one may bring the list that a container is then set in.
 	for i := range answer.Change.Fields {
 		f := &answer.Change.Fields[i]
 		if pod.Spawned == nil {
@@ -87,6 +82,12 @@ func Parts(apps []*source.App, pod *check.Pod, answer search.Answer) []*Part {
 		} else {
 			writes, err := pod.Spawned.Settings.PlanField(producer.Field(f.Name), f.Value)
 			add(&Part{Field: f}, writes, err)
+		}
+	}
+	for i := range answer.Change.Containers {
+		if c := &answer.Change.Containers[i]; len(c.Amounts) > 0 {
+			writes, err := containerWrites(pod, c)
+			add(&Part{Container: c}, writes, err)
 		}
 	}
 	if len(parts) == 1 && parts[0].early {

@@ -10,11 +10,13 @@ package route
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
@@ -29,6 +31,21 @@ type Router struct {
 // New returns a router that edits files, and puts new ones into out.
 func New(files *workspace.Files, out string, deployed Profiles) *Router {
 	return &Router{files: files, out: out, deployed: deployed, charts: map[*source.App]*chart{}}
+}
+
+// CheckOut refuses a directory for new files in which a chart would render them.
+func CheckOut(out string, apps []*source.App) error {
+	for _, app := range apps {
+		if app.Release == nil {
+			continue
+		}
+		for _, dir := range app.Release.Source.Dirs() {
+			if tree.Within(tree.Real(filepath.Join(dir, "templates")), tree.Real(out)) {
+				return fmt.Errorf("--out %q is among the templates of chart %s", out, app.Release.Chart.Name())
+			}
+		}
+	}
+	return nil
 }
 
 // Draft is the user's files with some parts written.

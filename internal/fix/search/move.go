@@ -27,6 +27,21 @@ func (c *Container) lower(key size.Key, most resource.Quantity, by Rule, source 
 	}
 }
 
+// toStated replaces what containers have for a key with the user's size, for a
+// bound that cannot be read.
+func toStated(key size.Key) move {
+	return func(change Change) Change {
+		return change.each(func(c *Container) {
+			stated, ok := c.sources.Stated[key]
+			if n := c.effective(key); ok && n != nil && n.Value.Cmp(stated.Value) < 0 {
+				c.move(key, stated.Value, Rule{}, stated.Source)
+			} else if ok {
+				c.lower(key, stated.Value, Rule{}, stated.Source)
+			}
+		})
+	}
+}
+
 func atLeast(key size.Key, least resource.Quantity, by Rule) move {
 	return func(change Change) Change {
 		return change.each(func(c *Container) {

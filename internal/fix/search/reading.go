@@ -123,7 +123,7 @@ func numbersIn(text string, keep func(resource.Quantity, string) bool) []resourc
 
 // moves lists what might satisfy the rules that refuse an attempt, gentlest first.
 func (s *search) moves(a *attempt) []move {
-	var moves []move
+	var moves, stated []move
 	for _, r := range s.ranges {
 		if a.left.of(r.rule) > 0 {
 			moves = append(moves, r.fit)
@@ -143,10 +143,11 @@ func (s *search) moves(a *attempt) []move {
 		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
 			if general || strings.Contains(all, string(name)) {
 				moves = append(moves, movesBy(r, name, numbers)...)
+				stated = append(stated, toStated(size.Request(name)), toStated(size.Limit(name)))
 			}
 		}
 	}
-	return moves
+	return append(moves, stated...)
 }
 
 func movesBy(r Rule, name corev1.ResourceName, numbers []resource.Quantity) []move {
