@@ -67,12 +67,12 @@ func (l *Loader) scan(files *workspace.Files, input string) []*unit {
 		}
 		u.home = tree.Around(files, ".")
 	case err != nil:
-	case filepath.Base(input) == "Chart.yaml" || kustomize.IsFile(input):
-		if dir := filepath.Dir(input); kustomize.IsFile(input) && l.isKustomization(free, input) {
-			u.kind = overlay
-		} else if !kustomize.IsFile(input) {
-			u.kind, u.path = localChart, dir
-		}
+	case filepath.Base(input) == "Chart.yaml":
+		u.kind, u.path = localChart, filepath.Dir(input)
+	case kustomize.IsFile(input) && l.isKustomization(free, input):
+		u.kind = overlay
+	case !info.IsDir() && !info.Mode().IsRegular():
+		u.home = tree.Around(files, ".")
 	case !info.IsDir():
 		if strings.HasSuffix(input, ".tgz") || strings.HasSuffix(input, ".tar.gz") {
 			u.kind = localChart

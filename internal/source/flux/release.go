@@ -34,6 +34,9 @@ type releaseSpec struct {
 		Kustomize struct {
 			Patches []types.Patch `json:"patches"`
 			Images  []types.Image `json:"images"`
+			// Only the API's beta versions have these.
+			StrategicMerge []any `json:"patchesStrategicMerge"`
+			JSON6902       []any `json:"patchesJson6902"`
 		} `json:"kustomize"`
 	} `json:"postRenderers"`
 }
@@ -61,6 +64,8 @@ type release struct {
 	values helm.Values
 	// unknown says that some of the values could not be had.
 	unknown bool
+	// secrets are the texts among them that came from a Secret.
+	secrets []string
 }
 
 // Release returns the app of a HelmRelease.
@@ -91,7 +96,7 @@ func (h *release) render(ctx context.Context) error {
 	// The release must get past the schema both when installed and when upgraded.
 	settings.SkipSchema = h.spec.Install.DisableSchemaValidation && h.spec.Upgrade.DisableSchemaValidation
 	rendered, err := chart.Release(ctx, settings, &h.values)
-	switch {
+	switch err = h.conceal(err); {
 	case err != nil && h.unknown:
 		return source.Undecided("without the values that are unknown, %v", err)
 	case err != nil:
@@ -129,9 +134,13 @@ func (h *release) postRender(ctx context.Context) error {
 		if len(objects) == 0 {
 			break
 		}
+		at := fieldpath.Keys("spec", "postRenderers").Index(i)
+		if len(renderer.Kustomize.StrategicMerge)+len(renderer.Kustomize.JSON6902) > 0 {
+			return source.At(at, source.Undecided("it has patchesStrategicMerge or patchesJson6902, which Flux has removed; restate them as patches"))
+		}
 		var err error
 		if objects, err = h.Overlays.PostRender(ctx, objects, renderer.Kustomize.Patches, renderer.Kustomize.Images); err != nil {
-			return source.At(fieldpath.Keys("spec", "postRenderers").Index(i), fmt.Errorf("post-render: %w", err))
+			return source.At(at, fmt.Errorf("post-render: %w", err))
 		}
 	}
 	for _, object := range objects {

@@ -2,7 +2,9 @@ package flux
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/strvals"
@@ -55,6 +57,7 @@ func (h *release) addReferenced(from valuesReference, entry fieldpath.Path) erro
 	case !hasKey:
 		return fmt.Errorf("%s has no key %q", ref, key)
 	case from.TargetPath != "":
+		h.noteSecrets(from, strings.Trim(text, "'\"\n"))
 		if h.assign(from, text, h.Locate(entry)) != nil {
 			// Helm's words would quote the value, which may be a secret.
 			return fmt.Errorf("key %q of %s cannot be set at %s; a value with commas needs literal: true", key, ref, from.TargetPath)
@@ -65,6 +68,7 @@ func (h *release) addReferenced(from valuesReference, entry fieldpath.Path) erro
 	if err != nil {
 		return fmt.Errorf("read key %q of %s: %w", key, ref, err)
 	}
+	h.noteSecrets(from, values)
 	held := &source.Declared{Object: found, Texts: []source.Text{{Object: found}}}
 	h.values.Merge(values, helm.Place{Locate: func(path fieldpath.Path) result.Origin {
 		return held.LocateWithin(fieldpath.Keys("data", key), path)
@@ -105,4 +109,35 @@ func (h *release) writesIntoInline(target fieldpath.Path) bool {
 		}
 	}
 	return false
+}
+
+func (h *release) noteSecrets(from valuesReference, value any) {
+	switch value := value.(type) {
+	case string:
+		// Shorter texts would blank out ordinary words.
+		if from.Kind == "Secret" && len(value) >= 4 {
+			h.secrets = append(h.secrets, value)
+		}
+	case []any:
+		for _, element := range value {
+			h.noteSecrets(from, element)
+		}
+	case map[string]any:
+		for _, child := range value {
+			h.noteSecrets(from, child)
+		}
+	}
+}
+
+// conceal takes secrets out of an error, since schemas and templates quote values.
+func (h *release) conceal(err error) error {
+	if err == nil || len(h.secrets) == 0 {
+		return err
+	}
+	text := err.Error()
+	slices.SortFunc(h.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, secret := range h.secrets {
+		text = strings.ReplaceAll(text, secret, "(secret)")
+	}
+	return errors.New(text)
 }

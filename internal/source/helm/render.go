@@ -1,20 +1,21 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
@@ -73,18 +74,23 @@ func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (
 
 // parse reads rendered files in the order of their names.
 func (c *Chart) parse(files map[string]string) ([]*manifest.Object, error) {
-	var objects []*manifest.Object
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if strings.HasSuffix(name, "NOTES.txt") || strings.HasPrefix(path.Base(name), "_") {
-			continue
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return strings.HasSuffix(name, "NOTES.txt") })
+	objects, failures := make([][]*manifest.Object, len(names)), make([]error, len(names))
+	var large sync.WaitGroup
+	for i, name := range names {
+		read := func() { objects[i], failures[i] = c.read(name, files[name]) }
+		// A few definitions are often most of a chart's output.
+		if len(files[name]) > 64<<10 {
+			large.Go(read)
+		} else {
+			read()
 		}
-		read, err := c.read(name, files[name])
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, read...)
 	}
-	return objects, nil
+	large.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	return slices.Concat(objects...), nil
 }
 
 type documentKey struct {
@@ -102,9 +108,9 @@ func (c *Chart) read(name, text string) ([]*manifest.Object, error) {
 	return c.documents.Get(key, func() ([]*manifest.Object, error) {
 		origin := result.Origin{File: c.pathOf(name)}
 		var objects []*manifest.Object
-		documents := releaseutil.SplitManifests(text)
-		for i := range len(documents) {
-			read, err := manifest.Read(origin.File, []byte(documents[fmt.Sprintf("manifest-%d", i)]))
+		// Unlike kubectl, Helm lets a document start on its separator's line.
+		for document := range strings.SplitSeq("\n"+strings.TrimLeftFunc(text, unicode.IsSpace), "\n---") {
+			read, err := manifest.Read(origin.File, []byte(strings.TrimLeftFunc(document, unicode.IsSpace)+"\n"))
 			if err != nil {
 				return nil, fmt.Errorf("YAML parse error on %s: in its output, %w", name, err)
 			}

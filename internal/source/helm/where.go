@@ -90,7 +90,7 @@ func (l layer) ref(path fieldpath.Path) ValueRef {
 // structured reads text as the YAML or JSON of a list or a map.
 func structured(path fieldpath.Path, text string) (meant any, repeatsKey bool) {
 	const longest = 64 << 10
-	if len(path) == 0 || len(text) > longest || !strings.ContainsAny(text, ":[-") {
+	if len(path) == 0 || len(text) > longest || !strings.ContainsAny(text, ":[-") || manifest.Check([]byte(text)) != nil {
 		return nil, false
 	}
 	data, err := yaml.YAMLToJSON([]byte(text))

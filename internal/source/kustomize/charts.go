@@ -69,8 +69,12 @@ func (v *view) release(ctx context.Context, e chartEntry, home string) (*source.
 	}
 	var chart *helm.Chart
 	var err error
-	if dir := filepath.Join(home, e.Name); e.tree.Has(dir) || (e.Repo == "" && !v.env.Charts.HasStandIn(e.Name)) {
-		chart, err = v.env.Charts.Local(e.tree, dir)
+	t, dir := e.tree, filepath.Join(home, e.Name)
+	if wider, ok := widen(t, dir); ok {
+		t = wider
+	}
+	if t.Has(dir) || (e.Repo == "" && !v.env.Charts.HasStandIn(e.Name)) {
+		chart, err = v.env.Charts.Local(t, dir)
 	} else {
 		chart, err = v.env.Charts.Remote(fetch.Chart{Repo: e.Repo, Name: e.Name, Version: e.Version})
 	}

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,8 @@ func read(t tree.Tree, file string) (*types.Kustomization, error) {
 		return nil, err
 	}
 	k := &types.Kustomization{}
-	if data, err = manifest.Text(data); err == nil {
+	data, err = manifest.Text(data)
+	if err = cmp.Or(err, manifest.Check(data)); err == nil {
 		err = k.Unmarshal(data)
 	}
 	if err != nil {

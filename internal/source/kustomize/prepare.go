@@ -18,6 +18,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 
@@ -89,7 +90,7 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 			return "", err
 		}
 		v.trees, path = append(v.trees, t), filepath.Join(t.Root, base.path)
-	} else if wider, ok := v.widen(t, path); ok {
+	} else if wider, ok := widen(t, path); ok {
 		t, v.trees = wider, append(v.trees, wider)
 	}
 	info, err := t.Stat(path)
@@ -113,28 +114,21 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 	}
 	objects, err := v.env.Objects(t, path)
 	v.sources[target] = resourceFile{name: t.Name(path), objects: objects}
-	if r == asPatch {
-		return target, checkPatch(t.Name(path), data)
+	if r == asPatch && manifest.Check(data) == nil {
+		return target, nil
 	}
 	return target, err
 }
 
-func checkPatch(name string, data []byte) error {
-	if err := manifest.Check(data); err != nil {
-		return fmt.Errorf("read %q: %w", name, err)
-	}
-	return nil
-}
-
-// widen lets an overlay outside any Git work tree reach its bases, which lie
-// above the directory that the user named.
-func (v *view) widen(t tree.Tree, path string) (tree.Tree, bool) {
+// widen lets an overlay outside any Git work tree reach its bases and charts,
+// which lie above the directory that the user named.
+func widen(t tree.Tree, path string) (tree.Tree, bool) {
 	if !t.Guessed || !errors.Is(t.Check(path), tree.ErrOutside) {
 		return t, false
 	}
 	base := tree.Tree{Files: t.Files, Root: path, Guessed: true}
 	nearby := tree.Within(tree.Real("."), tree.Real(path))
-	return base, File(base, path) != "" && (nearby || File(t, t.Root) != "")
+	return base, (File(base, path) != "" || helm.IsChart(base, path)) && (nearby || File(t, t.Root) != "")
 }
 
 func (v *view) download(dir string, r role, location string) (string, error) {
