@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/quantity"
@@ -47,13 +48,15 @@ var shapes = map[topic]shape{
 }
 
 var (
-	quantityWord = regexp.MustCompile(`(?i)cpu|mem|storage$`)
-	halfWord     = regexp.MustCompile(`(?i)(limits|requests)$`)
+	quantityWord = regexp.MustCompile(`(?i:cpu|memory|storage$)|(^|[^A-Za-z])mem([^a-z]|$)|Mem([^a-z]|$)|(^|_)MEM(_|$)`)
+	// quantityEnd tells maxCpu and cpuLimit from CPUThrottlingHigh.
+	quantityEnd = regexp.MustCompile(`(?i)(cpu|mem|memory|storage|requests?|limits?|req|lim|min|max)$`)
+	halfWord    = regexp.MustCompile(`(?i)(limits|requests)$`)
 )
 
 // topicsOf names what a value that controls a place may be named after.
 func topicsOf(at place, value any) []topic {
-	if text, _ := value.(string); quantityWord.MatchString(text + at.path.String()) {
+	if text, _ := value.(string); quantityWord.MatchString(text + " " + at.path.String()) {
 		return []topic{resources, fieldOf(at.path)}
 	}
 	return []topic{fieldOf(at.path)}
@@ -74,8 +77,11 @@ func fieldOf(path fieldpath.Path) topic {
 	return last
 }
 
+// namedIn reports whether a word of the key starts with the topic, as in
+// extraArgs but not in target.
 func (t topic) namedIn(key string) bool {
-	return strings.Contains(strings.ToLower(key), strings.ToLower(strings.TrimSuffix(string(t), "s")))
+	i := strings.LastIndex(strings.ToLower(key), strings.ToLower(strings.TrimSuffix(string(t), "s")))
+	return i == 0 || i > 0 && i < len(key) && (!unicode.IsLetter(rune(key[i-1])) || unicode.IsUpper(rune(key[i])))
 }
 
 // named lists the values that are named after one of the topics, or that a
@@ -167,7 +173,7 @@ func resourceShape(name names.Name, current any) (shape, bool) {
 	isEmpty := current == nil || current == ""
 	if !isMap && (quantityWord.MatchString(key) || quantityWord.MatchString(parent) || quantityWord.MatchString(name.Under)) {
 		_, err := quantity.Parse(current)
-		return aScalar, err == nil || isEmpty && name.Form < names.Text
+		return aScalar, err == nil || isEmpty && name.Form < names.Text && (quantityEnd.MatchString(key) || quantityEnd.MatchString(name.Under))
 	}
 	_, isText := current.(string)
 	if !isMap && !isEmpty && (key != "resources" || !isHollow(current)) && (!isText || name.Form != names.Text) {

@@ -37,7 +37,10 @@ func (f *Finder) options(v *values, c *change, goal []*manifest.Object) []option
 	var options []option
 	for _, r := range routes {
 		for _, o := range []option{{r, false}, {r, true}} {
-			if len(f.writes(v, c, o, goal)) > 0 && (!o.restates || f.fallsBack(v, r)) {
+			isTwin := func(other option) bool {
+				return !o.restates && !other.restates && slices.Equal(other.target(), o.target())
+			}
+			if !slices.ContainsFunc(options, isTwin) && (!o.restates || f.fallsBack(v, r)) && len(f.writes(v, c, o, goal)) > 0 {
 				options = append(options, o)
 			}
 		}

@@ -2,6 +2,7 @@ package setting
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ var passageWord = regexp.MustCompile(`(?i)(merge|overrides?|overlay|patch|spec|t
 
 // passages lists the maps and lists that may be passed whole to somewhere above
 // one of the places, so that what is written inside them arrives there.
-func (v *values) passages(places []place, mentioned []names.Name) []candidate {
+func (v *values) passages(places []place, files []string, mentioned []names.Name) []candidate {
 	// steps holds the keys on the way to the places, and whether each is a list.
 	steps := map[string]bool{}
 	for _, at := range places {
@@ -27,8 +28,11 @@ func (v *values) passages(places []place, mentioned []names.Name) []candidate {
 		}
 	}
 	var out []candidate
-	forms := formsOf(mentioned)
+	forms, elsewhere := formsOf(mentioned), readElsewhere(mentioned, files)
 	for _, name := range v.all(mentioned) {
+		if elsewhere[name.Path.String()] {
+			continue
+		}
 		last := name.Path[len(name.Path)-1]
 		isList, onTheWay := steps[strings.ToLower(name.Under)]
 		if !onTheWay || name.Form < names.Text {
@@ -59,6 +63,21 @@ func (v *values) passages(places []place, mentioned []names.Name) []candidate {
 		}
 	}
 	return out
+}
+
+// readElsewhere says of each value that templates read whether only other files
+// do. Marking those would tell nothing, and might break the render.
+func readElsewhere(mentioned []names.Name, files []string) map[string]bool {
+	elsewhere := map[string]bool{}
+	for _, name := range mentioned {
+		key := name.Path.String()
+		if soFar, seen := elsewhere[key]; soFar || !seen {
+			elsewhere[key] = name.Template != "" && !slices.ContainsFunc(files, func(file string) bool {
+				return strings.HasSuffix(filepath.ToSlash(file), name.Template)
+			})
+		}
+	}
+	return elsewhere
 }
 
 // maxLookalikes bounds the values tried for a common text such as "1".

@@ -142,3 +142,21 @@ func TestUnrelated(t *testing.T) {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestUnrelatedLeavesOutRandomOutput(t *testing.T) {
+	release, _ := unpack(t, txtar.Parse([]byte(`-- templates/job.yaml --
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: job-{{ randAlpha 12 | lower }}
+  labels: {at: "{{ now.UnixNano }}", tier: "{{ .Values.tier }}"}
+`)))
+	after, err := release.Render(t.Context(), map[string]any{"tier": "gold"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"metadata.labels.tier of " + release.Objects[0].Ref().String() + " changes"}
+	if diff := cmp.Diff(want, New(release).Unrelated(t.Context(), release.Objects, after, nil)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

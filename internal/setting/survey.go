@@ -11,7 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
-// maxRenders bounds one survey. A marker that breaks the render costs about two
+// maxRenders bounds one survey. A marker that breaks the render costs one or two
 // renders for each halving.
 const maxRenders = 48
 
@@ -43,13 +43,20 @@ func (f *Finder) surveyNames(ctx context.Context, v *values, topics []topic) err
 
 // surveyDeeper tries what else may control the places.
 func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []place, topics []topic) error {
-	mentioned := slices.Concat(f.read(), f.documented())
-	candidates := v.named(distinct(topics), mentioned)
+	candidates := v.named(distinct(topics), slices.Concat(f.read(), f.documented()))
+	var files []string
 	for _, at := range places {
-		rendered, _ := at.path.Get(f.objects[at.object].Object)
-		candidates = append(candidates, v.lookalikes(rendered)...)
+		candidates = append(candidates, v.lookalikes(f.rendered(at))...)
+		files = append(files, f.objects[at.object].Origin.File)
 	}
-	return f.survey(ctx, v, f.untried(append(candidates, v.passages(places, mentioned)...)))
+	candidates = append(candidates, v.passages(places, slices.Compact(files), f.read())...)
+	return f.survey(ctx, v, f.untried(slices.DeleteFunc(candidates, f.isKnown)))
+}
+
+// isKnown reports whether a candidate lies in a value that is known to control a
+// field.
+func (f *Finder) isKnown(c candidate) bool {
+	return slices.ContainsFunc(f.links, func(l *link) bool { return c.path.HasPrefix(l.value) && l.ends[0].inField() })
 }
 
 // surveyHidden tries again the values whose markers others may have hidden, as
@@ -79,32 +86,39 @@ func (f *Finder) untried(candidates []candidate) []candidate {
 	})
 }
 
-// survey marks all candidates in one render, and halves them only when it fails.
+// survey marks all candidates in one render, and parts them only when it fails.
 func (f *Finder) survey(ctx context.Context, v *values, candidates []candidate) error {
-	queue := [][]candidate{candidates}
-	for renders := 0; len(queue) > 0 && renders < maxRenders; renders++ {
-		group := queue[0]
-		if queue = queue[1:]; len(group) == 0 {
-			continue
+	renders := 0
+	// Try reports whether the group renders. Known is why it will not, if known.
+	var try func(group []candidate, known error) bool
+	try = func(group []candidate, known error) bool {
+		if len(group) == 0 || renders >= maxRenders || ctx.Err() != nil {
+			return false
 		}
-		err := f.experiment(ctx, v, group)
-		if ctx.Err() != nil {
-			return ctx.Err()
+		// One candidate may fail only in company, so it gets its own render.
+		if known == nil || len(group) == 1 {
+			renders++
+			if known = f.experiment(ctx, v, group); known == nil {
+				return true
+			}
 		}
-		switch {
-		case err != nil && len(group) > 1:
-			queue = append(queue, split(group, err)...)
-		case err != nil:
+		if len(group) == 1 {
 			f.marked[group[0].key()] = true
+			return false
 		}
+		first, second := split(group, known)
+		if !try(first, nil) {
+			known = nil
+		}
+		try(second, known)
+		return false
 	}
-	return nil
+	try(candidates, nil)
+	return ctx.Err()
 }
 
-// split parts the candidates that an error names from the rest, or else halves
-// them.
-func split(group []candidate, err error) [][]candidate {
-	var suspects, rest []candidate
+// split puts last the candidates that an error names, or else halves them.
+func split(group []candidate, err error) (rest, suspects []candidate) {
 	for _, c := range group {
 		if strings.Contains(err.Error(), "."+c.path.String()) {
 			suspects = append(suspects, c)
@@ -113,9 +127,9 @@ func split(group []candidate, err error) [][]candidate {
 		}
 	}
 	if len(suspects) == 0 || len(rest) == 0 {
-		return [][]candidate{group[:len(group)/2], group[len(group)/2:]}
+		return group[:len(group)/2], group[len(group)/2:]
 	}
-	return [][]candidate{rest, suspects}
+	return rest, suspects
 }
 
 func (f *Finder) experiment(ctx context.Context, v *values, group []candidate) error {

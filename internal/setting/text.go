@@ -7,6 +7,8 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
+
+	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // maxText bounds the strings that are looked into. Longer ones are dashboards
@@ -15,6 +17,7 @@ const maxText = 32 << 10
 
 var (
 	action      = regexp.MustCompile(`\{\{.*?\}\}`)
+	actionLine  = regexp.MustCompile(`(?m)^ *\{\{[^\n]*\}\} *$`)
 	looksLikeIt = regexp.MustCompile(`^(?:\s*#.*\n)*\s*(?:- |[\[{]|[\w./"-]+:\s)`)
 )
 
@@ -22,6 +25,8 @@ var (
 // The zero value is an empty string.
 type text struct {
 	content any
+	// masked is the string with words in place of its actions.
+	masked string
 	// actions alternate between the word that stands for an action in content,
 	// and the action.
 	actions []string
@@ -33,22 +38,28 @@ func decodeText(s string) *text {
 		return nil
 	}
 	t := &text{}
-	masked := action.ReplaceAllStringFunc(s, func(found string) string {
-		word := fmt.Sprintf("podtailorAction%dx", len(t.actions))
-		t.actions = append(t.actions, word, found)
-		return word
-	})
-	data, err := yaml.YAMLToJSON([]byte(masked))
+	mask := func(format string) func(string) string {
+		return func(found string) string {
+			word := fmt.Sprintf(format, len(t.actions))
+			t.actions = append(t.actions, word, found)
+			return word
+		}
+	}
+	t.masked = action.ReplaceAllStringFunc(actionLine.ReplaceAllStringFunc(s, mask("#podtailorLine%dx")), mask("podtailorAction%dx"))
+	data, err := yaml.YAMLToJSON([]byte(t.masked))
 	if err != nil || utiljson.Unmarshal(data, &t.content) != nil || !isStructured(t.content) {
 		return nil
 	}
 	return t
 }
 
-// encode writes new content, with the actions back in their places.
+// encode writes new content, keeping the layout, the comments and the actions.
 func (t *text) encode(content any) string {
-	// Content comes from JSON, so it can be encoded.
-	data, _ := yaml.Marshal(content)
+	data, err := yamledit.Apply([]byte(t.masked), yamledit.Locator{}, []yamledit.Edit{{Value: content}})
+	if err != nil || t.masked == "" {
+		// Branches of a template may repeat a key. The render judges the result.
+		data, _ = yaml.Marshal(content) // it came from JSON
+	}
 	return strings.NewReplacer(t.actions...).Replace(string(data))
 }
 

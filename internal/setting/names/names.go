@@ -22,6 +22,9 @@ type Name struct {
 	Under string
 	// Form is how a template writes the value, if one does.
 	Form Form
+	// Template is the file that reads the value, within its chart. It is empty
+	// for a named template, which any file may include.
+	Template string
 }
 
 // Form is how a template writes a value.

@@ -49,7 +49,7 @@ func InTemplates(root *chartv2.Chart, values map[string]any) []Name {
 		}
 	}
 	for _, f := range files {
-		r.chart, r.under = f.at, ""
+		r.chart, r.file, r.under = f.at, f.tree.Name, ""
 		top := term{fields: map[string]term{"Values": {paths: []fieldpath.Path{f.at}}}}
 		r.walk(f.tree.Root, scope{".": top, "$": top})
 	}
@@ -62,8 +62,9 @@ type reader struct {
 	defined map[string]*parse.Tree
 	// included remembers what a named template writes for an argument.
 	included map[string]term
-	// chart is the place of the values of the chart being read.
+	// chart is the place of the values of the chart whose file is being read.
 	chart fieldpath.Path
+	file  string
 	// under is the key that the text so far ends with, and written is what the
 	// current named template has written.
 	under        string
@@ -166,7 +167,10 @@ func (r *reader) include(name string, argument term) term {
 func (r *reader) note(t term, under string, form Form) {
 	for _, at := range t.paths {
 		name := Name{Path: fromTop(r.chart, at), Under: under, Form: form}
-		if key := spell(name.Path) + "\x00" + under + string(rune('0'+form)); len(at) > len(r.chart) && !r.seen[key] {
+		if r.depth == 0 {
+			name.Template = r.file
+		}
+		if key := name.Template + spell(name.Path) + "\x00" + under + string(rune('0'+form)); len(at) > len(r.chart) && !r.seen[key] {
 			r.seen[key] = true
 			r.names = append(r.names, name)
 		}
