@@ -93,9 +93,11 @@ func (e *explainer) ofField(pod *check.Pod, field producer.Field) control {
 	}
 	out := control{known: pod.Spawned.Settings.DescribeField(field)}
 	if at, ok := pod.Spawned.Settings.FieldPlace(field); ok {
-		found, _ := e.place(pod, at)
-		out.places = []place{found}
-	} else if out.known == nil {
+		if found, ok := e.place(pod, at); ok {
+			out.places = []place{found}
+		}
+	}
+	if out.known == nil {
 		out.known = &result.Setting{Route: result.RouteNone, Note: "it is made by " + pod.Result.MadeBy + ", and no setting for it is known"}
 	}
 	return out
