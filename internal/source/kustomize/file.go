@@ -22,7 +22,7 @@ func read(t tree.Tree, file string) (*types.Kustomization, error) {
 	k := &types.Kustomization{}
 	data, err = manifest.Text(data)
 	if err = cmp.Or(err, manifest.Check(data)); err == nil {
-		err = k.Unmarshal(data)
+		err = cmp.Or(k.Unmarshal(data), k.CheckEmpty())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read %q: %w", t.Name(file), err)

@@ -59,7 +59,7 @@ func (v *view) place(objects []*manifest.Object, dir string) {
 			app.Objects = append(app.Objects, manifest.New(content, result.Origin{File: cmp.Or(file.name, v.request.Tree.Name(v.request.Dir))}))
 			continue
 		}
-		built := base.Holding(content)
+		built := base.Holding(keepEmpty(base.Object, content))
 		texts := []*manifest.Object{base}
 		for _, patch := range v.patches {
 			if patch.appliesTo(base, built) {

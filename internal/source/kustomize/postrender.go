@@ -47,7 +47,7 @@ func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, pa
 		for i, object := range patched {
 			path, content := takeOrigin(object)
 			index, _ := strconv.Atoi(path)
-			patched[i] = objects[index].Holding(content)
+			patched[i] = objects[index].Holding(keepEmpty(objects[index].Object, content))
 		}
 		return patched, err
 	})
