@@ -26,6 +26,8 @@ type Options struct {
 	Inputs discover.Options
 	// Rules and PostRender are files and directories.
 	Rules, PostRender []string
+	// Live is the cluster's own rules, which those in files are applied over.
+	Live *rules.Set
 	// Producers maps a producer's name to the version that the user states.
 	Producers map[string]string
 	// Clusters add rules and versions for some clusters only.
@@ -58,6 +60,10 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	if c.rules, err = rules.Load(files, o.Rules, o.Inputs.Namespace); err != nil {
 		return nil, err
 	}
+	if o.Live != nil {
+		c.rules = o.Live.Join(c.rules)
+	}
+	o.Inputs.APIVersions = slices.Concat(c.rules.APIVersions, o.Inputs.APIVersions)
 	if c.postRender, err = postrender.Load(files, o.PostRender); err != nil {
 		return nil, err
 	}
@@ -69,6 +75,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 		}
 		c.clusterRules = append(c.clusterRules, set)
 		o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, set.KubeVersion)
+		o.Inputs.APIVersions = append(o.Inputs.APIVersions, set.APIVersions...)
 	}
 	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, kube.EmbeddedVersion)
 	if c.version, err = kube.ParseVersion(o.Inputs.KubeVersion); err != nil {

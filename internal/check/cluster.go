@@ -14,11 +14,13 @@ import (
 	"podtailor.dev/podtailor/internal/admit/profiles"
 	"podtailor.dev/podtailor/internal/admit/quota"
 	"podtailor.dev/podtailor/internal/admit/scheduler"
+	"podtailor.dev/podtailor/internal/admit/unseen"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/postrender"
 	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/source"
 )
@@ -77,7 +79,7 @@ func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) 
 	cl.Rules = cl.given.With(placed...)
 	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
 	cl.postRender = c.postRender.Knowing(placed)
-	cl.hasRules = len(cl.given.All()) > 0 || slices.ContainsFunc(placed, restricts)
+	cl.hasRules = len(cl.given.All()) > 0 || cl.given.KubeVersion != "" || slices.ContainsFunc(placed, restricts)
 	if err := cl.loadNamespaces(); err != nil {
 		return nil, err
 	}
@@ -113,6 +115,19 @@ func (cl *Cluster) Namespace(name string) admit.Namespace {
 	return admit.UnknownNamespace(name)
 }
 
+// deploys tells the objects that the inputs will replace.
+func (cl *Cluster) deploys() map[result.Ref]bool {
+	refs := map[result.Ref]bool{}
+	for _, in := range cl.inputs {
+		refs[in.object.Ref().Unversioned()] = true
+	}
+	return refs
+}
+
+// HoldsQuota reports whether a running copy of the inputs is known to use quota
+// in a namespace.
+func (cl *Cluster) HoldsQuota(namespace string) bool { return cl.quotas.HeldByInputs(namespace) }
+
 func (cl *Cluster) loadEngines(ctx context.Context) error {
 	c, set := cl.checker, cl.Rules
 	policies, err := c.policyEngines(ctx, cl.Name, set)
@@ -130,16 +145,20 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if cl.Catalogue, err = producer.Load(set, cl.producers, c.options.Inputs.KubeVersion); err != nil {
 		return err
 	}
-	if cl.quotas, err = quota.New(set); err != nil {
+	if cl.quotas, err = quota.New(set, cl.deploys()); err != nil {
 		return err
 	}
 	if cl.Scheduler, err = scheduler.New(set); err != nil {
 		return err
 	}
+	others, err := unseen.New(set, cl.Catalogue)
+	if err != nil {
+		return err
+	}
 	cl.Chain = admit.NewChain(kube.NewServer(set, c.version), slices.Concat(
 		[]admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue), webhook},
 		policies.engines,
-		[]admit.Engine{{Validators: []admit.Validator{cl.quotas, cl.Scheduler}}},
+		[]admit.Engine{{Validators: []admit.Validator{others, cl.quotas, cl.Scheduler}}},
 	)...)
 	return nil
 }

@@ -54,20 +54,25 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 		r.Containers[i].Setting = p.Settings(c.Name).Describe(c.Name)
 	}
 
-	r.Findings, r.Assumptions = cl.checker.assumePass(locate(p.App, p.Owner, p.findings()), assumptions)
-	if p.optional {
-		for i := range r.Findings {
-			if f := &r.Findings[i]; f.Severity != result.Warning {
-				f.Severity, f.Hint = result.Warning, "only `helm test` makes this pod; --tests counts it as any other"
-			}
-		}
-	}
-	r.Verdict = result.VerdictOf(r.Findings)
+	r.Findings, r.Assumptions = p.findings(), assumptions
+	p.Settle(r)
 
 	p.demand.Pod, p.demand.Count = &p.Admitted.Request, r.Count
 	for _, a := range p.ancestors {
 		p.demand.Owners = append(p.demand.Owners, &a.Request)
 	}
+}
+
+// Settle derives the verdict of r, the pod's result or a changed copy of it,
+// from its findings and from what the user asked for.
+func (p *Pod) Settle(r *result.Pod) {
+	r.Findings, r.Assumptions = p.Cluster.checker.assumePass(locate(p.App, p.Owner, r.Findings), r.Assumptions)
+	for i := range r.Findings {
+		if f := &r.Findings[i]; p.optional && f.Severity != result.Warning {
+			f.Severity, f.Hint = result.Warning, "only `helm test` makes this pod; --tests counts it as any other"
+		}
+	}
+	r.Verdict = result.VerdictOf(r.Findings)
 }
 
 // Settings returns what the catalogue knows of a container's settings: those of

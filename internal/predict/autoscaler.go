@@ -30,8 +30,7 @@ func FindAutoscalers(set *rules.Set) Autoscalers {
 // Count returns the bounds on an owner's replicas, or written if it has no
 // autoscaler.
 func (a Autoscalers) Count(owner result.Ref, written result.Count) result.Count {
-	owner.APIVersion = ""
-	if count, ok := a[owner]; ok {
+	if count, ok := a[owner.Unversioned()]; ok {
 		return count
 	}
 	return written

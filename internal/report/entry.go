@@ -59,7 +59,7 @@ func place(f *result.Finding) result.Origin {
 			at.File = relative
 		}
 	}
-	if at.File == "-" || at.File == "" {
+	if at.File == "-" || at == result.InCluster || at.File == "" {
 		return result.Origin{}
 	}
 	return result.Origin{File: filepath.ToSlash(filepath.Clean(at.File)), Line: max(at.Line, 1)}

@@ -24,6 +24,12 @@ func (r *Result) All() iter.Seq2[*Pod, *Finding] {
 	}
 }
 
+// Unversioned is the same for one object in all its API versions.
+func (r Ref) Unversioned() Ref {
+	r.APIVersion = ""
+	return r
+}
+
 // Identity names a finding in a way that survives moved lines, new versions and
 // other amounts. Baselines store it, so its form is fixed.
 type Identity struct {

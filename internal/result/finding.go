@@ -34,6 +34,8 @@ const (
 	StageProfile        Stage = "profile"
 	StageQuota          Stage = "quota"
 	StageScheduler      Stage = "scheduler"
+	// StageServer is a live server's own answer, where no other stage fits.
+	StageServer Stage = "server"
 )
 
 // The stages of findings that belong to no single pod.
@@ -94,6 +96,9 @@ type Origin struct {
 	File string `json:"file"`
 	Line int    `json:"line,omitempty"`
 }
+
+// InCluster is the origin of an object that was read from a live cluster.
+var InCluster = Origin{File: "the cluster"}
 
 // String gives "file:line".
 func (o Origin) String() string {

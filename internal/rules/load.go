@@ -26,7 +26,10 @@ func Load(files *workspace.Files, paths []string, namespace string) (*Set, error
 		}
 	}
 	objects := slices.Concat(byPath...)
-	set := New(New(objects...).Place(objects, namespace)...)
+	set, err := Of(New(objects...).Place(objects, namespace))
+	if err != nil {
+		return nil, err
+	}
 	set.Skipped = r.skipped
 	for i, path := range paths {
 		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) {

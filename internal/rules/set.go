@@ -4,7 +4,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -18,8 +17,8 @@ type Set struct {
 	// Snapshot says that the set is complete, so that what it lacks does not
 	// exist. Otherwise what it lacks is assumed to be there.
 	Snapshot bool
-	// KubeVersion is the server's version, when a snapshot recorded it.
-	KubeVersion string
+	// Facts are empty unless the rules hold a snapshot, whole or not.
+	Facts
 	// Skipped lists the files in rules directories that hold no object.
 	Skipped []string
 
@@ -60,8 +59,9 @@ func (s *Set) With(objects ...*manifest.Object) *Set {
 // Join returns the set with another's objects applied to it.
 func (s *Set) Join(other *Set) *Set {
 	out := s.With(other.objects...)
-	out.Snapshot = s.Snapshot || other.Snapshot
-	out.KubeVersion = cmp.Or(other.KubeVersion, s.KubeVersion)
+	if other.KubeVersion != "" {
+		out.Snapshot, out.Facts = other.Snapshot, other.Facts
+	}
 	out.Skipped = slices.Concat(s.Skipped, other.Skipped)
 	return out
 }

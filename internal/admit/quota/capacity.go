@@ -58,7 +58,7 @@ func (qs *Quotas) Capacity(demands []Demand) ([]result.QuotaUse, []result.Findin
 				use.Max = t.peak.String()
 			}
 			uses = append(uses, use)
-			if severity, complaint := t.judge(hard, used); complaint != "" {
+			if severity, complaint := t.judge(hard, used, q.byOthers[name]); complaint != "" {
 				findings = append(findings, result.Finding{
 					Stage: result.StageCapacity, Severity: severity, Rule: q.Name, Origin: q.origin, Path: string(name),
 					Message: fmt.Sprintf("quota %s/%s allows %s=%s, but %s", q.Namespace, q.Name, name, &hard, complaint),
@@ -69,7 +69,7 @@ func (qs *Quotas) Capacity(demands []Demand) ([]result.QuotaUse, []result.Findin
 	return uses, findings
 }
 
-func (t *total) judge(hard, used resource.Quantity) (result.Severity, string) {
+func (t *total) judge(hard, used, byOthers resource.Quantity) (result.Severity, string) {
 	over := func(amounts ...resource.Quantity) bool {
 		var sum resource.Quantity
 		for _, amount := range amounts {
@@ -82,10 +82,14 @@ func (t *total) judge(hard, used resource.Quantity) (result.Severity, string) {
 		return "", "" // one bare pod, which has had the server's own verdict
 	case over(t.min):
 		return result.Error, fmt.Sprintf("the fewest replicas together need %s", &t.min)
+	case !t.min.IsZero() && over(byOthers, t.min):
+		return result.Error, fmt.Sprintf("other workloads use %s and the fewest replicas together need %s", &byOthers, &t.min)
 	case !t.bare.IsZero() && over(used, t.bare):
 		return result.Error, fmt.Sprintf("%s is in use and the bare pods together need %s", &used, &t.bare)
 	case over(t.peak):
 		return result.Warning, fmt.Sprintf("%s is needed at the peak, with rollout surge, autoscalers at their maximum, Jobs and hooks", &t.peak)
+	case over(byOthers, t.peak):
+		return result.Warning, fmt.Sprintf("other workloads use %s and %s is needed at the peak", &byOthers, &t.peak)
 	case t.atPeak > 1 && over(used, t.peak):
 		return result.Warning, fmt.Sprintf("%s is in use and up to %s more is needed, unless that use is these same workloads", &used, &t.peak)
 	}
@@ -95,10 +99,6 @@ func (t *total) judge(hard, used resource.Quantity) (result.Severity, string) {
 func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 	totals := map[corev1.ResourceName]*total{}
 	add := func(object runtime.Object, evaluator quotav1.Evaluator, d Demand, bare bool) {
-		if matches, err := evaluator.Matches(&q.ResourceQuota, object); err != nil || !matches {
-			return // an error here has refused the pod already
-		}
-		usage, _ := evaluator.Usage(object) // likewise
 		least, most := d.Count.Min, max(d.Count.Min, 1)
 		if d.Count.Max != nil {
 			most = *d.Count.Max
@@ -106,7 +106,7 @@ func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 		if most += d.Surge; d.Transient {
 			least = 0
 		}
-		for name, each := range quotav1.RemoveZeros(quotav1.Mask(usage, quotav1.ResourceNames(q.Status.Hard))) {
+		for name, each := range charge(&q.ResourceQuota, object, evaluator) {
 			if totals[name] == nil {
 				totals[name] = &total{}
 			}
@@ -143,4 +143,22 @@ func times(each resource.Quantity, n int64) resource.Quantity {
 	product := each.DeepCopy()
 	product.Mul(n) // inexact only in that it moves to arbitrary precision
 	return product
+}
+
+// Charge returns what a stored pod or claim takes of a quota.
+func Charge(q *corev1.ResourceQuota, object runtime.Object) corev1.ResourceList {
+	evaluator := core.NewPersistentVolumeClaimEvaluator(nil)
+	if _, isPod := object.(*corev1.Pod); isPod {
+		evaluator = podEvaluator()
+	}
+	return charge(q, object, evaluator)
+}
+
+// charge drops the evaluator's errors, since they have refused the object already.
+func charge(q *corev1.ResourceQuota, object runtime.Object, evaluator quotav1.Evaluator) corev1.ResourceList {
+	if matches, err := evaluator.Matches(q, object); err != nil || !matches {
+		return nil
+	}
+	usage, _ := evaluator.Usage(object)
+	return quotav1.RemoveZeros(quotav1.Mask(usage, quotav1.ResourceNames(q.Status.Hard)))
 }

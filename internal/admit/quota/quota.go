@@ -4,6 +4,8 @@
 //
 // A quota's status.used may already hold the workload being checked, so use that
 // no owner is known for refuses only a bare Pod. For others it gives a warning.
+// A snapshot may record use by owner: that of the inputs is then left out, and
+// that of others is certain.
 package quota
 
 import (
@@ -15,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission/plugin/resourcequota"
 	quotav1 "k8s.io/apiserver/pkg/quota/v1"
 	"k8s.io/apiserver/pkg/quota/v1/generic"
@@ -34,17 +37,29 @@ import (
 type Quotas struct {
 	all         []*quota
 	byNamespace map[string][]*quota
+	// useUnknown marks a snapshot that left out what is in use.
+	useUnknown bool
 }
 
 type quota struct {
 	// ResourceQuota has a status as the quota controller would fill it.
 	corev1.ResourceQuota
 	origin result.Origin
+	// byOthers is the part of status.used that is known not to be the inputs'.
+	byOthers corev1.ResourceList
+	// held says that the inputs, or a custom owner, are known to use some of it.
+	held bool
 }
 
-// New reads the quotas among the rules.
-func New(set *rules.Set) (*Quotas, error) {
-	qs := &Quotas{byNamespace: map[string][]*quota{}}
+// New reads the quotas among the rules. deployed holds the unversioned names of
+// the objects that the inputs replace.
+func New(set *rules.Set, deployed map[result.Ref]bool) (*Quotas, error) {
+	qs := &Quotas{byNamespace: map[string][]*quota{}, useUnknown: set.KubeVersion != "" && !set.UsageRecorded}
+	usage := map[[2]string][]rules.Usage{}
+	for _, u := range set.Usage {
+		key := [2]string{u.Owner.Namespace, u.Quota}
+		usage[key] = append(usage[key], u)
+	}
 	for _, o := range set.OfKind("", "ResourceQuota") {
 		q := &quota{origin: o.Origin}
 		if err := kube.Stored(o, &q.ResourceQuota); err != nil {
@@ -55,11 +70,36 @@ func New(set *rules.Set) (*Quotas, error) {
 		if errs := validation.ValidateResourceQuota(&internal); len(errs) > 0 {
 			return nil, o.Errorf(nil, "%w", errs.ToAggregate())
 		}
-		q.ResourceQuota = q.using(q.Status.Used)
+		q.settleUse(usage[[2]string{q.Namespace, q.Name}], deployed)
 		qs.all = append(qs.all, q)
 		qs.byNamespace[q.Namespace] = append(qs.byNamespace[q.Namespace], q)
 	}
 	return qs, nil
+}
+
+// settleUse takes out of status.used what the inputs will replace.
+func (q *quota) settleUse(usage []rules.Usage, deployed map[result.Ref]bool) {
+	var own, all corev1.ResourceList
+	for _, u := range usage {
+		all = quotav1.Add(all, u.Used)
+		kind := schema.FromAPIVersionAndKind(u.Owner.APIVersion, u.Owner.Kind).GroupKind()
+		switch {
+		case deployed[u.Owner.Unversioned()]:
+			own = quotav1.Add(own, u.Used)
+		case kube.IsBuiltIn(kind.Group):
+			// A custom owner stays unknown: an operator may have made it for one of
+			// the inputs, and owner references do not cross namespaces.
+			q.byOthers = quotav1.Add(q.byOthers, u.Used)
+		}
+	}
+	q.held = !quotav1.Equals(all, q.byOthers)
+	q.ResourceQuota = q.using(quotav1.SubtractWithNonNegativeResult(quotav1.Max(q.Status.Used, all), own))
+}
+
+// HeldByInputs reports whether a running copy of the inputs may use a quota of
+// the namespace.
+func (qs *Quotas) HeldByInputs(namespace string) bool {
+	return slices.ContainsFunc(qs.byNamespace[namespace], func(q *quota) bool { return q.held })
 }
 
 // using returns the quota with the given use, and zero for every other key.
@@ -78,7 +118,7 @@ func (q *quota) using(used corev1.ResourceList) corev1.ResourceQuota {
 // charged returns the object that a request is charged for, and by what.
 func charged(req *admit.Request) (runtime.Object, quotav1.Evaluator) {
 	if req.Pod != nil {
-		return req.Pod, core.NewPodEvaluator(nil, clock.RealClock{})
+		return req.Pod, podEvaluator()
 	}
 	var alias corev1.ResourceName
 	if req.Resource.GroupResource() == corev1.Resource("replicationcontrollers") {
@@ -86,6 +126,8 @@ func charged(req *admit.Request) (runtime.Object, quotav1.Evaluator) {
 	}
 	return req.Object, generic.NewObjectCountEvaluator(req.Resource.GroupResource(), nil, alias)
 }
+
+func podEvaluator() quotav1.Evaluator { return core.NewPodEvaluator(nil, clock.RealClock{}) }
 
 func isBare(req *admit.Request) bool {
 	return req.Pod != nil && !req.Spawned && metav1.GetControllerOf(req.Pod) == nil
@@ -110,13 +152,17 @@ func (qs *Quotas) Validate(_ context.Context, req *admit.Request) admit.Outcome 
 			unspecified = append(unspecified, f)
 			continue
 		}
-		if !isBare(req) && check(q.using(nil)) == nil {
+		if !isBare(req) && check(q.using(q.byOthers)) == nil {
 			f.Severity, f.Hint = result.Warning, "the quota's recorded use may already hold this workload"
 		}
 		exceeded = append(exceeded, f)
 	}
 	// A server asks every quota what must be specified before it adds anything up.
-	return admit.Outcome{Findings: append(unspecified, exceeded...)}
+	out := admit.Outcome{Findings: append(unspecified, exceeded...)}
+	if qs.useUnknown && len(qs.byNamespace[req.Namespace.Name]) > 0 {
+		out.Assumptions = []string{"the snapshot was taken without --usage, so its quotas are assumed to be unused"}
+	}
+	return out
 }
 
 // containersIn reads "limits.cpu for: a,b; limits.memory for: a".

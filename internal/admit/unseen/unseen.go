@@ -1,0 +1,111 @@
+// Package unseen speaks for the parts of a cluster that podtailor knows to exist
+// but cannot run: rules that a snapshot was not allowed to read, and webhooks
+// that it has no engine or producer for.
+package unseen
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	predicates "k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// Validator is an admit.Validator.
+type Validator struct {
+	hidden   []rules.Hidden
+	webhooks []webhook
+}
+
+// webhook has the fields that mutating and validating webhooks share.
+type webhook struct {
+	Rules             []admissionv1.RuleWithOperations `json:"rules"`
+	NamespaceSelector *metav1.LabelSelector            `json:"namespaceSelector"`
+	ObjectSelector    *metav1.LabelSelector            `json:"objectSelector"`
+	// assumption is what to say of a pod that it matches.
+	assumption string
+}
+
+// New finds what is unseen among the rules.
+func New(set *rules.Set, catalogue *producer.Catalogue) (*Validator, error) {
+	v := &Validator{hidden: set.Hidden}
+	known := []string{"gatekeeper", "kyverno", "podtailor"}
+	for _, injector := range catalogue.Injectors() {
+		known = append(known, injector.Configuration)
+	}
+	for _, kind := range [][2]string{{"MutatingWebhookConfiguration", "change nothing"}, {"ValidatingWebhookConfiguration", "refuse nothing"}} {
+		for _, o := range set.OfKind(admissionv1.GroupName, kind[0]) {
+			// Installers put a release's name before a configuration's, or a revision after.
+			if slices.ContainsFunc(known, func(name string) bool { return strings.Contains(o.GetName(), name) }) {
+				continue
+			}
+			var configuration struct {
+				Webhooks []webhook `json:"webhooks"`
+			}
+			if err := o.Decode(&configuration); err != nil {
+				return nil, err
+			}
+			for _, w := range configuration.Webhooks {
+				w.assumption = fmt.Sprintf("%s %s is unknown to podtailor, and is assumed to %s; --server-dry-run asks it", kind[0], o.GetName(), kind[1])
+				v.webhooks = append(v.webhooks, w)
+			}
+		}
+	}
+	return v, nil
+}
+
+// Validate implements admit.Validator.
+func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcome {
+	var out admit.Outcome
+	if req.Pod == nil {
+		return out
+	}
+	for _, w := range v.webhooks {
+		if w.matches(req) {
+			out.Assumptions = append(out.Assumptions, w.assumption)
+		}
+	}
+	for _, h := range v.hidden {
+		message := fmt.Sprintf("%s could not be read: %s", h.Resource, h.Reason)
+		switch {
+		case !h.Affects(req.Namespace.Name) || !mayApply(h, req):
+		case h.Advisory:
+			out.Assumptions = append(out.Assumptions, message+"; they are assumed to change no verdict")
+		default:
+			out.Findings = append(out.Findings, result.Finding{Stage: h.Stage, Severity: result.Undecided, Rule: h.Resource, Message: message})
+		}
+	}
+	return out
+}
+
+// mayApply spares the pods that name no class of a hidden kind.
+func mayApply(h rules.Hidden, req *admit.Request) bool {
+	switch h.Stage {
+	case result.StageRuntimeClass:
+		return req.Pod.Spec.RuntimeClassName != nil
+	case result.StagePriority:
+		return req.Pod.Spec.PriorityClassName != ""
+	default:
+		return true
+	}
+}
+
+func (w webhook) matches(req *admit.Request) bool {
+	if w.ObjectSelector != nil {
+		if selector, err := metav1.LabelSelectorAsSelector(w.ObjectSelector); err == nil && !selector.Matches(labels.Set(req.Pod.Labels)) {
+			return false
+		}
+	}
+	return req.Namespace.Matches(w.NamespaceSelector) != admit.No && slices.ContainsFunc(w.Rules, func(rule admissionv1.RuleWithOperations) bool {
+		return (&predicates.Matcher{Rule: rule, Attr: req.Attributes(req.Pod)}).Matches()
+	})
+}

@@ -1,0 +1,203 @@
+package live
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// takeRelated adds what the rules taken so far refer to, and what tells the
+// versions and settings of operators.
+func (cam *camera) takeRelated(ctx context.Context) error {
+	set := rules.New(cam.objects...)
+	for _, take := range []func(context.Context, *rules.Set) error{cam.takeParameters, cam.takeKyvernoContext, cam.takeSynced, cam.takeOperators} {
+		if err := take(ctx, set); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeData is take for a kind that a policy names, which may be any.
+func (cam *camera) takeData(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) error {
+	if kind == (schema.GroupKind{Kind: "Secret"}) {
+		cam.hide(kind, r, "a policy reads them, and podtailor does not", nil)
+		return nil
+	}
+	return cam.take(ctx, kind, r, want)
+}
+
+func (cam *camera) takeParameters(ctx context.Context, set *rules.Set) error {
+	const group = "admissionregistration.k8s.io"
+	for kindName, stage := range map[string]result.Stage{"ValidatingAdmissionPolicy": result.StageVAP, "MutatingAdmissionPolicy": result.StageMAP} {
+		// names holds, for each kind, the parameters' names; "" stands for a selector.
+		names := map[schema.GroupKind][]string{}
+		for _, binding := range set.OfKind(group, kindName+"Binding") {
+			policy := set.Get(group, kindName, "", text(binding.Object, "spec", "policyName"))
+			if policy == nil || text(policy.Object, "spec", "paramKind", "kind") == "" {
+				continue
+			}
+			kind := schema.FromAPIVersionAndKind(text(policy.Object, "spec", "paramKind", "apiVersion"), text(policy.Object, "spec", "paramKind", "kind")).GroupKind()
+			names[kind] = append(names[kind], text(binding.Object, "spec", "paramRef", "name"))
+		}
+		for kind, wanted := range names {
+			selectors := selectorsOf(set.OfKind(group, kindName+"Binding"))
+			err := cam.takeData(ctx, kind, role{stage: stage}, func(o *manifest.Object) bool {
+				return slices.Contains(wanted, o.GetName()) || slices.Contains(wanted, "") && selectors(o)
+			})
+			if err == nil {
+				err = cam.takeCRD(ctx, kind)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// takeKyvernoContext adds Kyverno's own configuration and the ConfigMaps that
+// policies name. A name or namespace that holds a variable matches any.
+func (cam *camera) takeKyvernoContext(ctx context.Context, set *rules.Set) error {
+	policies := slices.Concat(set.InGroup("kyverno.io"), set.InGroup("policies.kyverno.io"))
+	if len(policies) == 0 {
+		return nil
+	}
+	var refs []map[string]any
+	for _, policy := range policies {
+		eachMap(policy.Object["spec"], func(fields map[string]any) {
+			if _, isContext := fields["configMap"].(map[string]any); isContext && text(fields, "configMap", "name") != "" {
+				refs = append(refs, fields)
+			}
+		})
+	}
+	matches := func(pattern, name string) bool {
+		return pattern == "" || pattern == name || strings.Contains(pattern, "{{")
+	}
+	return cam.take(ctx, configMapKind, role{result.StageKyverno, len(refs) == 0}, func(o *manifest.Object) bool {
+		return text(o.Object, "data", "resourceFilters") != "" || slices.ContainsFunc(refs, func(ref map[string]any) bool {
+			return matches(text(ref, "configMap", "name"), o.GetName()) && matches(text(ref, "configMap", "namespace"), o.GetNamespace())
+		})
+	})
+}
+
+// takeSynced adds the kinds that Gatekeeper copies into data.inventory.
+func (cam *camera) takeSynced(ctx context.Context, set *rules.Set) error {
+	var kinds []schema.GroupKind
+	for _, o := range slices.Concat(set.OfKind("config.gatekeeper.sh", "Config"), set.OfKind("syncset.gatekeeper.sh", "SyncSet")) {
+		eachMap(o.Object["spec"], func(fields map[string]any) {
+			kind := schema.GroupKind{Group: text(fields, "group"), Kind: text(fields, "kind")}
+			if _, taken := roleOf(kind); !taken && text(fields, "version") != "" && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		})
+	}
+	for _, kind := range kinds {
+		if _, served := cam.served.kinds[kind]; served && kube.IsWorkload(kind) {
+			cam.hide(kind, role{result.StageGatekeeper, true}, "Gatekeeper syncs them, and a snapshot holds no workloads", nil)
+		} else if err := cam.takeData(ctx, kind, role{stage: result.StageGatekeeper}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (cam *camera) takeOperators(ctx context.Context, _ *rules.Set) error {
+	advisory := role{result.StageProducer, true}
+	var workloads []*manifest.Object
+	for _, kind := range []string{"Deployment", "StatefulSet"} {
+		objects, err := cam.read(ctx, schema.GroupKind{Group: "apps", Kind: kind}, advisory)
+		if err != nil {
+			return err
+		}
+		workloads = append(workloads, objects...)
+	}
+	catalogue, err := producer.Load(rules.New(workloads...), nil, cam.version)
+	if err != nil {
+		return err
+	}
+	if operators := catalogue.Operators(); len(operators) > 0 {
+		cam.keep(operators...)
+		if err := cam.take(ctx, configMapKind, advisory, catalogue.ReadsConfigMap); err != nil {
+			return err
+		}
+	}
+	owners, related := catalogue.Kinds()
+	for _, kind := range related {
+		if err := cam.takeData(ctx, kind, advisory, nil); err != nil {
+			return err
+		}
+	}
+	for _, kind := range owners {
+		if err := cam.takeCRD(ctx, kind); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (cam *camera) takeCRD(ctx context.Context, kind schema.GroupKind) error {
+	served, ok := cam.served.kinds[kind]
+	if !ok || kube.IsBuiltIn(kind.Group) {
+		return nil
+	}
+	crd, err := cam.get(ctx, crdKind, served.GroupResource().String())
+	switch {
+	case err == nil:
+		cam.keep(crd)
+	case apierrors.IsForbidden(err):
+		cam.hide(crdKind, role{result.StageValidation, true}, forbidden, nil)
+	case !apierrors.IsNotFound(err):
+		return err
+	}
+	return nil
+}
+
+// selectorsOf tells the objects that any binding's parameter selector matches.
+func selectorsOf(bindings []*manifest.Object) func(*manifest.Object) bool {
+	var selectors []labels.Selector
+	for _, o := range bindings {
+		var binding admissionv1.ValidatingAdmissionPolicyBinding
+		if o.Decode(&binding) != nil || binding.Spec.ParamRef == nil {
+			continue
+		}
+		if selector, err := metav1.LabelSelectorAsSelector(binding.Spec.ParamRef.Selector); err == nil {
+			selectors = append(selectors, selector)
+		}
+	}
+	return func(o *manifest.Object) bool {
+		return slices.ContainsFunc(selectors, func(s labels.Selector) bool { return s.Matches(labels.Set(o.GetLabels())) })
+	}
+}
+
+func text(fields map[string]any, keys ...string) string {
+	value, _, _ := unstructured.NestedString(fields, keys...)
+	return value
+}
+
+func eachMap(value any, visit func(map[string]any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		visit(value)
+		for _, child := range value {
+			eachMap(child, visit)
+		}
+	case []any:
+		for _, child := range value {
+			eachMap(child, visit)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	quotav1 "k8s.io/apiserver/pkg/quota/v1"
+
+	"podtailor.dev/podtailor/internal/admit/quota"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// usage charges each pod, and the claims of each StatefulSet's pod, to its
+// topmost owner. What RBAC hides stays use with no known owner.
+func (cam *camera) usage(ctx context.Context) ([]rules.Usage, error) {
+	quotas := map[string][]*corev1.ResourceQuota{}
+	for _, o := range rules.New(cam.objects...).OfKind("", "ResourceQuota") {
+		q := &corev1.ResourceQuota{}
+		if err := o.Decode(q); err != nil {
+			return nil, err
+		}
+		q.Status.Hard = q.Spec.Hard
+		quotas[q.Namespace] = append(quotas[q.Namespace], q)
+	}
+	var all []rules.Usage
+	for namespace, inNamespace := range quotas {
+		some, err := cam.usageIn(ctx, namespace, inNamespace)
+		if err != nil && !apierrors.IsForbidden(err) {
+			return nil, err
+		}
+		all = append(all, some...)
+	}
+	slices.SortFunc(all, func(a, b rules.Usage) int {
+		return cmp.Or(cmp.Compare(a.Owner.Namespace, b.Owner.Namespace), cmp.Compare(a.Quota, b.Quota), cmp.Compare(a.Owner.String(), b.Owner.String()))
+	})
+	return all, nil
+}
+
+func (cam *camera) usageIn(ctx context.Context, namespace string, quotas []*corev1.ResourceQuota) ([]rules.Usage, error) {
+	type key struct {
+		owner result.Ref
+		quota string
+	}
+	used := map[key]corev1.ResourceList{}
+	charge := func(owner result.Ref, object runtime.Object) {
+		for _, q := range quotas {
+			if amounts := quota.Charge(q, object); len(amounts) > 0 {
+				used[key{owner, q.Name}] = quotav1.Add(used[key{owner, q.Name}], amounts)
+			}
+		}
+	}
+
+	var pods []*corev1.Pod
+	core, owners := cam.Typed.CoreV1(), cam.Owners(namespace)
+	if err := Each(ctx, core.Pods(namespace).List, metav1.ListOptions{}, func(pod *corev1.Pod) { pods = append(pods, pod) }); err != nil {
+		return nil, err
+	}
+	claimants := map[string]result.Ref{}
+	for _, pod := range pods {
+		chain, err := owners.Of(ctx, pod)
+		if err != nil {
+			return nil, err
+		}
+		owner := result.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: pod.Name}
+		if len(chain) > 0 {
+			owner = chain[len(chain)-1]
+		}
+		// A ReplicaSet whose own owner is hidden might be the inputs'.
+		if owner.Kind == "ReplicaSet" && pod.Labels["pod-template-hash"] != "" {
+			continue
+		}
+		charge(owner, pod)
+		for _, volume := range pod.Spec.Volumes {
+			if claim := volume.PersistentVolumeClaim; claim != nil && len(chain) > 0 && chain[0].Kind == "StatefulSet" && claim.ClaimName == volume.Name+"-"+pod.Name {
+				claimants[claim.ClaimName] = owner
+			}
+		}
+	}
+	var err error
+	if len(claimants) > 0 {
+		err = Each(ctx, core.PersistentVolumeClaims(namespace).List, metav1.ListOptions{}, func(claim *corev1.PersistentVolumeClaim) {
+			if owner, ok := claimants[claim.Name]; ok {
+				charge(owner, claim)
+			}
+		})
+	}
+	var usage []rules.Usage
+	for k, amounts := range used {
+		usage = append(usage, rules.Usage{Owner: k.owner, Quota: k.quota, Used: amounts})
+	}
+	return usage, err
+}
