@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 
+	"podtailor.dev/podtailor/internal/admit/kyverno"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/postrender"
 	"podtailor.dev/podtailor/internal/result"
@@ -50,6 +51,7 @@ type Checker struct {
 	postRender   *postrender.Renderer
 	assumptions  []string
 	policies     map[string]*policyEngines
+	kyverno *kyverno.Spare
 }
 
 // New reads the rules and settles the Kubernetes version, for the whole process.
@@ -88,12 +90,18 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	if assumption != "" {
 		c.assumptions = append(c.assumptions, assumption)
 	}
+	o.Inputs.Existing = c.rules.All()
+	for _, set := range c.clusterRules {
+		o.Inputs.Existing = slices.Concat(o.Inputs.Existing, set.All())
+	}
 	c.options, c.loader = o, discover.NewLoader(o.Inputs)
+	c.kyverno = kyverno.Prestart(c.rules)
 	return c, nil
 }
 
 // Close stops the engines.
 func (c *Checker) Close() {
+	c.kyverno.Close()
 	for _, engines := range c.policies {
 		engines.close()
 	}

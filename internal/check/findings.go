@@ -87,8 +87,8 @@ func locate(app *source.App, object *manifest.Object, findings []result.Finding)
 			if len(f.Containers) > 0 {
 				f.At = containerLine(object, f.Containers[0])
 			}
-		case object == nil:
-			f.At = f.Origin
+		case app.Origin.File != "" || object == nil:
+			f.At = app.Origin
 		default:
 			f.At = object.Origin
 		}

@@ -9,7 +9,6 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/gatekeeper"
-	"podtailor.dev/podtailor/internal/admit/kyverno"
 	"podtailor.dev/podtailor/internal/admit/policy"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -35,7 +34,7 @@ func (c *Checker) policyEngines(ctx context.Context, cluster string, set *rules.
 		delete(c.policies, cluster)
 	}
 
-	starters := []func(context.Context, *rules.Set) (admit.Engine, error){policy.New, gatekeeper.New, kyverno.New}
+	starters := []func(context.Context, *rules.Set) (admit.Engine, error){policy.New, gatekeeper.New, c.kyverno.New}
 	p := &policyEngines{from: from, engines: make([]admit.Engine, len(starters))}
 	errs := make([]error, len(starters))
 	var wg sync.WaitGroup

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/go-logr/logr"
@@ -24,7 +26,12 @@ func Main() int {
 	// A second signal, or one that finds the command blocked on its input, kills.
 	context.AfterFunc(ctx, stop)
 
-	err := NewRoot().ExecuteContext(ctx)
+	root := NewRoot()
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl podtailor"}
+	}
+	root.SetArgs(kubectlDiffArgs(os.Args[1:]))
+	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
@@ -59,6 +66,7 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 		newExplainCommand(),
 		newFixCommand(),
 		newPostRenderCommand(),
+		newDiffCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
@@ -83,7 +84,7 @@ func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod, out *resu
 		switch {
 		case f.Stage == result.StageScheduler && len(differences) > 0:
 			continue // judged anew below
-		case f.Severity == result.Warning || !aboutThePod(f) || strings.Contains(f.Message, "requester"):
+		case f.Severity == result.Warning || !aboutThePod(f) || strings.Contains(f.Message, blind.UserReason):
 		case f.Severity == result.Undecided:
 			continue
 		case len(differences) > 0:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -42,6 +43,10 @@ func (d *document) tree() *yamlv3.Node {
 func split(text []byte) ([]*document, error) {
 	if docs, ok := splitJSON(text); ok {
 		return docs, nil
+	}
+	// A lone CR ends a line in YAML, though not for bytes.Lines.
+	if bytes.Contains(text, []byte("\r")) {
+		text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	}
 	var docs []*document
 	start, startLine, offset, number := 0, 1, 0, 0
@@ -110,6 +115,9 @@ func (d *document) decode() (any, error) {
 		if data, err = yaml.YAMLToJSON(data); err != nil {
 			return nil, d.syntaxError(err)
 		}
+		if d.hasTail() {
+			return nil, fmt.Errorf("line %d: more text follows the end of this document; start each document with a line of ---, at the same indentation", d.contentLine())
+		}
 	}
 	var content any
 	if err := utiljson.Unmarshal(data, &content); err != nil {
@@ -119,6 +127,25 @@ func (d *document) decode() (any, error) {
 		return nil, fmt.Errorf("line %d: nested deeper than the limit of %d levels", d.contentLine(), MaxDepth)
 	}
 	return content, nil
+}
+
+// plainStart is a document that opens with a key in the first column.
+var plainStart = regexp.MustCompile(`\A(?:[ \t]*(?:#.*)?\n)*[A-Za-z]`)
+
+// hasTail reports whether the parser would stop early and drop the rest without
+// a word. It parses again only where a document can end before its text does.
+func (d *document) hasTail() bool {
+	if plainStart.Match(d.text) && !slices.ContainsFunc([]string{"\n...", "\n%", "\u0085", "\u2028", "\u2029"}, func(mark string) bool {
+		return bytes.Contains(d.text, []byte(mark))
+	}) {
+		return false
+	}
+	decoder := yamlv3.NewDecoder(bytes.NewReader(append(slices.Clip(d.text), "\n---\n"...)))
+	var first, second yamlv3.Node
+	if decoder.Decode(&first) != nil {
+		return false
+	}
+	return decoder.Decode(&second) != nil || second.Content[0].Tag != "!!null"
 }
 
 var (

@@ -43,7 +43,7 @@ func Load(files *workspace.Files, paths []string, namespace string) (*Set, error
 func (s *Set) bearsOnPods(o *manifest.Object) bool {
 	kind := o.GroupVersionKind().GroupKind()
 	return IsRule(kind) || s.isParameter(kind) ||
-		slices.Contains([]string{"ConfigMap", "ServiceAccount", "CustomResourceDefinition.apiextensions.k8s.io"}, kind.String())
+		slices.Contains([]string{"ConfigMap", "Secret", "ServiceAccount", "CustomResourceDefinition.apiextensions.k8s.io"}, kind.String())
 }
 
 type reader struct {

@@ -159,6 +159,6 @@ func charge(q *corev1.ResourceQuota, object runtime.Object, evaluator quotav1.Ev
 	if matches, err := evaluator.Matches(q, object); err != nil || !matches {
 		return nil
 	}
-	usage, _ := evaluator.Usage(object)
+	usage, _ := evaluator.Usage(object.DeepCopyObject()) // it adds overhead into some quantities in place
 	return quotav1.RemoveZeros(quotav1.Mask(usage, quotav1.ResourceNames(q.Status.Hard)))
 }

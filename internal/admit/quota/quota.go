@@ -136,8 +136,9 @@ func isBare(req *admit.Request) bool {
 // Validate implements admit.Validator.
 func (qs *Quotas) Validate(_ context.Context, req *admit.Request) admit.Outcome {
 	object, evaluator := charged(req)
+	// The evaluator adds overhead into some of a pod's quantities in place, so it gets a copy.
 	check := func(q corev1.ResourceQuota) error {
-		_, err := resourcequota.CheckRequest([]corev1.ResourceQuota{q}, req.Attributes(object), evaluator, nil)
+		_, err := resourcequota.CheckRequest([]corev1.ResourceQuota{q}, req.Attributes(object.DeepCopyObject()), evaluator, nil)
 		return err
 	}
 	var unspecified, exceeded []result.Finding
