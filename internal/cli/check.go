@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/explain"
 	"podtailor.dev/podtailor/internal/report"
 	"podtailor.dev/podtailor/internal/waiver"
 )
@@ -12,7 +14,7 @@ import (
 func newCheckCommand() *cobra.Command {
 	var flags checkFlags
 	var output outputFlags
-	var updateBaseline bool
+	var updateBaseline, dryRun bool
 	cmd := &cobra.Command{
 		Use:   "check INPUT...",
 		Short: "Predict every pod and give the cluster's verdict on each",
@@ -28,18 +30,28 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
   # A chart from a repository
   podtailor check web --repo https://charts.example.com --version 2.1.0 --rules rules/
 
+  # Against the cluster that kubectl points at
+  podtailor check ./chart -n ci --live
+
   # Whatever another tool renders, as JSON
   kustomize build overlays/prod | podtailor check - --rules rules/ -o json
 
   # A custom resource, for the operator version that you run
   podtailor check keeper.yaml --producer clickhouse=0.25.3`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.live = flags.live || dryRun
 			s, err := flags.open(cmd, args)
 			if err != nil {
 				return err
 			}
 			defer s.close()
 			run, err := s.Run(cmd.Context(), s.files)
+			if err == nil && dryRun {
+				err = s.client.DryRun(cmd.Context(), run)
+			}
+			if err == nil {
+				err = explain.Settings(cmd.Context(), run, func(pod *check.Pod) bool { return pod.Result.Blames() })
+			}
 			if s.progress.stop(); err != nil {
 				return err
 			}
@@ -61,5 +73,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 	flags.add(cmd)
 	output.add(cmd)
 	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the findings that stand now into the baseline")
+	cmd.Flags().BoolVar(&dryRun, "server-dry-run", false, "also send each predicted pod to the cluster as a dry run; implies --live")
+	flags.addLive(cmd)
 	return cmd
 }

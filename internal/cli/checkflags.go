@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/config"
+	"podtailor.dev/podtailor/internal/live"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
@@ -14,17 +17,29 @@ import (
 type checkFlags struct {
 	options    check.Options
 	configFile string
+	live       bool
+	cluster    clusterFlags
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
 	addInputFlags(flags, &o.Inputs)
-	flags.StringArrayVar(&o.Rules, "rules", nil, "file or directory of the cluster's rules: namespaces, quotas, policies, nodes, profiles; repeats")
+	addRuleFlags(flags, o)
 	flags.StringArrayVar(&o.PostRender, "post-render", nil, "apply the profiles in this `path` as the post-renderer would; repeats")
-	flags.StringToStringVar(&o.Producers, "producer", nil, "state an operator's version, as in `NAME=VERSION`; repeats")
-	flags.StringSliceVar(&o.AssumePass, "assume-pass", nil, "assume that a `rule` which cannot be evaluated offline passes; repeats")
 	flags.StringVar(&f.configFile, "config", "", "config `file` (default: "+config.FileName+" in the input or the working directory)")
 	flags.BoolVar(&o.Tests, "tests", false, "count Helm's test pods as any other; by default they only warn")
+}
+
+// addLive adds --live and kubectl's flags. It comes after the command's own.
+func (f *checkFlags) addLive(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.live, "live", false, "take the rules from the current cluster; --rules are applied over them")
+	f.cluster.add(cmd)
+}
+
+func addRuleFlags(flags *pflag.FlagSet, o *check.Options) {
+	flags.StringArrayVar(&o.Rules, "rules", nil, "file or directory of the cluster's rules: namespaces, quotas, policies, nodes, profiles; repeats")
+	flags.StringToStringVar(&o.Producers, "producer", nil, "state an operator's version, as in `NAME=VERSION`; repeats")
+	flags.StringSliceVar(&o.AssumePass, "assume-pass", nil, "assume that a `rule` which cannot be evaluated offline passes; repeats")
 }
 
 // session is a checker at work for one command.
@@ -33,6 +48,8 @@ type session struct {
 	files    *workspace.Files
 	config   *config.Config
 	progress *progress
+	// client is nil without --live.
+	client *live.Client
 }
 
 // open starts a checker on the command's inputs. The caller closes it.
@@ -57,11 +74,32 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 	}
 	s.progress = startProgress(cmd.ErrOrStderr(), "checking")
 	o.Inputs.Progress = s.progress.update
-	if s.Checker, err = check.New(s.files, o); err != nil {
+	if f.live {
+		err = s.goLive(cmd.Context(), &f.cluster, &o)
+	}
+	if err == nil {
+		s.Checker, err = check.New(s.files, o)
+	}
+	if err != nil {
 		s.progress.stop()
 		return nil, err
 	}
 	return s, nil
+}
+
+// goLive takes the rules from the cluster, and the default namespace from its context.
+func (s *session) goLive(ctx context.Context, cluster *clusterFlags, o *check.Options) (err error) {
+	*cluster.kubectl.Namespace = o.Inputs.Namespace
+	if s.client, err = cluster.connect(ctx); err != nil {
+		return err
+	}
+	snapshot, err := s.client.Snapshot(ctx, live.UseByOwner)
+	if err != nil {
+		return err
+	}
+	o.Inputs.Namespace = s.client.Namespace
+	o.Live, err = snapshot.Rules()
+	return err
 }
 
 func (s *session) close() {

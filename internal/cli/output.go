@@ -45,8 +45,12 @@ type outputFlags struct {
 }
 
 func (f *outputFlags) add(cmd *cobra.Command) {
-	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown")
+	f.addFormats(cmd)
 	cmd.Flags().StringVar(&f.baseline, "baseline", "", "`file` of findings that may stand")
+}
+
+func (f *outputFlags) addFormats(cmd *cobra.Command) {
+	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown", "html")
 	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
 }
 
@@ -72,6 +76,8 @@ func (f *outputFlags) write(cmd *cobra.Command, r *result.Result, text func(repo
 		err = report.GitHub(out, r)
 	case "markdown":
 		err = report.Markdown(out, r)
+	case "html":
+		err = report.HTML(out, r)
 	default:
 		if len(r.Errors) == 0 || len(r.Pods)+len(r.Findings) > 0 {
 			err = text(report.TextOptions{Colour: wantsColour(out)})

@@ -67,6 +67,8 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 		newFixCommand(),
 		newPostRenderCommand(),
 		newDiffCommand(),
+		newSnapshotCommand(),
+		newDoctorCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -52,9 +52,19 @@ type camera struct {
 	hidden  []rules.Hidden
 }
 
-// Snapshot reads the cluster's rules. With usage it also records who uses how
-// much of each quota, which changes from one minute to the next.
-func (c *Client) Snapshot(ctx context.Context, usage bool) (Snapshot, error) {
+// Use says how much a snapshot records of its quotas' use, which changes from
+// one minute to the next.
+type Use int
+
+// The degrees of use.
+const (
+	NoUse Use = iota
+	TotalUse
+	UseByOwner
+)
+
+// Snapshot reads the cluster's rules.
+func (c *Client) Snapshot(ctx context.Context, use Use) (Snapshot, error) {
 	cam := &camera{Client: c}
 	if err := cam.takeNamespaces(ctx); err != nil {
 		return nil, err
@@ -76,9 +86,9 @@ func (c *Client) Snapshot(ctx context.Context, usage bool) (Snapshot, error) {
 		return nil, err
 	}
 
-	header := rules.Header{Spec: rules.Facts{KubeVersion: c.version, APIVersions: c.served.apiVersions, UsageRecorded: usage}}
+	header := rules.Header{Spec: rules.Facts{KubeVersion: c.version, APIVersions: c.served.apiVersions, UsageRecorded: use != NoUse}}
 	header.APIVersion, header.Kind, header.Metadata.Name = rules.HeaderAPIVersion, rules.HeaderKind, "cluster"
-	if usage {
+	if use == UseByOwner {
 		var err error
 		if header.Spec.Usage, err = cam.usage(ctx); err != nil {
 			return nil, err
@@ -93,7 +103,7 @@ func (c *Client) Snapshot(ctx context.Context, usage bool) (Snapshot, error) {
 
 	snapshot := Snapshot{manifest.New(content, result.InCluster)}
 	for _, o := range rules.New(cam.objects...).All() {
-		snapshot = append(snapshot, trim(o, usage))
+		snapshot = append(snapshot, trim(o, use != NoUse))
 	}
 	slices.SortFunc(snapshot[1:], func(a, b *manifest.Object) int {
 		return cmp.Or(cmp.Compare(a.Group(), b.Group()), cmp.Compare(a.GetKind(), b.GetKind()),

@@ -10,7 +10,10 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-const barWidth = 20
+const (
+	barWidth   = 20
+	nearlyFull = 0.9
+)
 
 // quotas draws a bar for each quota key: solid for the fewest replicas, shaded
 // up to the peak.
@@ -21,7 +24,7 @@ func (p *page) quotas(uses []result.QuotaUse) {
 		nameWidth, keyWidth = max(nameWidth, len(quotaName(use))), max(keyWidth, len(use.Resource))
 	}
 	for _, use := range uses {
-		least, most := Share(use.Min, use.Hard), Share(use.Max, use.Hard)
+		least, most := share(use.Min, use.Hard), share(use.Max, use.Hard)
 		solid := cells(least)
 		shaded := max(cells(most)-solid, 0)
 		colour := green
@@ -61,8 +64,8 @@ func amounts(use result.QuotaUse) string {
 	return text
 }
 
-// Share is one quantity as a fraction of another, and zero when either is absent.
-func Share(part, whole string) float64 {
+// share is one quantity as a fraction of another, and zero when either is absent.
+func share(part, whole string) float64 {
 	a, errA := resource.ParseQuantity(part)
 	b, errB := resource.ParseQuantity(whole)
 	if errA != nil || errB != nil || a.IsZero() {
@@ -71,4 +74,4 @@ func Share(part, whole string) float64 {
 	return a.AsApproximateFloat64() / b.AsApproximateFloat64()
 }
 
-func cells(share float64) int { return int(math.Ceil(min(max(share, 0), 1)*barWidth - 1e-9)) }
+func cells(part float64) int { return int(math.Ceil(min(max(part, 0), 1)*barWidth - 1e-9)) }

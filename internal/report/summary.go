@@ -10,6 +10,9 @@ import (
 
 // Summary is the result in a sentence or two.
 func Summary(r *result.Result) string {
+	if r.Examined != nil {
+		return doctorSummary(r)
+	}
 	verdicts := map[result.Verdict]int{}
 	for _, pod := range r.Pods {
 		verdicts[pod.Verdict]++
@@ -87,15 +90,21 @@ func (p *page) notes(r *result.Result) {
 		p.line(p.paint(faint, fmt.Sprintf("skipped %s with no rule: %s", plural(n, "file"), some(r.SkippedRules))))
 	}
 
-	assumptions := slices.Clone(r.Assumptions)
+	for _, text := range assumptions(r) {
+		p.line(p.paint(faint, "note: "+text))
+	}
+}
+
+// assumptions lists those of the run and of all pods, each once.
+func assumptions(r *result.Result) []string {
+	all := slices.Clone(r.Assumptions)
 	for _, pod := range r.Pods {
-		assumptions = append(assumptions, pod.Assumptions...)
+		all = append(all, pod.Assumptions...)
 	}
 	said := map[string]bool{}
-	for _, text := range assumptions {
-		if !said[text] {
-			said[text] = true
-			p.line(p.paint(faint, "note: "+text))
-		}
-	}
+	return slices.DeleteFunc(all, func(text string) bool {
+		repeated := said[text]
+		said[text] = true
+		return repeated
+	})
 }

@@ -33,7 +33,13 @@ func Text(w io.Writer, r *result.Result, o TextOptions) error {
 			p.looseFinding(f)
 		}
 	}
-	p.quotas(r.Quotas)
+	quotas := r.Quotas
+	if r.Examined != nil { // a whole cluster has too many to draw them all
+		quotas = slices.DeleteFunc(slices.Clone(quotas), func(use result.QuotaUse) bool {
+			return share(use.Min, use.Hard) < nearlyFull && !slices.ContainsFunc(r.Pods, func(pod result.Pod) bool { return pod.Namespace == use.Namespace })
+		})
+	}
+	p.quotas(quotas)
 	p.notes(r)
 	p.gap()
 	p.line(p.paint(bold, Summary(r)), " ", p.paint(plain, advice(r, o)))
@@ -46,6 +52,21 @@ func advice(r *result.Result, o TextOptions) string {
 		return o.Advice
 	}
 	return ""
+}
+
+func maker(pod *result.Pod) string {
+	if pod.MadeBy == "" {
+		return pod.Owner.String()
+	}
+	return pod.MadeBy + ", for " + pod.Owner.String()
+}
+
+// where is an origin worth a line: a file, not a live cluster.
+func where(origin result.Origin) string {
+	if origin == result.InCluster {
+		return ""
+	}
+	return origin.String()
 }
 
 func podName(pod *result.Pod) string { return pod.Namespace + "/" + pod.Name }
@@ -100,12 +121,11 @@ func (p *page) pod(pod *result.Pod) {
 	}
 	p.heading(pod)
 	if broken {
-		maker := pod.Owner.String()
-		if pod.MadeBy != "" {
-			maker = pod.MadeBy + ", for " + maker
+		p.row(faint, "made by", plain, maker(pod))
+		p.row(plain, "", faint, where(pod.Origin))
+		if pod.Observed != nil {
+			p.row(faint, "now", plain, state(pod))
 		}
-		p.row(faint, "made by", plain, maker)
-		p.row(plain, "", faint, pod.Origin.String())
 	}
 	var blamed []string
 	for _, f := range pod.Findings {
@@ -142,14 +162,14 @@ func (p *page) finding(f result.Finding) {
 	}
 	p.row(colour, label, plain, message)
 	p.row(plain, "", plain, f.Hint)
-	where := f.Origin.String()
+	source := where(f.Origin)
 	if f.Rule != "" && !strings.Contains(f.Message, f.Rule) {
-		where = f.Rule + "   " + where
+		source = f.Rule + "   " + source
 	}
 	if f.Object.Kind != "" && f.Stage != result.StageValidation {
-		where += "   on the " + f.Object.Kind + " itself"
+		source += "   on the " + f.Object.Kind + " itself"
 	}
-	p.row(plain, "", faint, where)
+	p.row(plain, "", faint, source)
 }
 
 // waivers explains a verdict that does not count.

@@ -18,6 +18,8 @@ type Pod struct {
 	QOS        corev1.PodQOSClass `json:"qos"`
 	Containers []Container        `json:"containers"`
 	Findings   []Finding          `json:"findings"`
+	// Observed is set by doctor.
+	Observed *Observed `json:"observed,omitempty"`
 	// Changes lists, in order, what admission did to the pod.
 	Changes     []Change `json:"changes,omitempty"`
 	Assumptions []string `json:"assumptions"`

@@ -52,6 +52,9 @@ type Hidden struct {
 	Advisory bool `json:"advisory,omitempty"`
 }
 
+// String says what is hidden, and why.
+func (h Hidden) String() string { return h.Resource + " could not be read: " + h.Reason }
+
 // Affects reports whether the hidden kind could bear on a namespace.
 func (h Hidden) Affects(namespace string) bool { return !slices.Contains(h.Except, namespace) }
 

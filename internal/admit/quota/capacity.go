@@ -145,6 +145,21 @@ func times(each resource.Quantity, n int64) resource.Quantity {
 	return product
 }
 
+// InUse gives what the quotas of a namespace, or of all for "", have in use.
+func (qs *Quotas) InUse(namespace string) []result.QuotaUse {
+	var uses []result.QuotaUse
+	for _, q := range qs.all {
+		if namespace != "" && q.Namespace != namespace {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(q.Status.Hard)) {
+			hard, used := q.Status.Hard[name], q.Status.Used[name]
+			uses = append(uses, result.QuotaUse{Namespace: q.Namespace, Name: q.Name, Resource: string(name), Hard: hard.String(), Min: used.String(), Max: used.String()})
+		}
+	}
+	return uses
+}
+
 // Charge returns what a stored pod or claim takes of a quota.
 func Charge(q *corev1.ResourceQuota, object runtime.Object) corev1.ResourceList {
 	evaluator := core.NewPersistentVolumeClaimEvaluator(nil)

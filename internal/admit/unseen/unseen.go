@@ -75,13 +75,12 @@ func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcom
 		}
 	}
 	for _, h := range v.hidden {
-		message := fmt.Sprintf("%s could not be read: %s", h.Resource, h.Reason)
 		switch {
 		case !h.Affects(req.Namespace.Name) || !mayApply(h, req):
 		case h.Advisory:
-			out.Assumptions = append(out.Assumptions, message+"; they are assumed to change no verdict")
+			out.Assumptions = append(out.Assumptions, h.String()+"; they are assumed to change no verdict")
 		default:
-			out.Findings = append(out.Findings, result.Finding{Stage: h.Stage, Severity: result.Undecided, Rule: h.Resource, Message: message})
+			out.Findings = append(out.Findings, result.Finding{Stage: h.Stage, Severity: result.Undecided, Rule: h.Resource, Message: h.String()})
 		}
 	}
 	return out

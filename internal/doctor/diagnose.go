@@ -1,0 +1,198 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/admit/quota"
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/live"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// diagnosis gathers the pods worth reporting.
+type diagnosis struct {
+	client *live.Client
+	ward   *ward
+	inUse  *rules.Set
+	// quotas has the use of this moment, against which a missing pod is judged.
+	quotas   *quota.Quotas
+	pods     []*check.Pod
+	findings []result.Finding
+	examined int
+}
+
+func newDiagnosis(client *live.Client, w *ward, inUse *rules.Set) (*diagnosis, error) {
+	quotas, err := quota.New(inUse, nil)
+	return &diagnosis{client: client, ward: w, inUse: inUse, quotas: quotas, findings: []result.Finding{}}, err
+}
+
+func (d *diagnosis) add(ctx context.Context, batch []*patient, run *check.Run) {
+	byOwner := map[result.Ref][]*check.Pod{}
+	for _, pod := range run.Pods {
+		byOwner[pod.Result.Owner] = append(byOwner[pod.Result.Owner], pod)
+	}
+	for _, f := range run.Result.Findings {
+		if f.Stage == result.StageQuantity && f.Severity == result.Error {
+			d.findings = append(d.findings, f)
+		}
+	}
+	for _, p := range batch {
+		for _, pod := range p.verdicts(byOwner) {
+			d.examined++
+			if d.observe(ctx, p, pod); pod.Result.Verdict != result.Fits {
+				d.pods = append(d.pods, pod)
+			}
+		}
+	}
+}
+
+// verdicts picks what stands for the patient: the prediction, unless its newest
+// pod has a container that nothing predicted.
+func (p *patient) verdicts(byOwner map[result.Ref][]*check.Pod) []*check.Pod {
+	var predicted, sampled []*check.Pod
+	if p.owner != nil {
+		predicted = byOwner[p.owner.Ref()]
+	}
+	if p.sample != nil {
+		sampled = byOwner[result.Ref{APIVersion: "v1", Kind: "Pod", Namespace: p.sample.Namespace, Name: p.sample.Name}]
+	}
+	if len(sampled) == 0 || p.owner == nil {
+		return slices.Concat(predicted, sampled)
+	}
+	unknown := slices.DeleteFunc(p.beyondTemplate(), func(name string) bool {
+		return slices.ContainsFunc(predicted[0].Result.Containers, func(c result.Container) bool { return c.Name == name })
+	})
+	// While a rollout is stuck, the newest pod is of an older template.
+	if len(unknown) == 0 || predicted[0].Result.Verdict != result.Fits || p.missing > 0 {
+		return predicted
+	}
+	r := &sampled[0].Result
+	r.Name, r.Owner, r.Count = predicted[0].Result.Name, predicted[0].Result.Owner, predicted[0].Result.Count
+	for i, c := range r.Containers {
+		if slices.Contains(unknown, c.Name) {
+			r.Containers[i].AddedBy = "a webhook that podtailor does not know"
+		}
+	}
+	return sampled
+}
+
+// observe sets what the cluster shows beside a verdict.
+func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
+	r := &pod.Result
+	if n := len(p.above); n > 0 {
+		if top := p.above[n-1]; !kube.IsBuiltIn(schema.FromAPIVersionAndKind(top.APIVersion, top.Kind).Group) {
+			r.MadeBy = "the operator of " + top.String()
+		}
+	}
+	seen := result.Observed{Running: p.running, Pending: p.pending, Missing: p.missing}
+	if pod.Spawned != nil {
+		seen.Missing = max(r.Count.Min-d.ward.like(pod), 0)
+	}
+	r.Observed = &seen
+
+	has := func(stage result.Stage) bool {
+		return slices.ContainsFunc(r.Findings, func(f result.Finding) bool { return f.Severity == result.Error && f.Stage == stage })
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f result.Finding) bool { return f.Severity == result.Warning })
+	if seen.Missing > 0 {
+		switch stage := live.StageOf(p.refusal); {
+		case p.refusal != "" && has(stage):
+		case p.refusalIsCurrent || p.refusal != "" && stage != result.StageQuota:
+			r.Findings = slices.Insert(r.Findings, 0, reported(stage, p.refusal))
+		case !has(result.StageQuota) && (p.refusal != "" || pod.Spawned != nil):
+			// An operator logs its refusal where no client can read it.
+			for _, f := range d.quotas.Validate(ctx, &pod.Admitted.Request).Findings {
+				f.Severity, f.Hint = result.Error, ""
+				r.Findings = append(r.Findings, f)
+			}
+		}
+	}
+	if seen.Pending > 0 && !has(result.StageScheduler) && (pod.Spawned == nil || p.sample != nil && resembles(p.sample, pod)) {
+		r.Findings = append(r.Findings, reported(result.StageScheduler, p.notScheduled))
+	}
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Severity == result.Error && f.Hint == "" {
+			f.Hint = cure(f)
+		}
+	}
+	pod.Settle(r)
+}
+
+func reported(stage result.Stage, message string) result.Finding {
+	if _, cause, ok := strings.Cut(message, "rror creating: "); ok {
+		message = cause
+	}
+	return result.Finding{Stage: stage, Severity: result.Error, Message: message, Origin: result.InCluster}
+}
+
+// cure is the way out where no container's setting is to blame.
+func cure(f *result.Finding) string {
+	switch {
+	case strings.Contains(f.Message, "exceeded quota"):
+		return "lower the pod's resources or its replicas, or have the quota raised"
+	case f.Stage == result.StageScheduler && strings.Contains(f.Message, "taint"):
+		return "add a toleration for the taint, or select other nodes"
+	case f.Stage == result.StageScheduler && strings.Contains(f.Message, "Insufficient"):
+		return "lower the pod's requests, or add nodes"
+	}
+	return ""
+}
+
+// like counts the existing pods that resemble a spawned one.
+func (w *ward) like(pod *check.Pod) (n int64) {
+	for _, existing := range w.existing[pod.Result.Namespace] {
+		if resembles(existing, pod) {
+			n++
+		}
+	}
+	return n
+}
+
+// resembles compares the labels that say which instance and which part of it a
+// pod is. The others hold hashes, ordinals and state, which differ.
+func resembles(existing *corev1.Pod, pod *check.Pod) bool {
+	shared := 0
+	for key, value := range pod.Admitted.Pod.Labels {
+		if value == pod.Owner.GetName() || strings.HasSuffix(key, "/component") || key == "app.kubernetes.io/name" {
+			if existing.Labels[key] != value {
+				return false
+			}
+			shared++
+		}
+	}
+	return shared > 0 || len(pod.Admitted.Pod.Labels) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(pod.Admitted.Pod.Labels)), func(key string) bool {
+		return existing.Labels[key] == pod.Admitted.Pod.Labels[key]
+	})
+}
+
+// finish finds the cures, and puts what is stuck first.
+func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespace string) (*result.Result, error) {
+	r := &result.Result{
+		SchemaVersion: result.SchemaVersion, Pods: []result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{},
+		Quotas: d.quotas.InUse(namespace), Examined: &d.examined,
+	}
+	for _, what := range d.ward.unread {
+		r.Findings = append(r.Findings, result.Finding{Stage: result.StageSource, Severity: result.Undecided, Message: what})
+	}
+	var err error
+	if r.Assumptions, err = d.findSettings(ctx, checker); err != nil {
+		return nil, err
+	}
+	for _, pod := range d.pods {
+		r.Pods = append(r.Pods, pod.Result)
+	}
+	slices.SortStableFunc(r.Pods, func(a, b result.Pod) int {
+		stuck := func(p result.Pod) int64 { return min(p.Observed.Missing+p.Observed.Pending, 1) }
+		return cmp.Or(cmp.Compare(stuck(b), stuck(a)), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	return r, ctx.Err()
+}

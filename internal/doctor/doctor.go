@@ -1,0 +1,77 @@
+// Package doctor finds what is stuck in a running cluster, and what would be
+// refused at its next restart. It checks the cluster's own workloads against the
+// cluster's own rules, and sets the verdicts beside what it observes.
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/live"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/workspace"
+)
+
+// batchSize is how many workloads are checked at once. It bounds memory, since
+// only those with a finding are kept.
+const batchSize = 500
+
+// Options say where to look.
+type Options struct {
+	// Namespace is empty for all.
+	Namespace string
+	// Check gives further rules, producer versions and assumptions.
+	Check check.Options
+}
+
+// Examine returns the pods that are stuck or would be refused, and the quotas'
+// present use.
+func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o Options) (*result.Result, error) {
+	snapshot, err := client.Snapshot(ctx, live.TotalUse)
+	if err != nil {
+		return nil, err
+	}
+	inUse, err := snapshot.Rules()
+	if err != nil {
+		return nil, err
+	}
+	// A running pod is part of what its quota has used, and must not be set against it.
+	o.Check.Live = withoutUse(inUse)
+	checker, err := check.New(files, o.Check)
+	if err != nil {
+		return nil, err
+	}
+	defer checker.Close()
+
+	ward, err := observe(ctx, client, o.Namespace, inUse)
+	if err != nil {
+		return nil, err
+	}
+	d, err := newDiagnosis(client, ward, inUse)
+	if err != nil {
+		return nil, err
+	}
+	for batch := range slices.Chunk(ward.patients, batchSize) {
+		app := &source.App{Route: source.Manifests}
+		for _, p := range batch {
+			app.Objects = append(app.Objects, p.objects()...)
+		}
+		run, err := checker.RunApps(ctx, []*source.App{app})
+		if err != nil {
+			return nil, err
+		}
+		d.add(ctx, batch, run)
+	}
+	return d.finish(ctx, checker, o.Namespace)
+}
+
+func withoutUse(set *rules.Set) *rules.Set {
+	quotas := slices.Clone(set.OfKind("", "ResourceQuota"))
+	for i, q := range quotas {
+		quotas[i] = q.With(statusPath, nil)
+	}
+	return set.With(quotas...)
+}

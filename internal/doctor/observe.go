@@ -1,0 +1,131 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/live"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// ward is what runs in the cluster, grouped by who is responsible for it.
+type ward struct {
+	patients []*patient
+	// byRef also leads from a workload that a patient owns to that patient.
+	byRef map[result.Ref]*patient
+	// existing holds each namespace's pods that an operator may have made.
+	existing map[string][]*corev1.Pod
+	// unread says what RBAC hid, of the kinds that doctor can do without.
+	unread []string
+}
+
+func observe(ctx context.Context, client *live.Client, namespace string, set *rules.Set) (*ward, error) {
+	catalogue, err := producer.Load(set, nil, set.KubeVersion)
+	if err != nil {
+		return nil, err
+	}
+	// Owners come before what they may own.
+	kinds, _ := catalogue.Kinds()
+	for _, kind := range []string{"Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "CronJob.batch", "Job.batch", "ReplicaSet.apps", "ReplicationController"} {
+		kinds = append(kinds, schema.ParseGroupKind(kind))
+	}
+	w := &ward{byRef: map[result.Ref]*patient{}, existing: map[string][]*corev1.Pod{}}
+	owners := client.Owners(namespace)
+	for _, kind := range kinds {
+		objects, err := client.List(ctx, kind, namespace)
+		if err := w.tolerate(err, kind.Kind+" objects"); err != nil {
+			return nil, err
+		}
+		for _, o := range objects {
+			chain, err := owners.Of(ctx, o)
+			if err != nil {
+				return nil, err
+			}
+			w.addOwner(o, chain)
+		}
+	}
+	if err := w.addPods(ctx, client, namespace, owners); err != nil {
+		return nil, err
+	}
+	w.patients = slices.DeleteFunc(w.patients, (*patient).isIdle)
+	return w, w.tolerate(w.addEvents(ctx, client, namespace), "Events")
+}
+
+func (w *ward) tolerate(err error, what string) error {
+	if apierrors.IsForbidden(err) {
+		w.unread = append(w.unread, what+" were not examined: RBAC forbids listing them")
+		return nil
+	}
+	return err
+}
+
+// responsible finds the patient among an object's owners.
+func (w *ward) responsible(chain []result.Ref) *patient {
+	for _, ref := range chain {
+		if p := w.byRef[ref.Unversioned()]; p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+func (w *ward) addOwner(o *manifest.Object, chain []result.Ref) {
+	p := w.responsible(chain)
+	if p == nil {
+		p = &patient{owner: o, above: chain}
+		w.patients = append(w.patients, p)
+	}
+	w.byRef[o.Ref().Unversioned()] = p
+	p.observeWorkload(o)
+}
+
+func (w *ward) addPods(ctx context.Context, client *live.Client, namespace string, owners *live.Owners) error {
+	var failed error
+	unfinished := metav1.ListOptions{FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
+	err := live.Each(ctx, client.Typed.CoreV1().Pods(namespace).List, unfinished, func(pod *corev1.Pod) {
+		if _, static := pod.Annotations[corev1.MirrorPodAnnotationKey]; static || pod.DeletionTimestamp != nil || failed != nil {
+			return
+		}
+		pod.ManagedFields = nil
+		var chain []result.Ref
+		chain, failed = owners.Of(ctx, pod)
+		p := w.responsible(chain)
+		if p == nil {
+			p = &patient{above: chain}
+			w.patients = append(w.patients, p)
+			if len(chain) > 0 {
+				w.byRef[chain[0].Unversioned()] = p
+			}
+		}
+		p.observePod(pod)
+		if len(chain) > 0 {
+			w.existing[pod.Namespace] = append(w.existing[pod.Namespace], &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Labels: pod.Labels}})
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("list pods: %w", err)
+	}
+	return failed
+}
+
+// addEvents finds the refusals that StatefulSets, DaemonSets and Jobs report
+// nowhere else.
+func (w *ward) addEvents(ctx context.Context, client *live.Client, namespace string) error {
+	latest := map[*patient]time.Time{}
+	return live.Each(ctx, client.Typed.CoreV1().Events(namespace).List, metav1.ListOptions{FieldSelector: "reason=FailedCreate"}, func(e *corev1.Event) {
+		about := result.Ref{Kind: e.InvolvedObject.Kind, Namespace: e.InvolvedObject.Namespace, Name: e.InvolvedObject.Name}
+		if p := w.byRef[about]; p != nil && !p.refusalIsCurrent && !e.LastTimestamp.Time.Before(latest[p]) {
+			p.refusal, latest[p] = e.Message, e.LastTimestamp.Time
+		}
+	})
+}

@@ -1,0 +1,13 @@
+package result
+
+// Observed is what a running cluster shows of a pod's replicas.
+type Observed struct {
+	Running int64 `json:"running"`
+	// Pending replicas exist, and no node takes them.
+	Pending int64 `json:"pending"`
+	// Missing replicas are wanted, and do not exist.
+	Missing int64 `json:"missing"`
+}
+
+// Stuck reports whether any replica is pending or missing.
+func (o *Observed) Stuck() bool { return o != nil && o.Pending+o.Missing > 0 }
