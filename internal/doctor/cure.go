@@ -97,7 +97,7 @@ func (d *diagnosis) storedApp(ctx context.Context, name releaseName) (*source.Ap
 	if !ok || stored.Chart == nil || stored.Chart.Metadata == nil {
 		return nil, errUnrenderable
 	}
-	chart, err := helm.NewStore(nil).Stored(stored.Chart)
+	chart, err := helm.NewStore(nil, nil).Stored(stored.Chart)
 	if err != nil {
 		return nil, errUnrenderable
 	}
