@@ -32,8 +32,12 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 
 // addLive adds --live and kubectl's flags. It comes after the command's own.
 func (f *checkFlags) addLive(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.live, "live", false, "take the rules from the current cluster; --rules are applied over them")
+	cmd.Flags().BoolVar(&f.live, "live", false, "take the rules from the current cluster, reached with kubectl's flags")
+	own := map[string]bool{"kubeconfig": true, "context": true}
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { own[flag.Name] = true })
 	f.cluster.add(cmd)
+	// The rest work, but would bury the command's own in its help.
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Hidden || !own[flag.Name] })
 }
 
 func addRuleFlags(flags *pflag.FlagSet, o *check.Options) {
