@@ -8,12 +8,12 @@ generate-crds: ## Regenerate the profile CRDs and deep copies from api/
 
 image: ## Build the webhook's image without Docker: pushed to IMAGE=REGISTRY/NAME:TAG, else into bin/
 	for platform in $(PLATFORMS); do \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} \
-			go build -trimpath -ldflags='-s -w' -o bin/$$platform/ ./cmd/podtailor-webhook || exit; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -ldflags '$(LDFLAGS)' -o bin/$$platform/ ./cmd/podtailor-webhook || exit; \
 	done
 	go run ./tools/image $(if $(IMAGE),-push '$(IMAGE)',-layout bin/podtailor-webhook-image) \
 		$(foreach platform,$(PLATFORMS),$(platform)=bin/$(platform)/podtailor-webhook)
 
-helm-plugin: ## Assemble the Helm 4 post-renderer plugin in bin/helm-plugin
-	CGO_ENABLED=0 go build -trimpath -o bin/helm-plugin/bin/ ./cmd/podtailor
+helm-plugin: podtailor ## Assemble the Helm 4 post-renderer plugin in bin/helm-plugin
+	mkdir -p bin/helm-plugin/bin
+	cp bin/podtailor$(shell go env GOEXE) bin/helm-plugin/bin/
 	cp packaging/helm-plugin/plugin.yaml bin/helm-plugin/

@@ -28,7 +28,7 @@ func (t *tailor) keepAdmissible(containers []*container) {
 }
 
 func (t *tailor) keepContainer(c *container) {
-	if len(c.plans) == 0 {
+	if len(c.plans) == 0 || len(t.opts.LimitRanges) == 0 && !c.mentionsHugePages() {
 		return
 	}
 	after := c.planned()
@@ -50,6 +50,15 @@ func (t *tailor) keepContainer(c *container) {
 			}
 		}
 	}
+}
+
+func (c *container) mentionsHugePages() bool {
+	for k := range c.has {
+		if pageSize(k.resource) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(sortedKeys(c.plans), func(name corev1.ResourceName) bool { return pageSize(name) > 0 })
 }
 
 // removes reports whether the container's limit for a resource is to be absent

@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"podtailor.dev/podtailor/api/v1alpha1"
@@ -8,10 +10,10 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
-// Is reports whether an object is a PodProfile or ClusterPodProfile.
+// Is reports whether an object is meant as a profile. One whose kind is misspelt
+// is, so that Read refuses it and nobody passes over it in silence.
 func Is(o *manifest.Object) bool {
-	kind := o.GetKind()
-	return o.Group() == v1alpha1.Group && (kind == v1alpha1.PodProfileKind || kind == v1alpha1.ClusterPodProfileKind)
+	return o.Group() == v1alpha1.Group && strings.Contains(strings.ToLower(o.GetKind()), "profile")
 }
 
 // FieldError is the first invalid field of a profile.
@@ -34,6 +36,7 @@ func Read(o *manifest.Object) (*Profile, error) {
 	}
 	var c checker
 	c.require(o.GetAPIVersion() == v1alpha1.APIVersion, fieldpath.Keys("apiVersion"), "must be "+v1alpha1.APIVersion)
+	c.oneOf(fieldpath.Keys("kind"), o.GetKind(), v1alpha1.PodProfileKind, v1alpha1.ClusterPodProfileKind)
 	_, faults := manifest.Conform(content, like)
 	for _, fault := range faults {
 		// A newer server may add to the metadata; what it wrote is right.

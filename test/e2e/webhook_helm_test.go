@@ -12,11 +12,14 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/test/cluster"
 )
 
 // isolatedHelm returns a function that runs the helm on PATH with plugins of its own.
@@ -114,9 +117,28 @@ func TestChartTakesNullForAnyValueAndRefusesText(t *testing.T) {
 	}
 }
 
+// No pod is created here, so the server never calls the chart's Service.
+func TestChartUpgradeKeepsTheCABundle(t *testing.T) {
+	helm, c := isolatedHelm(t), ownCluster(t, cluster.Options{})
+	install := []string{"upgrade", "--install", "podtailor", webhookChart, "-n", "podtailor-system", "--create-namespace", "--kubeconfig", c.Kubeconfig}
+	_, err := helm(install...)
+	must(t, err)
+	configurations := c.Client.AdmissionregistrationV1().MutatingWebhookConfigurations()
+	_, err = configurations.Patch(t.Context(), "podtailor", types.JSONPatchType,
+		[]byte(`[{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": "a2VwdA=="}]`), metav1.PatchOptions{})
+	must(t, err)
+	_, err = helm(append(install, "--set=webhook.timeoutSeconds=7")...)
+	must(t, err)
+	upgraded, err := configurations.Get(t.Context(), "podtailor", metav1.GetOptions{})
+	must(t, err)
+	if w := upgraded.Webhooks[0]; string(w.ClientConfig.CABundle) != "kept" || *w.TimeoutSeconds != 7 {
+		t.Errorf("after the upgrade: %s", asJSON(t, w))
+	}
+}
+
 func TestChartFitsEachScenario(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(os.Getenv("PODTAILOR_SHARED"), "scenarios", "*", "rules.yaml"))
-	if skipWithoutAssets(t); len(files) == 0 {
+	if skipWithoutAssets(t); os.Getenv("PODTAILOR_SHARED") == "" || len(files) == 0 {
 		t.Skip("$PODTAILOR_SHARED holds no scenarios")
 	}
 	values := map[string][]string{

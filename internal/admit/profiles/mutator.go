@@ -66,7 +66,7 @@ func (m *mutator) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 			Message: "whether podtailor's webhook is called " + req.Namespace.NotGiven(),
 		})
 	case m.assumed:
-		out.Assumptions = append(out.Assumptions, "podtailor's webhook is installed, to apply profiles and resources.podtailor.dev annotations")
+		out.Assumptions = append(out.Assumptions, "podtailor's webhook, which applies profiles and resources.podtailor.dev annotations, is assumed to be installed")
 	}
 	out.Object, out.By = applied.Pod, authors(applied.Changes)
 	return out

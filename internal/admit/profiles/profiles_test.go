@@ -50,7 +50,7 @@ func TestWhereTheWebhookActs(t *testing.T) {
 	}
 	const (
 		asks    = "resources.podtailor.dev/app: limits.cpu=2"
-		assumed = "assumed: podtailor's webhook is installed, to apply profiles and resources.podtailor.dev annotations"
+		assumed = "assumed: podtailor's webhook, which applies profiles and resources.podtailor.dev annotations, is assumed to be installed"
 		prod    = "namespaceSelector: {matchLabels: {env: prod}}"
 		unknown = `depends on the labels of namespace "shop", which is not among the rules`
 	)
