@@ -18,7 +18,7 @@ func inComments(text string) []fieldpath.Path {
 	}
 	var paths []fieldpath.Path
 	// A comment may stand at any indentation, so it never closes a real key.
-	var real, all []open
+	var keys, all []open
 	push := func(stack []open, indent int, key string) []open {
 		for len(stack) > 0 && stack[len(stack)-1].indent >= indent {
 			stack = stack[:len(stack)-1]
@@ -29,15 +29,15 @@ func inComments(text string) []fieldpath.Path {
 		}
 		return append(stack[:len(stack):len(stack)], open{indent, parent.Key(key)})
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		m := keyLine.FindStringSubmatch(line)
 		if m == nil {
 			continue
 		}
 		indent := len(m[1]) + len(m[3])
 		if m[2] == "" {
-			real = push(real, indent, m[4])
-			all = real
+			keys = push(keys, indent, m[4])
+			all = keys
 			continue
 		}
 		all = push(all, indent, m[4])
