@@ -50,5 +50,6 @@ Inputs, rules and exit codes are those of check.`,
 	}
 	flags.add(cmd)
 	output.add(cmd)
+	flags.addLive(cmd)
 	return cmd
 }
