@@ -51,7 +51,7 @@ type Checker struct {
 	postRender   *postrender.Renderer
 	assumptions  []string
 	policies     map[string]*policyEngines
-	kyverno *kyverno.Spare
+	kyverno      *kyverno.Spare
 }
 
 // New reads the rules and settles the Kubernetes version, for the whole process.
@@ -150,6 +150,9 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 		if err := cluster.check(ctx, run); err != nil {
 			return nil, err
 		}
+	}
+	if len(run.Result.Errors) > 1 { // two clusters may deploy one broken app
+		run.Result.Errors = unique(run.Result.Errors)
 	}
 	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
 	return run, ctx.Err()

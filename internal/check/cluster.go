@@ -43,11 +43,13 @@ type Cluster struct {
 	producers   map[string]string
 	assumptions []string
 	inputs      []input
-	quotas      *quota.Quotas
-	namespaces  map[string]admit.Namespace
-	autoscalers predict.Autoscalers
-	postRender  *postrender.Renderer
-	hasRules    bool
+	// policiesOnly is the chain of validating policies, or nil without any.
+	policiesOnly *admit.Chain
+	quotas       *quota.Quotas
+	namespaces   map[string]admit.Namespace
+	autoscalers  predict.Autoscalers
+	postRender   *postrender.Renderer
+	hasRules     bool
 }
 
 // input is an object of an app, in its namespace.
@@ -155,7 +157,15 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cl.Chain = admit.NewChain(kube.NewServer(set, c.version), slices.Concat(
+	server := kube.NewServer(set, c.version)
+	var validators []admit.Validator
+	for _, engine := range policies.engines {
+		validators = append(validators, engine.Validators...)
+	}
+	if len(validators) > 0 {
+		cl.policiesOnly = admit.NewChain(server, admit.Engine{Validators: validators})
+	}
+	cl.Chain = admit.NewChain(server, slices.Concat(
 		[]admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue), webhook},
 		policies.engines,
 		[]admit.Engine{{Validators: []admit.Validator{others, cl.quotas, cl.Scheduler}}},

@@ -39,7 +39,7 @@ func (p *Pod) findings() []result.Finding {
 		add(a.Findings, manifest.New(a.Object.Object, p.Owner.Origin).Ref(), nil)
 	}
 	if p.Spawned != nil {
-		add(p.Spawned.Findings, result.Ref{}, nil)
+		add(slices.Concat(p.Spawned.Findings, p.viaFindings), result.Ref{}, nil)
 	}
 	add(p.Admitted.Findings, result.Ref{}, predict.TemplatePath(p.Owner.GetKind()))
 	return all

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"fmt"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -15,6 +14,7 @@ import (
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/discover"
 )
 
 // Judgement is what one object of the inputs comes to.
@@ -42,7 +42,9 @@ type Pod struct {
 
 	// ancestors are the owner, then any ReplicaSet or Job between it and the pod.
 	ancestors []*admit.Admitted
-	demand    quota.Demand
+	// viaFindings are about the workload through which an operator makes the pod.
+	viaFindings []result.Finding
+	demand      quota.Demand
 	// optional marks a Helm test that the user did not ask about.
 	optional bool
 }
@@ -68,7 +70,7 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 			return j, err
 		}
 		j.Pods = []*Pod{pod}
-	case !kube.IsBuiltIn(kind.Group):
+	case !kube.IsBuiltIn(kind.Group) && !discover.Declares(object):
 		j, loopsAt = cl.spawnedPods(ctx, deployed)
 	}
 
@@ -132,30 +134,4 @@ func surge(allowed intstr.IntOrString, count result.Count) int64 {
 	}
 	extra, _ := intstr.GetScaledValueFromIntOrPercent(&allowed, int(most), true) // validation has reported a bad one
 	return min(max(int64(extra), 0), most)
-}
-
-// spawnedPods admits a custom resource, then the pods that its operator makes of it.
-func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Judgement, func(fieldpath.Path) bool) {
-	spawned, known := cl.Catalogue.Spawn(owner)
-	if !known {
-		kind := owner.GroupVersionKind().GroupKind()
-		return Judgement{NotPredicted: !producer.MakesNoPods(kind) && !restricts(owner)}, nil
-	}
-	stored := cl.submit(ctx, owner)
-	if len(stored.Changes) > 0 || cl.Rules.CRD(owner.GroupVersionKind().GroupKind()) != nil {
-		// The operator sees the resource as mutated, pruned and defaulted.
-		spawned, _ = cl.Catalogue.Spawn(owner.Holding(stored.Object.Object))
-	} else {
-		stored.Assumptions = append(stored.Assumptions, fmt.Sprintf("the CRD of %s is not among the rules or inputs, and is assumed to accept it", owner.GetKind()))
-	}
-
-	j := Judgement{Findings: spawned.Findings}
-	for _, made := range spawned.Pods {
-		namespace := cl.Namespace(manifest.New(made.Object, owner.Origin).GetNamespace())
-		pod := &Pod{Spawned: &made, Submitted: made.Object, ancestors: []*admit.Admitted{stored}}
-		pod.Admitted = cl.Chain.Admit(ctx, admit.Request{Namespace: namespace, User: made.User, Spawned: true}, made.Object)
-		pod.Result.Name, pod.Result.Count, pod.Result.MadeBy = made.Name, made.Count, made.MadeBy
-		j.Pods = append(j.Pods, pod)
-	}
-	return j, spawned.LoopsAt
 }

@@ -31,23 +31,14 @@ func details(pod *result.Pod, f *result.Finding) string {
 	if f.Hint != "" {
 		lines = append(lines, f.Hint)
 	}
-	for _, name := range f.Containers {
-		if s := settingOf(pod, name); s != nil && s.Path != "" {
-			lines = append(lines, "set it at "+s.Path)
-		}
-	}
-	return Printable(strings.Join(lines, "\n"))
-}
-
-func settingOf(pod *result.Pod, container string) *result.Setting {
 	if pod != nil {
-		for _, c := range pod.Containers {
-			if c.Name == container {
-				return c.Setting
+		for _, c := range pod.Blamed(f) {
+			if c.Setting != nil && c.Setting.Path != "" {
+				lines = append(lines, "set it at "+c.Setting.Path)
 			}
 		}
 	}
-	return nil
+	return Printable(strings.Join(lines, "\n"))
 }
 
 // place is where CI should point for a finding, relative to the working

@@ -20,7 +20,7 @@ func hostileResult() *result.Result {
 	at := result.Origin{File: hostile, Line: 3}
 	finding := func(s result.Severity, waived string) result.Finding {
 		return result.Finding{
-			Stage: result.StageGatekeeper, Severity: s, Rule: hostile, Message: hostile, Hint: hostile, App: hostile,
+			Stage: result.StageGatekeeper, Severity: s, Rule: hostile, Message: hostile + " cpu", Hint: hostile, App: hostile,
 			Containers: []string{hostile}, At: at, Origin: result.Origin{File: "/rules/a b.yaml", Line: 1}, Waived: waived,
 		}
 	}

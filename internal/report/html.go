@@ -82,8 +82,8 @@ func cardOf(pod *result.Pod, f *result.Finding) htmlCard {
 	if card.MadeBy, card.State = maker(pod), string(pod.Verdict); pod.Observed != nil {
 		card.State = state(pod)
 	}
-	for _, c := range pod.Containers {
-		if s := c.Setting; s != nil && slices.Contains(f.Containers, c.Name) {
+	for _, c := range pod.Blamed(f) {
+		if s := c.Setting; s != nil {
 			card.Cures = append(card.Cures, htmlCure{c.Name, c.AddedBy, s.Path, s.File, s.Note})
 		}
 	}

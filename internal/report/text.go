@@ -135,15 +135,19 @@ func (p *page) pod(pod *result.Pod) {
 		if f.Severity != result.Undecided {
 			p.finding(f)
 		}
-		if f.Severity == result.Error {
-			blamed = append(blamed, f.Containers...)
+		for _, c := range pod.Blamed(&f) {
+			blamed = append(blamed, c.Name)
 		}
 	}
 	p.waivers(pod.Findings)
 	p.changes(pod, broken)
 	for _, c := range pod.Containers {
+		named := slices.ContainsFunc(pod.Findings, func(f result.Finding) bool { return broken && slices.Contains(f.Containers, c.Name) })
+		if c.AddedBy != "" && pod.MadeBy == "" && (named || slices.Contains(blamed, c.Name)) {
+			p.row(faint, "added by", plain, c.AddedBy+": container "+c.Name)
+		}
 		if slices.Contains(blamed, c.Name) {
-			p.cure(pod, c)
+			p.cure(c)
 		}
 	}
 	if broken {
@@ -198,10 +202,7 @@ func (p *page) changes(pod *result.Pod, detailed bool) {
 	}
 }
 
-func (p *page) cure(pod *result.Pod, c result.Container) {
-	if c.AddedBy != "" && pod.MadeBy == "" {
-		p.row(faint, "added by", plain, c.AddedBy+": container "+c.Name)
-	}
+func (p *page) cure(c result.Container) {
 	switch s := c.Setting; {
 	case s == nil:
 	case s.Route == result.RouteNone:
@@ -210,56 +211,5 @@ func (p *page) cure(pod *result.Pod, c result.Container) {
 		p.row(green, "set it at", plain, s.Path+"   in "+s.File+"\n"+s.Note)
 	default:
 		p.row(green, "set it at", plain, s.Path+"\n"+s.Note)
-	}
-}
-
-// undecided says once for each rule why it could not be evaluated.
-func (p *page) undecided(pods []result.Pod) {
-	type cause struct {
-		stage         result.Stage
-		rule, message string
-	}
-	var order []result.Finding
-	affected := map[cause]int{}
-	for _, pod := range pods {
-		seen := map[cause]bool{}
-		for _, f := range pod.Findings {
-			c := cause{f.Stage, f.Rule, f.Message}
-			if f.Severity != result.Undecided || f.Waived != "" || seen[c] {
-				continue
-			}
-			if seen[c] = true; affected[c] == 0 {
-				order = append(order, f)
-			}
-			affected[c]++
-		}
-	}
-	for _, f := range order {
-		p.gap()
-		sign, colour := mark(f.Severity)
-		p.line(p.paint(colour, sign), " ", p.paint(bold, f.Rule), "   ", p.paint(colour, "undecided"), " for ", plural(affected[cause{f.Stage, f.Rule, f.Message}], "pod"))
-		p.row(colour, string(f.Stage), plain, f.Message)
-		p.row(plain, "", plain, f.Hint)
-		p.row(plain, "", faint, f.Origin.String())
-		if f.Rule != "" {
-			p.row(faint, "to go on", plain, "--assume-pass "+f.Rule)
-		}
-	}
-}
-
-// looseFinding writes a finding that belongs to no single pod.
-func (p *page) looseFinding(f result.Finding) {
-	p.gap()
-	sign, colour := mark(f.Severity)
-	subject := f.App
-	if f.Object.Kind != "" {
-		subject = f.Object.String()
-	}
-	p.line(p.paint(colour, sign+" "+string(f.Stage)), "   ", p.paint(bold, subject))
-	for text := range strings.Lines(f.Message + "\n" + f.Hint) {
-		p.line("  ", p.paint(plain, strings.TrimRight(text, "\r\n")))
-	}
-	if f.Origin.File != "" {
-		p.line("  ", p.paint(faint, f.Origin.String()))
 	}
 }

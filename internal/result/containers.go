@@ -2,14 +2,28 @@ package result
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Blames reports whether an error of the pod names any of its containers.
+var aboutResources = regexp.MustCompile(`(?i)\b(cpu|memory|limits?|requests|resources)\b`)
+
+// Blamed lists the containers that a finding of the pod holds against it: those
+// that it names, else all when it speaks of resources.
+func (p *Pod) Blamed(f *Finding) []Container {
+	if f.Severity != Error || f.Waived != "" || !aboutResources.MatchString(f.Message) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Containers), func(c Container) bool {
+		return len(f.Containers) > 0 && !slices.Contains(f.Containers, c.Name)
+	})
+}
+
+// Blames reports whether any finding is held against a container's resources.
 func (p *Pod) Blames() bool {
-	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Severity == Error && len(f.Containers) > 0 })
+	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return len(p.Blamed(&f)) > 0 })
 }
 
 // Containers visits a pod's containers, init containers first, with their roles.

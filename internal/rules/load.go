@@ -17,7 +17,12 @@ import (
 // are in the given one. A path that holds no rule is an error, since a check
 // against nothing would pass.
 func Load(files *workspace.Files, paths []string, namespace string) (*Set, error) {
-	r := reader{files: files}
+	return LoadAs("rules", files, paths, namespace)
+}
+
+// LoadAs is Load for files that errors should call something other than rules.
+func LoadAs(what string, files *workspace.Files, paths []string, namespace string) (*Set, error) {
+	r := reader{what: what, files: files}
 	byPath := make([][]*manifest.Object, len(paths))
 	for i, path := range paths {
 		var err error
@@ -33,7 +38,7 @@ func Load(files *workspace.Files, paths []string, namespace string) (*Set, error
 	set.Skipped = r.skipped
 	for i, path := range paths {
 		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) {
-			return nil, fmt.Errorf("read rules %q: it holds no rule, such as a Namespace, ResourceQuota, LimitRange, Node or policy", path)
+			return nil, fmt.Errorf("read %s %q: it holds no rule, such as a Namespace, ResourceQuota, LimitRange, Node, policy or profile", what, path)
 		}
 	}
 	return set, nil
@@ -47,6 +52,7 @@ func (s *Set) bearsOnPods(o *manifest.Object) bool {
 }
 
 type reader struct {
+	what    string
 	files   *workspace.Files
 	skipped []string
 }
@@ -61,7 +67,7 @@ func (r *reader) path(path string) ([]*manifest.Object, error) {
 	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return fmt.Errorf("read rules %q: %w", path, err)
+			return fmt.Errorf("read %s %q: %w", r.what, path, err)
 		case entry.IsDir() && file != root && strings.HasPrefix(entry.Name(), "."):
 			return filepath.SkipDir
 		case entry.IsDir():
@@ -84,11 +90,11 @@ func (r *reader) path(path string) ([]*manifest.Object, error) {
 func (r *reader) file(path string) ([]*manifest.Object, error) {
 	data, err := r.files.Read(path)
 	if err != nil {
-		return nil, fmt.Errorf("read rules %q: %w", path, err)
+		return nil, fmt.Errorf("read %s %q: %w", r.what, path, err)
 	}
 	objects, err := manifest.Read(path, data)
 	if err != nil {
-		return nil, fmt.Errorf("read rules %q: %w", path, err)
+		return nil, fmt.Errorf("read %s %q: %w", r.what, path, err)
 	}
 	return objects, nil
 }

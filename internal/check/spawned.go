@@ -1,0 +1,74 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// spawnedPods admits a custom resource, then the pods that its operator makes of it.
+func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Judgement, func(fieldpath.Path) bool) {
+	spawned, known := cl.Catalogue.Spawn(owner)
+	if !known {
+		kind := owner.GroupVersionKind().GroupKind()
+		return Judgement{NotPredicted: !producer.MakesNoPods(kind) && !restricts(owner)}, nil
+	}
+	stored := cl.submit(ctx, owner)
+	if len(stored.Changes) > 0 || cl.Rules.CRD(owner.GroupVersionKind().GroupKind()) != nil {
+		// The operator sees the resource as mutated, pruned and defaulted.
+		spawned, _ = cl.Catalogue.Spawn(owner.Holding(stored.Object.Object))
+	} else {
+		stored.Assumptions = append(stored.Assumptions, fmt.Sprintf("the CRD of %s is not among the rules or inputs, and is assumed to accept it", owner.GetKind()))
+	}
+
+	j := Judgement{Findings: spawned.Findings}
+	for _, made := range spawned.Pods {
+		pod := &Pod{Spawned: &made, ancestors: []*admit.Admitted{stored}}
+		cl.admitSpawned(ctx, pod, made.Object)
+		pod.Result.Name, pod.Result.Count, pod.Result.MadeBy = made.Name, made.Count, made.MadeBy
+		if len(spawned.Pods) == 1 {
+			pod.Result.Count = cl.autoscalers.Count(owner.Ref(), made.Count)
+		}
+		j.Pods = append(j.Pods, pod)
+	}
+	return j, spawned.LoopsAt
+}
+
+// admitSpawned admits content as the pod that an operator makes.
+func (cl *Cluster) admitSpawned(ctx context.Context, pod *Pod, content map[string]any) {
+	namespace := cl.Namespace(manifest.New(content, result.Origin{}).GetNamespace())
+	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true}
+	pod.Submitted, pod.Admitted, pod.viaFindings = content, cl.Chain.Admit(ctx, req, content), nil
+	if pod.Spawned.Via != "" && cl.policiesOnly != nil {
+		pod.viaFindings = cl.judgeVia(ctx, req, pod.Spawned, content)
+	}
+}
+
+// judgeVia finds the policies on pods that also refuse the workload between an
+// operator and its pod, as Kyverno's autogen does. No default or webhook on the
+// pod can cure those. Only the workload's template is known, so a policy that
+// does not refuse that template as a pod has no say.
+func (cl *Cluster) judgeVia(ctx context.Context, req admit.Request, made *producer.Pod, content map[string]any) []result.Finding {
+	onTemplate := cl.policiesOnly.Admit(ctx, req, content).Findings
+	onTemplate = slices.DeleteFunc(onTemplate, func(f result.Finding) bool { return f.Severity != result.Error || f.Stage == result.StageValidation })
+	if len(onTemplate) == 0 {
+		return nil
+	}
+	req.User = nil
+	workload := manifest.New(predict.Around(made.Via, made.Name, content), result.Origin{})
+	var findings []result.Finding
+	for _, f := range cl.Chain.Admit(ctx, req, workload.Object).Findings {
+		if f.Severity == result.Error && slices.ContainsFunc(onTemplate, func(t result.Finding) bool { return t.Stage == f.Stage && t.Rule == f.Rule }) {
+			f.Object = workload.Ref()
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
