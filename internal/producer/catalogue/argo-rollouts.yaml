@@ -1,0 +1,99 @@
+apiVersion: podtailor.dev/v1alpha1
+kind: PodProducer
+metadata:
+  name: argo-rollouts
+spec:
+  title: Argo Rollouts
+  owners:
+  - {group: argoproj.io, kind: Rollout}
+  evidence:
+    repository: github.com/argoproj/argo-rollouts
+    files:
+    - rollout/sync.go
+    - rollout/templateref.go
+    - utils/replicaset/replicaset.go
+    read: [1.9.1]
+    limits:
+    - The pods of analyses and experiments are not predicted.
+    - The anti-affinity that a strategy adds during an update is left out.
+    - A Deployment named by workloadRef is counted with its own replicas too, although the Rollout may scale it down.
+  types:
+  - {path: spec.template, type: PodTemplateSpec, schemaless: true}
+  - {path: spec.replicas, type: Integer}
+  - {path: spec.workloadRef, type: Labels}
+  - {path: spec.strategy, type: Map}
+
+  variables:
+    spec: ${object.?spec.orValue({})}
+    name: ${object.metadata.name}
+    replicas: ${math.greatest(spec.?replicas.orValue(1), 0)}
+    refers: ${has(spec.workloadRef)}
+    refKind: ${spec.?workloadRef.?kind.orValue('')}
+    refName: ${spec.?workloadRef.?name.orValue('')}
+    supported: ${refKind in ['Deployment', 'ReplicaSet', 'PodTemplate']}
+    workload: >-
+      ${refKind == 'Deployment' ? lookup('apps', 'Deployment', object.metadata.namespace, refName) :
+        refKind == 'ReplicaSet' ? lookup('apps', 'ReplicaSet', object.metadata.namespace, refName) :
+        refKind == 'PodTemplate' ? lookup('', 'PodTemplate', object.metadata.namespace, refName) : optional.none()}
+    at: "${refKind == 'PodTemplate' ? 'template' : 'spec.template'}"
+    referred: "${workload == null ? {} : (refKind == 'PodTemplate' ? workload : workload.?spec.orValue({})).?template.orValue({})}"
+
+    canary: ${spec.?strategy.?canary.orValue({})}
+    blueGreen: ${spec.?strategy.?blueGreen.orValue({})}
+    surge: >-
+      ${cel.bind(s, string(canary.?maxSurge.orValue('25%')),
+        has(canary.trafficRouting) || !s.matches('^[0-9]{1,6}%?$') ? replicas :
+        s.endsWith('%') ? (replicas * int(s.replace('%', '')) + 99) / 100 : int(s))}
+    # The pods of an update are a pod of their own only when they are labelled differently.
+    stages:
+    - suffix: ""
+      metadata: ${canary.?stableMetadata.or(blueGreen.?activeMetadata).orValue({})}
+      min: ${replicas}
+      max: ${replicas}
+    - $if: has(canary.canaryMetadata) || has(blueGreen.previewMetadata)
+      suffix: "${has(canary.canaryMetadata) ? '-canary' : '-preview'}"
+      metadata: ${canary.?canaryMetadata.or(blueGreen.?previewMetadata)}
+      min: 0
+      max: "${has(canary.canaryMetadata) ? math.least(math.greatest(surge, 1), replicas) : replicas}"
+
+  notes:
+  - when: refers && !supported
+    severity: error
+    message: workloadRef must name a Deployment, a ReplicaSet or a PodTemplate
+    path: spec.workloadRef
+  - when: supported && workload == null
+    severity: undecided
+    message: the pods of Rollout ${name} come from ${refKind} ${refName}, which is not among the inputs or rules
+    hint: add it
+    path: spec.workloadRef
+  - when: refers && size(spec.?template.?spec.?containers.orValue([])) > 0
+    severity: error
+    message: a Rollout with workloadRef must have an empty template
+    path: spec.template
+
+  pods:
+  - forEach: stages
+    when: "!refers || workload != null"
+    name: ${name}${item.suffix}
+    from: "${refers ? '' : 'spec.template'}"
+    user: kube-system/replicaset-controller
+    count: {min: "${item.min}", max: "${item.max}"}
+    template:
+    - metadata: ${pick(referred.?metadata.orValue({}), ['labels', 'annotations'])}
+      spec: ${referred.?spec}
+    - metadata: ${pick(item.metadata, ['labels', 'annotations'])}
+    - metadata:
+        labels: {rollouts-pod-template-hash: 5d8f7c6b9}
+        ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: "${name}-5d8f7c6b9"}]
+    containers:
+    - forEach: >-
+        ['initContainers', 'containers'].map(key, referred.?spec[?key].orValue([]).filter(c, has(c.name)).map(c, [key, c.name])).flatten()
+      name: ${each[1]}
+      resources:
+      - object: ${workload}
+        path: ${at}.spec.${each[0]}[name="${each[1]}"].resources
+    placement:
+    - {when: refers, object: "${workload}", under: "${at}.spec"}
+    - {when: refers, object: "${workload}", under: "${at}.metadata", field: annotations}
+    approximate:
+    - metadata.labels.rollouts-pod-template-hash

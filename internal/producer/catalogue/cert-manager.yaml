@@ -1,0 +1,172 @@
+apiVersion: podtailor.dev/v1alpha1
+kind: PodProducer
+metadata:
+  name: cert-manager
+spec:
+  title: cert-manager
+  owners:
+  - {group: cert-manager.io, kind: Certificate}
+  evidence:
+    repository: github.com/cert-manager/cert-manager
+    files:
+    - cmd/controller/app/options/options.go
+    - internal/apis/config/controller/v1alpha1/defaults.go
+    - pkg/issuer/acme/http/pod.go
+    - pkg/util/solverpicker/solverpicker.go
+    read: [1.21.1]
+    limits:
+    - A Certificate that cert-manager itself makes for an annotated Ingress or Gateway is not seen.
+    - Solvers run only while a name is being proven, and the ACME server may not ask for proof.
+  version:
+    assume: 1.21.1
+    oldest: 1.13.0
+  operator:
+    images: [cert-manager-controller]
+    labels:
+    - {app.kubernetes.io/name: cert-manager, app.kubernetes.io/component: controller}
+    when: operator.flags[?'namespace'].orValue('') in ['', object.metadata.namespace]
+  types:
+  - {path: spec.issuerRef, type: Labels}
+  - {path: spec.commonName, type: Text}
+  - {path: spec.dnsNames, type: List}
+  - {path: "spec.dnsNames[*]", type: Text}
+  - {path: spec.ipAddresses, type: List}
+  - {path: "spec.ipAddresses[*]", type: Text}
+
+  variables:
+    spec: ${object.?spec.orValue({})}
+    issuerKind: "${spec.?issuerRef.?kind.orValue('') == '' ? 'Issuer' : spec.issuerRef.kind}"
+    issuerName: ${spec.?issuerRef.?name.orValue('')}
+    builtIn: ${spec.?issuerRef.?group.orValue('') in ['', 'cert-manager.io'] && issuerKind in ['Issuer', 'ClusterIssuer']}
+    issuer: >-
+      ${!builtIn ? optional.none() : issuerKind == 'Issuer' ?
+        lookup('cert-manager.io', 'Issuer', object.metadata.namespace, issuerName) : lookup('cert-manager.io', 'ClusterIssuer', '', issuerName)}
+    solvers: "${issuer == null ? [] : issuer.?spec.?acme.?solvers.orValue([])}"
+    # A wildcard can be proven only through DNS.
+    names: >-
+      ${(spec.?dnsNames.orValue([]) + spec.?ipAddresses.orValue([]) + [spec.?commonName.orValue('')])
+        .filter(n, n != '' && !n.startsWith('*.')).distinct()}
+    # Each name's solver: a listed name outranks the longest zone, that the most labels, and that the order.
+    chosen: >-
+      ${names.map(n, solvers.transformList(i, s, cel.bind(selector, s.?selector.orValue({}),
+        cel.bind(listed, selector.?dnsNames.orValue([]), cel.bind(zones, selector.?dnsZones.orValue([]),
+        cel.bind(labels, selector.?matchLabels.orValue({}),
+        cel.bind(depth, math.greatest([0] + zones.filter(z, ('.' + n.lowerAscii()).endsWith('.' + z.lowerAscii())).map(z, size(z.split('.')))), {
+          'index': i,
+          'matches': (has(s.http01) || (has(s.dns01) && !(n in spec.?ipAddresses.orValue([])))) &&
+            (size(listed) == 0 || n in listed) && (size(zones) == 0 || depth > 0) &&
+            labels.all(key, value, object.metadata.?labels[?key] == optional.of(value)),
+          'rank': (((size(listed) > 0 ? 1000 : 0) + depth) * 1000 + size(labels)) * 10000 - i
+        })))))).filter(s, s.matches).sortBy(s, -s.rank)[?0].?index.orValue(-1))}
+    used: ${chosen.distinct().filter(i, i >= 0 && has(solvers[i].http01)).sort()}
+
+    configPath: ${operator.flags[?'config'].orValue('')}
+    configFiles: >-
+      ${configPath == '' ? [] : operator.object.spec.template.spec.?volumes.orValue([]).filter(v, v.?configMap.?name.hasValue())
+        .map(v, lookup('', 'ConfigMap', operator.namespace, v.configMap.name).?data[?regex.replace(configPath, '.*/', '')].orValue(''))
+        .filter(text, text != '')}
+    config: "${size(configFiles) == 0 ? {} : fromYAML(configFiles[0]).?acmeHTTP01Config.orValue({})}"
+    labelFlag: --acme-http01-solver-extra-labels=
+    flagLabels: >-
+      ${operator.args.filter(a, a.startsWith(labelFlag)).map(a, a.substring(size(labelFlag)).split(',')).flatten()
+        .filter(pair, pair.contains('=')).map(pair, pair.split('=', 2)).distinct()}
+
+  notes:
+  - when: builtIn && issuer == null && size(names) > 0
+    severity: warning
+    message: ${issuerKind} ${issuerName} is not among the inputs or rules, so any HTTP-01 solver pod for Certificate ${object.metadata.name} is not predicted
+    hint: add it to the rules
+    path: spec.issuerRef
+  - when: configPath != '' && size(configFiles) == 0
+    severity: assumption
+    message: cert-manager's configuration file is taken to leave the solver as it is; add its ConfigMap to the rules
+
+  pods:
+  - forEach: used
+    name: "${object.metadata.name}-acme-solver${size(used) > 1 ? '-' + string(item) : ''}"
+    count:
+      max: ${size(chosen.filter(i, i == item))}
+    variables:
+      route: "${has(solvers[item].http01.gatewayHTTPRoute) ? 'gatewayHTTPRoute' : 'ingress'}"
+      at: spec.acme.solvers[${item}].http01.${route}.podTemplate
+      settable: ${route == 'ingress' || version.atLeast('1.16.0')}
+      given: "${settable ? solvers[item].http01[?route].?podTemplate.orValue({}) : {}}"
+      givenSpec: ${given.?spec.orValue({})}
+      ownContext: ${version.atLeast('1.16.0') && has(givenSpec.securityContext)}
+      runtimeClass: ${operator.flags[?'acme-http01-solver-runtime-class-name'].or(config.?solverRuntimeClassName).orValue('')}
+      shared: shared by every Certificate that this solver serves
+    template:
+    - metadata:
+        labels: "${size(flagLabels) > 0 ? flagLabels.transformMapEntry(i, pair, {pair[0]: pair[1]}) : config.?solverExtraLabels.orValue({})}"
+    - metadata:
+        name: cm-acme-http-solver-5d8f7
+        ownerReferences: [{apiVersion: acme.cert-manager.io/v1, kind: Challenge}]
+        labels:
+          acme.cert-manager.io/http-domain: "1234567890"
+          acme.cert-manager.io/http-token: "1234567890"
+          acme.cert-manager.io/http01-solver: "true"
+        annotations:
+          sidecar.istio.io/inject: "false"
+          cluster-autoscaler.kubernetes.io/safe-to-evict: "${version.atLeast('1.14.0') ? optional.of('true') : optional.none()}"
+      spec:
+        automountServiceAccountToken: false
+        enableServiceLinks: false
+        restartPolicy: OnFailure
+        nodeSelector: {kubernetes.io/os: linux}
+        runtimeClassName: "${runtimeClass == '' ? optional.none() : optional.of(runtimeClass)}"
+        securityContext:
+          $if: "!ownContext"
+          runAsNonRoot: >-
+            ${operator.flags[?'acme-http01-solver-run-as-non-root'].optMap(text, text.lowerAscii() in ['true', 't', '1'])
+              .orValue(config.?solverRunAsNonRoot.orValue(true))}
+          seccompProfile: {type: RuntimeDefault}
+    - metadata: ${pick(given.?metadata.orValue({}), ['labels', 'annotations'])}
+      spec: >-
+        ${pick(givenSpec, ['affinity', 'imagePullSecrets', 'nodeSelector', 'priorityClassName', 'serviceAccountName', 'tolerations'] +
+          (ownContext ? ['securityContext'] : []))}
+    containers:
+    - name: acmesolver
+      add:
+        image: >-
+          ${operator.flags[?'acme-http01-solver-image'].or(config.?solverImage).orValue('quay.io/jetstack/cert-manager-acmesolver:v' + version)}
+        imagePullPolicy: IfNotPresent
+        args: [--listen-port=8089]
+        ports: [{name: http, containerPort: 8089}]
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities: {drop: [ALL]}
+          readOnlyRootFilesystem: "${version.atLeast('1.14.0') ? optional.of(true) : optional.none()}"
+      resources:
+      - value:
+          requests:
+            cpu: ${config.?solverResourceRequestCPU.orValue('10m')}
+            memory: ${config.?solverResourceRequestMemory.orValue('64Mi')}
+          limits:
+            cpu: ${config.?solverResourceLimitsCPU.orValue('100m')}
+            memory: ${config.?solverResourceLimitsMemory.orValue('64Mi')}
+      - flags:
+          requests.cpu: acme-http01-solver-resource-request-cpu
+          requests.memory: acme-http01-solver-resource-request-memory
+          limits.cpu: acme-http01-solver-resource-limits-cpu
+          limits.memory: acme-http01-solver-resource-limits-memory
+        note: shared by every solver in the cluster
+      - when: version.atLeast('1.19.0')
+        object: ${issuer}
+        path: ${at}.spec.resources
+        note: ${shared}
+      note: before 1.19.0 only cert-manager's flags set the solver's resources; add its Deployment to the inputs
+    placement:
+    - when: "!settable"
+      note: cert-manager ${version} has no setting for the pod of a Gateway solver; 1.16.0 adds podTemplate
+    - {object: "${issuer}", under: "${at}.spec", note: "${shared}"}
+    - {when: settable, object: "${issuer}", under: "${at}.metadata", field: annotations, note: "${shared}"}
+    approximate:
+    - metadata.name
+    - metadata.labels["acme.cert-manager.io/http-domain"]
+    - metadata.labels["acme.cert-manager.io/http-token"]
+    - spec.containers[acmesolver].args
+    notes:
+    - when: "!version.atLeast('1.19.0') && has(givenSpec.resources)"
+      severity: warning
+      message: cert-manager ${version} ignores the resources in the solver's podTemplate, which 1.19.0 adds
+      containers: [acmesolver]

@@ -1,0 +1,61 @@
+- name: a ScaledJob scales from zero to a hundred
+  objects: |
+    apiVersion: keda.sh/v1alpha1
+    kind: ScaledJob
+    metadata: {name: resize, namespace: media}
+    spec:
+      jobTargetRef:
+        template:
+          spec:
+            containers: [{name: resize, image: resize}]
+  show: [spec.restartPolicy, 'metadata.labels["scaledjob.keda.sh/name"]', "metadata.ownerReferences[0].kind"]
+  want: |
+    pod media/resize, 0 to 100
+      regular resize
+        field spec.jobTargetRef.template.spec.containers[resize].resources
+      spec.restartPolicy: OnFailure
+      metadata.labels["scaledjob.keda.sh/name"]: resize
+      metadata.ownerReferences[0].kind: Job
+  fixes:
+  - container: resize
+    resources: {limits: {memory: 1Gi}}
+    want: |
+      set spec.jobTargetRef.template.spec.containers[resize].resources.limits.memory: 1Gi
+  - field: nodeSelector
+    value: {pool: batch}
+    want: |
+      set spec.jobTargetRef.template.spec.nodeSelector.pool: batch
+
+- name: the bounds count every pod of a Job
+  objects: |
+    apiVersion: keda.sh/v1alpha1
+    kind: ScaledJob
+    metadata: {name: resize}
+    spec:
+      minReplicaCount: 2
+      maxReplicaCount: 5
+      jobTargetRef:
+        parallelism: 4
+        completions: 3
+        template: {spec: {restartPolicy: Never, containers: [{name: resize, image: resize}]}}
+  show: [spec.restartPolicy]
+  want: |
+    pod default/resize, 6 to 15
+      regular resize
+        field spec.jobTargetRef.template.spec.containers[resize].resources
+      spec.restartPolicy: Never
+
+- name: a paused ScaledJob has no minimum, and a Job cannot restart always
+  objects: |
+    apiVersion: keda.sh/v1alpha1
+    kind: ScaledJob
+    metadata: {name: resize, annotations: {autoscaling.keda.sh/paused: "true"}}
+    spec:
+      minReplicaCount: 2
+      jobTargetRef:
+        template: {spec: {restartPolicy: Always, containers: [{name: resize, image: resize}]}}
+  want: |
+    pod default/resize, 0 to 102
+      regular resize
+        field spec.jobTargetRef.template.spec.containers[resize].resources
+      error: the Jobs that KEDA makes are refused, because a Job's restartPolicy must be OnFailure or Never
