@@ -48,6 +48,7 @@ type Evidence struct {
 
 type webhookSpec struct {
 	Configuration     string                `json:"configuration"`
+	Names             []string              `json:"names"`
 	Reinvoke          bool                  `json:"reinvoke"`
 	Keys              []string              `json:"keys"`
 	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector"`
@@ -149,6 +150,7 @@ type layerSpec struct {
 	Merge     string            `json:"merge"`
 	Unset     []string          `json:"unset"`
 	RemovedBy *string           `json:"removedBy"`
+	Invalid   string            `json:"invalid"`
 }
 
 type placementSpec struct {

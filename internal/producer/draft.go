@@ -35,25 +35,33 @@ func (r *run) draft(pod map[string]any) *draft {
 // copyTemplate starts from a pod template in the owner, which is then the
 // setting for all that it holds.
 func (d *draft) copyTemplate(from fieldpath.Path) {
-	for _, part := range []fieldpath.Path{fieldpath.Keys("metadata", "labels"), fieldpath.Keys("metadata", "annotations"), fieldpath.Keys("spec")} {
+	for _, part := range []fieldpath.Path{fieldpath.Keys("metadata", "labels"), fieldpath.Keys("metadata", "annotations")} {
 		if value, _ := from.Join(part).Get(d.object); value != nil {
 			d.pod = part.Set(d.pod, expr.WithoutNulls(value))
 		}
+	}
+	d.settings.fields[Annotations] = d.ownLayer(from.Key("metadata", string(Annotations)))
+	d.copySpec(from.Key("spec"))
+}
+
+// copySpec is copyTemplate for a pod's spec alone.
+func (d *draft) copySpec(from fieldpath.Path) {
+	if value, _ := from.Get(d.object); value != nil {
+		d.pod = fieldpath.Keys("spec").Set(d.pod, expr.WithoutNulls(value))
 	}
 	for _, list := range containerLists {
 		at := fieldpath.Keys("spec", list)
 		containers := d.list(at)
 		for i := range containers {
 			name, _ := at.Index(i).Key("name").Get(d.pod)
-			l := d.ownLayer(from.Join(at.Element(containers, i)).Key("resources"))
+			l := d.ownLayer(from.Key(list).Element(containers, i).Key("resources"))
 			l.content, _ = l.slots[0].path.Get(d.object)
 			d.settings.containers[fmt.Sprint(name)] = &stack{layers: []*layer{l}}
 		}
 	}
 	for _, field := range placementFields {
-		d.settings.fields[field] = d.ownLayer(from.Key("spec", string(field)))
+		d.settings.fields[field] = d.ownLayer(from.Key(string(field)))
 	}
-	d.settings.fields[Annotations] = d.ownLayer(from.Key("metadata", string(Annotations)))
 }
 
 func (d *draft) ownLayer(at fieldpath.Path) *layer {

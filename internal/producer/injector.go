@@ -19,6 +19,8 @@ type Injector struct {
 	Name string
 	// Configuration is the name of its MutatingWebhookConfiguration.
 	Configuration string
+	// Names are those of its webhooks, or their ends.
+	Names []string
 	// Reinvoke is reinvocationPolicy IfNeeded.
 	Reinvoke bool
 
@@ -41,7 +43,7 @@ func (c *Catalogue) Injectors() []Injector {
 	var out []Injector
 	for _, e := range c.entries {
 		if w := e.head.Webhook; w != nil {
-			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e})
+			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Names: w.Names, Reinvoke: w.Reinvoke, entry: e})
 		}
 	}
 	return out
@@ -58,7 +60,7 @@ func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injecti
 	if err != nil {
 		return Injection{Findings: []result.Finding{in.entry.unreadable(err)}}
 	}
-	r := p.start(nil, pod, p.catalogue.namespace(namespace.Name))
+	r := p.start(nil, pod, p.catalogue.admitting(namespace))
 	var injection Injection
 	switch {
 	case !r.scope.True(webhook.When):
@@ -75,8 +77,22 @@ func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injecti
 	return injection
 }
 
+// admitting is a request's namespace as expressions see it. The request knows
+// best, since a Namespace among the inputs only adds to the cluster's.
+func (c *Catalogue) admitting(namespace admit.Namespace) map[string]any {
+	object := c.namespace(namespace.Name)
+	for part, values := range map[string]map[string]string{"labels": namespace.Labels, "annotations": namespace.Annotations} {
+		fields := make(map[string]any, len(values))
+		for key, value := range values {
+			fields[key] = value
+		}
+		object = fieldpath.Keys("metadata", part).Set(object, fields)
+	}
+	return object
+}
+
 // InjectedSettings gives the settings of the containers that the named injector
-// adds to a pod, which may be the pod before or after admission.
+// adds to a pod, which should be the pod as the injector receives it.
 func (c *Catalogue) InjectedSettings(producerName string, pod map[string]any) Settings {
 	i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.name == producerName && e.head.Webhook != nil })
 	if i < 0 {

@@ -18,6 +18,13 @@ const (
 	byBlock = "block"
 )
 
+// What a layer's text does when it is no quantity.
+const (
+	invalidStays   = "stays"
+	invalidRemoves = "removes"
+	invalidVoids   = "voids"
+)
+
 // stack is the sources of one container's resources. Later layers win.
 type stack struct {
 	layers []*layer
@@ -29,6 +36,7 @@ type stack struct {
 type layer struct {
 	merge     string
 	removedBy *string
+	invalid   string
 	// unset lists the texts that count as no value.
 	unset []string
 	// compute gives a layer that nobody can set, from the layers below it.
@@ -57,6 +65,7 @@ func (d *draft) stack(c containerSpec, scope *expr.Scope) *stack {
 			continue
 		}
 		l.merge, l.removedBy, l.unset = choose(scope, spec.Merge, byKey, byList, byBlock), spec.RemovedBy, spec.Unset
+		l.invalid = choose(scope, spec.Invalid, invalidStays, invalidRemoves, invalidVoids)
 		if spec.Value != nil {
 			l.compute = func(below any) any {
 				return scope.With("resources", expr.Merge(map[string]any{}, below)).Render(spec.Value)
@@ -154,7 +163,20 @@ func (l *layer) ignores(value any) bool {
 }
 
 func (l *layer) removes(value any) bool {
+	if l.invalid == invalidRemoves && !isQuantity(value) {
+		return true
+	}
 	return l.removedBy != nil && (value == *l.removedBy || (*l.removedBy == "0" && value == int64(0)))
+}
+
+// voidedBy reports whether a value makes the producer ignore the whole layer.
+func (l *layer) voidedBy(value any) bool {
+	return l.invalid == invalidVoids && value != nil && !isQuantity(value)
+}
+
+func isQuantity(value any) bool {
+	_, err := quantity.Parse(value)
+	return err == nil
 }
 
 // place records the settings of placement fields. The first entry for a field wins.

@@ -116,7 +116,7 @@ func (s *stack) attempt(l *layer, trial map[*layer]any, goal amounts) any {
 		list, name, _ := strings.Cut(key, ".")
 		at := fieldpath.Keys(list, name)
 		// A layer that replaces more than one key must restate the others.
-		affected := slices.ContainsFunc(changed, func(other string) bool {
+		affected := l.voidedBy(own[key]) || slices.ContainsFunc(changed, func(other string) bool {
 			return other == key || l.merge == byBlock || (l.merge == byList && strings.HasPrefix(other, list+"."))
 		})
 		switch {

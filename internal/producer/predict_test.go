@@ -85,12 +85,15 @@ func inject(t *testing.T, catalogue *producer.Catalogue, set *rules.Set, pod pre
 		if injection.Object == nil {
 			continue
 		}
-		before := pod.containers()
+		before, received := pod.containers(), pod.Object
 		pod.Object = injection.Object
 		pod.decode(t)
 		for _, c := range pod.containers() {
-			if !slices.ContainsFunc(before, func(old corev1.Container) bool { return old.Name == c.Name }) {
-				pod.AddedBy[c.Name], pod.injected[c.Name] = injector.Name, catalogue.InjectedSettings(injector.Name, pod.Object)
+			// As in the chain, a container that becomes a sidecar counts as added.
+			if !slices.ContainsFunc(before, func(old corev1.Container) bool {
+				return old.Name == c.Name && (old.RestartPolicy == nil) == (c.RestartPolicy == nil)
+			}) {
+				pod.AddedBy[c.Name], pod.injected[c.Name] = injector.Name, catalogue.InjectedSettings(injector.Name, received)
 			}
 		}
 		if injector.Reinvoke && injector.Inject(pod.Object, namespace).Object != nil {

@@ -40,7 +40,7 @@ func wellShaped(content any) bool {
 
 func (l *layer) over(below, content any) any {
 	fields, _ := content.(map[string]any)
-	if len(fields) == 0 {
+	if len(fields) == 0 || slices.ContainsFunc(slices.Collect(maps.Values(amountsOf(fields))), l.voidedBy) {
 		return below
 	}
 	out := map[string]any{}

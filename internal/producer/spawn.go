@@ -32,6 +32,7 @@ type Pod struct {
 	Object map[string]any
 	Count  result.Count
 	// Producer is the producer's name, and MadeBy the operator in words.
+	// Producer is empty for a guess.
 	Producer, MadeBy string
 	// Via is the kind of workload through which the operator makes the pod, or
 	// empty when it sends the pod itself.
@@ -50,9 +51,14 @@ type Pod struct {
 }
 
 // Spawn predicts the pods of a custom resource, which must have its namespace.
-// known is false when no producer takes its kind.
+// Where no producer takes its kind, they are guessed from the pod templates
+// that it holds. known is false when it holds none.
 func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned, known bool) {
 	entries := c.byOwner[owner.GroupVersionKind().GroupKind()]
+	if len(entries) == 0 {
+		spawned.Pods = c.guess(owner)
+		return spawned, len(spawned.Pods) > 0
+	}
 	var loops []fieldpath.Path
 	for _, e := range entries {
 		p, err := e.load()
@@ -67,7 +73,7 @@ func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned, known bool) 
 			return slices.ContainsFunc(loops, func(pattern fieldpath.Path) bool { return below(at, pattern) })
 		}
 	}
-	return spawned, len(entries) > 0
+	return spawned, true
 }
 
 // spawn adds the producer's pods, and returns where it loops.

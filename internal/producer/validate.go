@@ -155,6 +155,7 @@ func (v *checker) layer(l layerSpec, at fieldpath.Path) {
 	sources := []bool{l.Value != nil, l.Path != "", l.Paths != nil, l.Flags != nil, l.Env != nil}
 	v.need(len(slices.DeleteFunc(sources, func(given bool) bool { return !given })) == 1, at, "needs exactly one of value, path, paths, flags and env")
 	v.oneOf(l.Merge, at.Key("merge"), byKey, byList, byBlock)
+	v.oneOf(l.Invalid, at.Key("invalid"), invalidStays, invalidRemoves, invalidVoids)
 	v.place(l.placeSpec, at)
 	for _, keyed := range []map[string]string{l.Paths, l.Flags, l.Env} {
 		for _, key := range slices.Sorted(maps.Keys(keyed)) {

@@ -11,6 +11,9 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/version"
 	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
@@ -33,6 +36,7 @@ func functions(find Finder) []cel.EnvOption {
 			_, err := quantity.Parse(a[0])
 			return err == nil, nil
 		}, dyn),
+		function("selects", cel.BoolType, selects, dyn, dyn),
 		function("milli", cel.IntType, milli, dyn),
 		function("quantity", text, spell(resource.DecimalSI), cel.IntType),
 		function("binaryQuantity", text, spell(resource.BinarySI), cel.IntType),
@@ -114,6 +118,18 @@ func decoder(encoding string) body {
 		}
 		return types.OptionalNone, nil
 	}
+}
+
+func selects(args []any) (any, error) {
+	var given struct {
+		Selector metav1.LabelSelector `json:"selector"`
+		Labels   labels.Set           `json:"labels"`
+	}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(map[string]any{"selector": args[0], "labels": args[1]}, &given); err != nil {
+		return nil, err
+	}
+	selector, err := metav1.LabelSelectorAsSelector(&given.Selector)
+	return err == nil && selector.Matches(given.Labels), err
 }
 
 func milli(args []any) (any, error) {

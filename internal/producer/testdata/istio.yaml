@@ -1,0 +1,334 @@
+- name: a labelled namespace gets a native sidecar
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+    spec:
+      initContainers: [{name: migrate, image: "migrate:1"}]
+      containers: [{name: web, image: "web:1"}]
+  show:
+  - spec.initContainers[istio-proxy].image
+  - spec.initContainers[istio-init].securityContext.capabilities
+  want: |
+    pod default/web, 1 to 1
+      init istio-init by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      init migrate
+      regular web
+      spec.initContainers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
+      spec.initContainers[istio-init].securityContext.capabilities: {"add":["NET_ADMIN","NET_RAW"],"drop":["ALL"]}
+      assumption: the Istio injector is taken to be version 1.30.3; state yours with --producer istio=VERSION
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+  fixes:
+  - container: istio-proxy
+    resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 1Gi}}
+    want: |
+      set metadata.annotations["sidecar.istio.io/proxyMemoryLimit"]: 1Gi
+      set metadata.annotations["sidecar.istio.io/proxyCPU"]: 100m
+      set metadata.annotations["sidecar.istio.io/proxyMemory"]: 128Mi
+  - container: istio-init
+    resources: {requests: {cpu: 50m, memory: 128Mi}, limits: {cpu: "2", memory: 1Gi}}
+    want: |
+      set metadata.annotations["sidecar.istio.io/proxyCPULimit"]: 2
+      set metadata.annotations["sidecar.istio.io/proxyMemoryLimit"]: 1Gi
+      set metadata.annotations["sidecar.istio.io/proxyCPU"]: 50m
+      set metadata.annotations["sidecar.istio.io/proxyMemory"]: 128Mi
+  - container: istio-proxy
+    resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {cpu: "2", memory: 1Gi, ephemeral-storage: 1Gi}}
+    want: |
+      no setting of the Istio injector can set limits.ephemeral-storage to 1Gi for container istio-proxy
+
+- name: one annotation erases all four defaults
+  versions: {istio: 1.30.3}
+  kubeVersion: 1.32.0
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      annotations:
+        sidecar.istio.io/proxyCPU: "50m"
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      init istio-init by istio: requests.cpu=50m
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      regular istio-proxy by istio: requests.cpu=50m
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+  fixes:
+  - container: istio-proxy
+    resources: {requests: {cpu: 50m}, limits: {memory: 256Mi}}
+    want: |
+      set metadata.annotations["sidecar.istio.io/proxyMemoryLimit"]: 256Mi
+
+- name: a pod label needs no namespace
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      labels: {sidecar.istio.io/inject: "true"}
+      annotations:
+        sidecar.istio.io/interceptionMode: "NONE"
+        sidecar.istio.io/nativeSidecar: "false"
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+      regular istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+
+- name: an ordinary pod in an unknown namespace
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+
+- name: opting out
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      labels: {sidecar.istio.io/inject: "false"}
+    spec:
+      containers: [{name: web, image: "web:1"}]
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: host
+    spec:
+      hostNetwork: true
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+    pod default/host, 1 to 1
+      regular web
+
+- name: a disabled namespace beats the pod label
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: disabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      labels: {sidecar.istio.io/inject: "true"}
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+
+- name: the annotation alone needs the namespace
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      annotations:
+        sidecar.istio.io/inject: "true"
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+      undecided: whether the Istio injector changes this pod depends on the labels of namespace "default", which is not among the rules
+        add the Namespace to the rules; it injects where istio-injection=enabled or istio.io/rev is set
+
+- name: a container of its name is laid over the proxy
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+    spec:
+      containers: [{name: web, image: "web:1"}, {name: istio-proxy, image: auto, resources: {limits: {memory: 256Mi}}}]
+  show:
+  - spec.initContainers[istio-proxy].image
+  want: |
+    pod default/web, 1 to 1
+      init istio-init by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=256Mi
+        field spec.containers[istio-proxy].resources
+      regular web
+      spec.initContainers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+  fixes:
+  - container: istio-proxy
+    resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {cpu: "1", memory: 256Mi}}
+    want: |
+      set spec.containers[istio-proxy].resources.limits.cpu: 1
+
+- name: the ConfigMap of the revision
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio.io/rev: canary}}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: istiod, namespace: istio-system, labels: {app: istiod, istio.io/rev: default}}
+    spec:
+      template:
+        spec:
+          containers:
+          - {name: discovery, image: "example.com/pilot:1.26.0"}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: istiod-canary, namespace: istio-system, labels: {app: istiod, istio.io/rev: canary}}
+    spec:
+      template:
+        spec:
+          containers:
+          - {name: discovery, image: "example.com/pilot:1.30.3"}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: istio-sidecar-injector-canary, namespace: istio-system}
+    data:
+      values: |
+        {"global": {"hub": "example.com", "tag": "1.30.3", "variant": "distroless",
+          "proxy": {"resources": {"requests": {"cpu": "10m"}, "limits": {"cpu": null, "memory": "256Mi"}}}},
+         "pilot": {"cni": {"enabled": true}},
+         "sidecarInjectorWebhook": {"neverInjectSelector": [{"matchLabels": {"batch": "yes"}}]}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+    spec:
+      containers: [{name: web, image: "web:1"}]
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: batch
+      labels: {batch: "yes"}
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  show:
+  - spec.initContainers[istio-validation].image
+  - spec.initContainers[istio-validation].securityContext.capabilities
+  want: |
+    pod default/web, 1 to 1
+      init istio-validation by istio: requests.cpu=10m limits.memory=256Mi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio: requests.cpu=10m limits.memory=256Mi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      spec.initContainers[istio-validation].image: example.com/proxyv2:1.30.3-distroless
+      spec.initContainers[istio-validation].securityContext.capabilities: {"drop":["ALL"]}
+    pod default/batch, 1 to 1
+      regular web
+
+- name: a gateway keeps its own resources
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      labels: {sidecar.istio.io/inject: "true"}
+      annotations:
+        inject.istio.io/templates: "gateway"
+    spec:
+      containers: [{name: istio-proxy, image: auto, resources: {requests: {cpu: 100m}}}]
+  show:
+  - spec.containers[istio-proxy].image
+  - spec.securityContext
+  want: |
+    pod default/web, 1 to 1
+      regular istio-proxy: requests.cpu=100m
+      spec.containers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
+      spec.securityContext: {"sysctls":[{"name":"net.ipv4.ip_unprivileged_port_start","value":"0"}]}
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+
+- name: a custom template is undecided
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      annotations:
+        inject.istio.io/templates: "spire"
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+      undecided: the pod uses Istio's injection template "spire", which is not the stock sidecar or gateway one
+        check the output of istioctl kube-inject instead
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+
+- name: an annotation that is no quantity
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: default, labels: {istio-injection: enabled}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      annotations:
+        sidecar.istio.io/proxyMemory: "2gb"
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      init istio-init by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      error: Istio refuses this pod, because annotation sidecar.istio.io/proxyMemory is not a quantity
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
