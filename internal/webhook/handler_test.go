@@ -71,6 +71,10 @@ func call(t *testing.T, h *Handler, body string) *admissionv1.AdmissionResponse 
 func TestPatchTouchesOnlyWhatChanges(t *testing.T) {
 	h, cluster := newHandler(t)
 	cluster.misses = 3
+	type operation struct {
+		Op, Path string
+		Value    any
+	}
 	var operations []operation
 	if err := json.Unmarshal(call(t, h, review).Patch, &operations); err != nil {
 		t.Fatal(err)

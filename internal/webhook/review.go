@@ -80,7 +80,7 @@ func (h *Handler) mutate(ctx context.Context, req *admissionv1.AdmissionRequest,
 	if len(applied.Changes) == 0 {
 		return resultUnchanged, nil
 	}
-	patch, err := provenPatch(req.Object.Raw, h.edits(pod, applied.Pod))
+	patch, err := provenPatch(pod, h.edits(pod, applied.Pod))
 	if err != nil {
 		return "", err
 	}
