@@ -94,14 +94,27 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 		}
 		fix.Edits = append(fix.Edits, edit)
 	}
-	// A default may fall too, so this compares the container as admitted.
 	for _, admitted := range after.Result.Containers {
-		now := size.Of(admitted.Resources)
-		for _, key := range size.Keys(now) {
-			if had, ok := c.Admitted[key]; ok && admitted.Name == c.Name && had.Cmp(now[key]) > 0 {
-				fix.Notes = append(fix.Notes, fmt.Sprintf("this lowers %s from %s to %s", key, size.Spell(had), size.Spell(now[key])))
-			}
+		if admitted.Name == c.Name {
+			fix.Notes = append(fix.Notes, consequences(c, size.Of(admitted.Resources))...)
 		}
 	}
 	return fix
+}
+
+// consequences compares a container as admitted, since a default may move too.
+func consequences(c *search.Container, now size.Set) []string {
+	var notes []string
+	for _, key := range size.Keys(now) {
+		had, existed := c.Admitted[key]
+		_, given := c.Given()[key]
+		_, limitChanges := c.Amounts[size.Limit(key.Resource)]
+		switch {
+		case had.Cmp(now[key]) > 0:
+			notes = append(notes, fmt.Sprintf("this lowers %s from %s to %s", key, size.Spell(had), size.Spell(now[key])))
+		case !given && limitChanges && key.List == size.Requests && (!existed || !had.Equal(now[key])):
+			notes = append(notes, fmt.Sprintf("%s becomes %s, since a missing request follows its limit", key, size.Spell(now[key])))
+		}
+	}
+	return notes
 }

@@ -83,6 +83,9 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 			text += " Helm 4 needs the podtailor plugin; for Helm 3, put --post-renderer-args=post-render first."
 		}
 		add(result.Step{Text: text, Command: f.postRenderCommand(part.Pod.App)})
+		if part.Pod.Result.Hook != "" && part.Pod.App.Route == source.Helm {
+			add(result.Step{Text: "Use Helm 4: Helm 3 does not pass hooks through a post-renderer."})
+		}
 	}
 	byProfile := way.Route == result.RouteProfile || way.Route == result.RoutePostRender
 	if byProfile && part.Pod.App.Route == source.Helm && f.checker.Options().Inputs.ReleaseName == "" {

@@ -80,6 +80,8 @@ func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
 	case result.StageVAP, result.StageGatekeeper, result.StageKyverno, result.StageLimitRange:
 		reason = fmt.Sprintf("no change to requests and limits that was tried satisfies %s", rule)
 		wayOut = "change what its message names; if it bounds a size without saying how, give one with --size"
+	case result.StageValidation:
+		reason = "the object is invalid, and what it is meant to say is not plain"
 	case result.StageQuota, result.StageCapacity:
 		reason, wayOut = fmt.Sprintf("quota %s is too small, and fix does not shrink a workload to fit one", f.Rule), "raise the quota, or lower the sizes or the replicas"
 	case result.StageScheduler:
@@ -99,7 +101,7 @@ func unrepaired(r repair.Repair, job *proof.Job) result.Unfixed {
 	switch {
 	case r.Finding.Stage == result.StageQuantity && r.Part.App.Route.HasPostRenderer():
 		entry.WayOut = "deploy it through `podtailor post-render --respell`"
-	case r.Finding.Stage == result.StageValues && r.Finding.Hint != "":
+	case r.Finding.Stage != result.StageQuantity && r.Finding.Hint != "":
 		entry.WayOut = r.Finding.Hint
 	}
 	return entry

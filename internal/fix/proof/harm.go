@@ -42,8 +42,14 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 	if len(t.after.Apps) != len(t.Before.Apps) {
 		return &harm{"the edit would add or remove an app", [][]result.Route{byEdit}}
 	}
+	edited := map[*source.App][]*route.Part{}
+	for part, way := range t.draft.Ways {
+		if slices.Contains(byEdit, way.Route) {
+			edited[part.App] = append(edited[part.App], part)
+		}
+	}
 	for i, app := range t.Before.Apps {
-		if others := t.unrelated(ctx, app, t.after.Apps[i]); len(others) > 0 {
+		if others := t.unrelated(ctx, app, t.after.Apps[i], edited[app]); len(others) > 0 {
 			if app.Name != "" {
 				others[0] += ", in app " + app.Name
 			}
@@ -113,19 +119,18 @@ func tailoring(pod *check.Pod) []any {
 var holdsValues = []string{"Application", "ApplicationSet", "HelmRelease", "Kustomization", "ConfigMap", "Secret"}
 
 // unrelated lists what differs in an app's objects without having been asked for.
-func (t *trial) unrelated(ctx context.Context, before, after *source.App) []string {
-	var asked []route.Write
-	for part, way := range t.draft.Ways {
-		switch {
-		case part.App != before || !slices.Contains(byEdit, way.Route):
-		case len(part.Writes) == 0:
+func (t *trial) unrelated(ctx context.Context, before, after *source.App, parts []*route.Part) []string {
+	asked := map[string][]route.Write{}
+	for _, part := range parts {
+		if len(part.Writes) == 0 {
 			return nil // a value that now takes effect goes wherever the chart puts it
-		default:
-			asked = slices.Concat(asked, part.Writes, part.Alike, way.Spills)
+		}
+		for _, w := range slices.Concat(part.Writes, part.Alike, t.draft.Ways[part].Spills) {
+			asked[w.Object.GetName()] = append(asked[w.Object.GetName()], w)
 		}
 	}
 	allowed := func(o *manifest.Object, path fieldpath.Path) bool {
-		return before.Release == nil && slices.Contains(holdsValues, o.GetKind()) || slices.ContainsFunc(asked, func(w route.Write) bool {
+		return before.Release == nil && slices.Contains(holdsValues, o.GetKind()) || slices.ContainsFunc(asked[o.GetName()], func(w route.Write) bool {
 			return len(path) > 0 && route.Same(w.Object, o) && overlap(named(w.Path, o), path)
 		})
 	}

@@ -64,11 +64,12 @@ func (p *Prover) Settle(ctx context.Context, jobs []*Job) (*route.Draft, *check.
 	}
 }
 
-// blame halves its way to the first job that does harm, and takes its route from
+// blame finds the first job that does harm, and takes its route from
 // it. It returns that job's position.
 func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *trial) (int, error) {
-	for end := len(jobs); end-sound > 1; {
-		middle := (sound + end) / 2
+	for end, step := len(jobs), 1; end-sound > 1; step *= 2 {
+		// Harmful jobs tend to come in runs, so the nearest are tried first.
+		middle := min(sound+step, (sound+end)/2)
 		t, err := p.try(ctx, jobs, middle)
 		switch {
 		case err != nil:

@@ -9,15 +9,16 @@ import (
 	"podtailor.dev/podtailor/internal/fix/route"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-// unsettled respells a custom resource's quantity.
+// unsettled respells a custom resource's quantity. A rule is never edited.
 func unsettled(ctx context.Context, run *check.Run, f result.Finding) (Repair, bool) {
 	app, object := route.Holder(appsNamed(run, f), f.Cluster, f.Object)
 	path, err := fieldpath.Parse(f.Path)
-	if app == nil || err != nil || !quantity.IsCustom(object.Object) {
+	if app == nil || err != nil || !quantity.IsCustom(object.Object) || rules.IsRule(object.GroupVersionKind().GroupKind()) {
 		return Repair{}, false
 	}
 	value, _ := path.Get(object.Object)

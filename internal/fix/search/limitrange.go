@@ -66,7 +66,10 @@ func (r limitRange) fit(change Change) Change {
 		}
 		for _, name := range slices.Sorted(maps.Keys(item.Min)) {
 			if item.Type == corev1.LimitTypePod {
-				change = r.podAtLeast(change, name, item.Min[name])
+				change = r.podAtLeast(change, size.Request(name), item.Min[name])
+				if total(change, size.Limit(name)) > 0 {
+					change = r.podAtLeast(change, size.Limit(name), item.Min[name])
+				}
 			} else {
 				change = atLeast(size.Request(name), item.Min[name], r.rule)(change)
 			}
@@ -116,7 +119,9 @@ func (r limitRange) podAtMost(change Change, name corev1.ResourceName, most reso
 	for _, inits := range []bool{false, true} {
 		// Init containers count alone, so the others are fitted without them.
 		counted := change
-		counted.Containers = slices.DeleteFunc(slices.Clone(change.Containers), func(c Container) bool { return c.role == result.Init && !inits })
+		if !inits {
+			counted = change.withoutInits()
+		}
 		share := thousandths(most) / total(counted, key)
 		change = change.each(func(c *Container) {
 			if n := c.effective(key); n != nil && share < 1 && (inits || c.role != result.Init) {
@@ -127,23 +132,31 @@ func (r limitRange) podAtMost(change Change, name corev1.ResourceName, most reso
 	return change
 }
 
-// podAtLeast adds what is missing to the first regular container.
-func (r limitRange) podAtLeast(change Change, name corev1.ResourceName, least resource.Quantity) Change {
-	key := size.Request(name)
-	if total(change, key) >= thousandths(least) {
+// podAtLeast adds what is missing to the first regular container that has the
+// key, or else to the first.
+func (r limitRange) podAtLeast(change Change, key size.Key, least resource.Quantity) Change {
+	running := change.withoutInits()
+	if total(change, key) >= thousandths(least) || len(running.Containers) == 0 {
 		return change
 	}
-	running := change
-	running.Containers = slices.DeleteFunc(slices.Clone(change.Containers), func(c Container) bool { return c.role == result.Init })
-	missing := thousandths(least) - total(running, key)
+	chosen := running.Containers[len(running.Containers)-1]
+	for _, c := range slices.Backward(running.Containers) {
+		if c.role == result.Regular && (c.effective(key) != nil || chosen.effective(key) == nil) {
+			chosen = c
+		}
+	}
+	amount := thousandths(least) - total(running, key)
+	if n := chosen.effective(key); n != nil {
+		amount += thousandths(n.Value)
+	}
 	return change.each(func(c *Container) {
-		if c.role != result.Regular || missing == 0 {
-			return
+		if c.Name == chosen.Name {
+			c.move(key, rounded(key.Resource, amount, math.Ceil), r.rule, "the pod minimum of "+r.rule.String())
 		}
-		if n := c.effective(key); n != nil {
-			missing += thousandths(n.Value)
-		}
-		c.move(key, rounded(name, missing, math.Ceil), r.rule, "the pod minimum of "+r.rule.String())
-		missing = 0
 	})
+}
+
+func (ch Change) withoutInits() Change {
+	ch.Containers = slices.DeleteFunc(slices.Clone(ch.Containers), func(c Container) bool { return c.role == result.Init })
+	return ch
 }

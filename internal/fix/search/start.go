@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (s *search) unchanged(stated size.Stated) Change {
 		}
 		c.sources = size.Sources{Stated: stated.For(name), Own: c.Own, Namespace: s.namespaceDefaults(), Producer: map[size.Key]size.Number{}}
 		for key, q := range size.Of(s.pod.Settings(name).Defaults(name)) {
-			c.sources.Producer[key] = size.Number{Value: q, Source: "the default of whoever adds the container"}
+			c.sources.Producer[key] = size.Number{Value: q, Source: "the default of " + cmp.Or(s.pod.Admitted.AddedBy[name], s.pod.Result.MadeBy)}
 		}
 		change.Containers = append(change.Containers, c)
 	}

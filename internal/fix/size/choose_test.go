@@ -1,0 +1,50 @@
+package size
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+func TestChooseTakesTheFirstSourceThatFits(t *testing.T) {
+	request, limit := Request(corev1.ResourceMemory), Limit(corev1.ResourceMemory)
+	from := func(source, amount string) map[Key]Number {
+		n := Number{Value: resource.MustParse(amount), Source: source}
+		return map[Key]Number{request: n, limit: n}
+	}
+	own := Set{request: resource.MustParse("1Gi")}
+	stated, namespace, producer := from("--size", "2Gi"), from("the namespace", "3Gi"), from("the producer", "4Gi")
+	for _, test := range []struct {
+		name        string
+		sources     Sources
+		key         Key
+		other, want string
+	}{
+		{"stated", Sources{stated, own, namespace, producer}, limit, "1Gi", "2Gi: --size"},
+		{"other half", Sources{nil, own, namespace, producer}, limit, "1Gi", "1Gi: a copy of the container's request"},
+		{"namespace", Sources{nil, nil, namespace, producer}, limit, "", "3Gi: the namespace"},
+		{"producer", Sources{Producer: producer}, limit, "", "4Gi: the producer"},
+		{"guess", Sources{}, limit, "", "512Mi: a guess"},
+		{"no zero", Sources{Own: Set{request: {}}}, limit, "0", "512Mi: a guess"},
+		{"no limit below the request", Sources{Stated: from("--size", "64Mi"), Own: own}, limit, "1Gi", "1Gi: a copy of the container's request"},
+		{"no request above the limit", Sources{Stated: stated}, request, "64Mi", "64Mi: the limit"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			var other *Number
+			if test.other != "" {
+				other = &Number{Value: resource.MustParse(test.other)}
+			}
+			n, _ := test.sources.Choose(test.key, other)
+			if got := Spell(n.Value) + ": " + n.Source; got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestChooseGuessesNoDevice(t *testing.T) {
+	if n, ok := (Sources{}).Choose(Limit("example.com/gpu"), nil); ok {
+		t.Errorf("got %v", n)
+	}
+}
