@@ -17,10 +17,14 @@ import (
 func (f *fixer) record(before *check.Run, answers []search.Answer, jobs []*proof.Job) {
 	twins := proof.Twins(before, f.run)
 	f.obstacles = map[*check.Pod][]result.Unfixed{}
+	wayOut := "give other sizes with --size, or change the rule"
+	if len(f.Want) > 0 {
+		wayOut = "change the wanted profile, or " + wayOut
+	}
 	for i, pod := range before.Pods {
 		a := answers[i]
 		if len(a.Obstacles) > 0 {
-			f.obstacles[twins[pod]] = []result.Unfixed{{Subject: subjectOf(pod), Reasons: a.Obstacles, WayOut: otherSizes}}
+			f.obstacles[twins[pod]] = []result.Unfixed{{Subject: subjectOf(pod), Reasons: a.Obstacles, WayOut: wayOut}}
 		}
 		for _, conflict := range a.Conflicts {
 			if !slices.ContainsFunc(f.conflicts, conflict.Same) {
@@ -49,7 +53,7 @@ func (f *fixer) record(before *check.Run, answers []search.Answer, jobs []*proof
 			}
 		}
 		if job.Why != "" {
-			f.obstacles[after] = append(f.obstacles[after], result.Unfixed{Subject: subjectOf(job.Pod), Reasons: []string{job.Why}, WayOut: otherSizes})
+			f.obstacles[after] = append(f.obstacles[after], result.Unfixed{Subject: subjectOf(job.Pod), Reasons: []string{job.Why}, WayOut: wayOut})
 		}
 		if was, is := job.Pod.Result.QOS, after.Result.QOS; was != is && first < len(f.report.Fixes) {
 			fix := &f.report.Fixes[len(f.report.Fixes)-1]

@@ -13,8 +13,6 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 )
 
-const otherSizes = "give other sizes with --size, or change the rule"
-
 // unfixed lists all that still stands, each with its reason.
 func (f *fixer) unfixed() []result.Unfixed {
 	list := f.report.Unfixed
