@@ -23,6 +23,12 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, in := range inputs {
 		group.Go(func() (err error) {
+			// Upstream code expects objects that a server has let through.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = in.object.Errorf(nil, "podtailor failed on this object, which is a bug: %v", cause)
+				}
+			}()
 			if err = groupCtx.Err(); err == nil {
 				judged[i], err = cl.Judge(groupCtx, in.app, in.object)
 			}

@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -95,7 +94,12 @@ func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
 	}
 	seen := result.Observed{Running: p.running, Pending: p.pending, Missing: p.missing}
 	if pod.Spawned != nil {
-		seen.Missing = max(r.Count.Min-d.ward.like(pod), 0)
+		// The patient's counts are over all kinds of pod that its operator makes.
+		existing := d.ward.like(pod)
+		if p.unplaced == nil || !resembles(p.unplaced, pod) {
+			seen.Pending = 0
+		}
+		seen.Running, seen.Missing = max(existing-seen.Pending, 0), max(r.Count.Min-existing, 0)
 	}
 	r.Observed = &seen
 
@@ -116,7 +120,7 @@ func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
 			}
 		}
 	}
-	if seen.Pending > 0 && !has(result.StageScheduler) && (pod.Spawned == nil || p.sample != nil && resembles(p.sample, pod)) {
+	if seen.Pending > 0 && !has(result.StageScheduler) {
 		r.Findings = append(r.Findings, reported(result.StageScheduler, p.notScheduled))
 	}
 	for i := range r.Findings {
@@ -160,18 +164,13 @@ func (w *ward) like(pod *check.Pod) (n int64) {
 // resembles compares the labels that say which instance and which part of it a
 // pod is. The others hold hashes, ordinals and state, which differ.
 func resembles(existing *corev1.Pod, pod *check.Pod) bool {
-	shared := 0
 	for key, value := range pod.Admitted.Pod.Labels {
-		if value == pod.Owner.GetName() || strings.HasSuffix(key, "/component") || key == "app.kubernetes.io/name" {
-			if existing.Labels[key] != value {
-				return false
-			}
-			shared++
+		identifies := value == pod.Owner.GetName() || strings.HasSuffix(key, "/component") || key == "app.kubernetes.io/name"
+		if identifies && existing.Labels[key] != value {
+			return false
 		}
 	}
-	return shared > 0 || len(pod.Admitted.Pod.Labels) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(pod.Admitted.Pod.Labels)), func(key string) bool {
-		return existing.Labels[key] == pod.Admitted.Pod.Labels[key]
-	})
+	return true
 }
 
 // finish finds the cures, and puts what is stuck first.

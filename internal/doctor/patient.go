@@ -33,7 +33,8 @@ type patient struct {
 	refusalIsCurrent bool
 
 	running, pending int64
-	// notScheduled is the scheduler's word on a pending pod.
+	// unplaced is a pending pod, and notScheduled the scheduler's word on it.
+	unplaced     *corev1.Pod
 	notScheduled string
 	// sample is the newest pod.
 	sample *corev1.Pod
@@ -89,7 +90,7 @@ func (p *patient) observePod(pod *corev1.Pod) {
 	i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
 	if i >= 0 && pod.Spec.NodeName == "" {
 		p.pending++
-		p.notScheduled = pod.Status.Conditions[i].Message
+		p.unplaced, p.notScheduled = pod, pod.Status.Conditions[i].Message
 	} else {
 		p.running++
 	}

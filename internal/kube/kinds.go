@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/client-go/kubernetes/scheme"
 	_ "k8s.io/kubernetes/pkg/apis/apps/install"  // registers types, defaults and conversions
 	_ "k8s.io/kubernetes/pkg/apis/batch/install" // likewise
 	_ "k8s.io/kubernetes/pkg/apis/core/install"  // likewise
@@ -21,7 +22,8 @@ import (
 // IsBuiltIn reports whether Kubernetes itself serves, or once served, a group.
 // A custom resource's group must hold a dot.
 func IsBuiltIn(group string) bool {
-	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && group != "sparkoperator.k8s.io"
+	return !strings.Contains(group, ".") || scheme.Scheme.IsGroupRegistered(group) ||
+		group == "apiextensions.k8s.io" || group == "apiregistration.k8s.io"
 }
 
 // IsWorkload reports whether a kind is a Pod or a built-in owner of pods, in

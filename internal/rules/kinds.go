@@ -53,13 +53,19 @@ func (s *Set) Place(objects []*manifest.Object, namespace string) []*manifest.Ob
 			scopes[kind] = s.scopeOf(kind)
 		}
 		switch placed[i] = o; {
-		case scopes[kind] == namespaced:
+		case scopes[kind] == namespaced && namesNoNamespace(o):
 			placed[i] = o.InNamespace(namespace)
 		case scopes[kind] == clusterWide && o.GetNamespace() != "":
 			placed[i] = o.Holding(fieldpath.Keys("metadata", "namespace").Delete(o.Object))
 		}
 	}
 	return placed
+}
+
+// namesNoNamespace is false for one of the wrong type, which decoding reports.
+func namesNoNamespace(o *manifest.Object) bool {
+	value, _ := fieldpath.Keys("metadata", "namespace").Get(o.Object)
+	return value == nil || value == ""
 }
 
 type scope int
