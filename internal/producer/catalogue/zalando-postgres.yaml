@@ -102,9 +102,9 @@ spec:
         ${size(spec.?tolerations.orValue([])) > 0 ? optional.of(spec.tolerations) :
           size(maps.toleration) > 0 ? optional.of(dyn([pick(maps.toleration, ['key', 'operator', 'value', 'effect'])])) : optional.none()}
     identity:
-      runAsUser: ${spec.?spiloRunAsUser.or(options.?spilo_runasuser).optMap(n, int(n))}
-      runAsGroup: ${spec.?spiloRunAsGroup.or(options.?spilo_runasgroup).optMap(n, int(n))}
-      fsGroup: ${spec.?spiloFSGroup.or(options.?spilo_fsgroup).optMap(n, int(n))}
+      runAsUser: ${spec.?spiloRunAsUser.or(options.?spilo_runasuser).optMap(n, int(dyn(n)))}
+      runAsGroup: ${spec.?spiloRunAsGroup.or(options.?spilo_runasgroup).optMap(n, int(dyn(n)))}
+      fsGroup: ${spec.?spiloFSGroup.or(options.?spilo_fsgroup).optMap(n, int(dyn(n)))}
     spiloContext:
       allowPrivilegeEscalation: ${switches.spilo_allow_privilege_escalation}
       privileged: ${switches.spilo_privileged}
@@ -153,10 +153,10 @@ spec:
     count: {min: "${replicas}", max: "${replicas}"}
     variables:
       asked: ${spec.?numberOfInstances.orValue(1)}
-      most: ${int(options.?max_instances.orValue(-1))}
+      most: ${options.?max_instances.optMap(n, int(dyn(n))).orValue(-1)}
       replicas: >-
         ${annotations[?options.?ignore_instance_limits_annotation_key.orValue('')].orValue('') == 'true' || (has(spec.standby) && asked == 1) ? asked :
-          math.greatest(most >= 0 ? math.least(int(asked), most) : int(asked), int(options.?min_instances.orValue(-1)))}
+          math.greatest(most >= 0 ? math.least(int(asked), most) : int(asked), options.?min_instances.optMap(n, int(dyn(n))).orValue(-1))}
       apartFrom: ${labels}
       # By precedence: the cluster's own sidecars, the operator's, and those that the operator names by image alone.
       ownSidecars: >-
@@ -316,7 +316,8 @@ spec:
     variables:
       pooler: "${name}-pooler${item == 'replica' ? '-repl' : ''}"
       given: ${spec.?connectionPooler.orValue({})}
-      replicas: ${math.greatest(1, int(given.?numberOfInstances.orValue(math.greatest(flat ? 1:2, int(options.?connection_pooler_number_of_instances.orValue(2))))))}
+      replicas: >-
+        ${math.greatest(1, given.?numberOfInstances.orValue(math.greatest(flat ? 1 : 2, options.?connection_pooler_number_of_instances.optMap(n, int(dyn(n))).orValue(2))))}
       own: {application: db-connection-pooler, connection-pooler: "${pooler}"}
       apartFrom: ${merge(selector, own)}
     template:

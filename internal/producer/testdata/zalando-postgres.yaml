@@ -144,6 +144,8 @@
     kind: ConfigMap
     metadata: {name: settings, namespace: db}
     data:
+      max_instances: "-1"
+      min_instances: "2"
       default_memory_request: 100Mi
       default_memory_limit: 1Gi
       set_memory_request_to_limit: "true"
@@ -155,7 +157,7 @@
       additional_pod_capabilities: sys_nice
   show: [metadata.labels.cost, metadata.labels.other, spec.tolerations, spec.affinity, spec.securityContext, "spec.containers[0].image", "spec.containers[0].securityContext"]
   want: |
-    pod shop/orders, 1 to 1
+    pod shop/orders, 2 to 2
       regular postgres by zalando-postgres: requests.memory=1Gi limits.memory=1Gi
         field spec.resources
       metadata.labels.cost: a

@@ -1,0 +1,250 @@
+apiVersion: podtailor.dev/v1alpha1
+kind: PodProducer
+metadata:
+  name: knative
+spec:
+  title: Knative Serving
+  owners:
+  - {group: serving.knative.dev, kind: Service}
+  - {group: serving.knative.dev, kind: Configuration}
+  evidence:
+    repository: github.com/knative/serving
+    files:
+    - pkg/reconciler/revision/resources/queue.go
+    - pkg/reconciler/revision/resources/deploy.go
+    - pkg/reconciler/revision/resources/meta.go
+    - pkg/apis/serving/v1/revision_defaults.go
+    - pkg/apis/serving/fieldmask.go
+    - pkg/apis/config/features.go
+    - pkg/deployment/config.go
+    read: [1.19.0, 1.23.0]
+    limits:
+    - Only the newest revision is predicted. Older ones that still get traffic run beside it.
+    - Knative replaces each image's tag with its digest, which only the registry knows.
+    - Configuration is read from the ConfigMaps, not from a KnativeServing, and without runtime-class-name.
+    - Feature flags are checked for the fields of the pod's spec, not for volumes or the fields of containers.
+  version:
+    assume: 1.23.0
+    oldest: 1.19.0
+  operator:
+    images: [knative.dev/serving/cmd/controller]
+    labels:
+    - {app.kubernetes.io/name: knative-serving, app.kubernetes.io/component: controller}
+    container: controller
+  types:
+  - {path: spec.template, type: PodTemplateSpec}
+  - {path: spec.template.spec.timeoutSeconds, type: Integer}
+
+  variables:
+    name: ${object.metadata.name}
+    given: ${object.?spec.?template.?spec.orValue({})}
+    metadata: ${object.?spec.?template.?metadata.orValue({})}
+    annotations: ${metadata.?annotations.orValue({})}
+    revision: ${metadata.?name.orValue(name + '-00001')}
+    home: "${operator.found ? operator.namespace : 'knative-serving'}"
+    deploymentMap: ${lookup('', 'ConfigMap', home, 'config-deployment')}
+    defaultsMap: ${lookup('', 'ConfigMap', home, 'config-defaults')}
+    featuresMap: ${lookup('', 'ConfigMap', home, 'config-features')}
+    deployment: "${deploymentMap == null ? {} : deploymentMap.?data.orValue({})}"
+    defaults: "${defaultsMap == null ? {} : defaultsMap.?data.orValue({})}"
+    features: "${(featuresMap == null ? {} : featuresMap.?data.orValue({})).transformMap(key, value, string(value).lowerAscii())}"
+    autoscaler: ${lookup('', 'ConfigMap', home, 'config-autoscaler').?data.orValue({})}
+    scale: >-
+      ${['min', 'max'].map(end, cel.bind(n, string(annotations[?('autoscaling.knative.dev/' + end + '-scale')]
+        .or(annotations[?('autoscaling.knative.dev/' + end + 'Scale')]).or(autoscaler[?(end + '-scale')]).orValue('')), n.matches('^[0-9]{1,9}$') ? int(n) : 0))}
+
+    secure: "${features[?'secure-pod-defaults'].orValue('') in ['enabled', 'allowrootbounded']}"
+    # The feature flag of each field of the pod's spec that needs one.
+    gates: >-
+      ${['affinity', 'tolerations', 'nodeSelector', 'topologySpreadConstraints', 'runtimeClassName', 'priorityClassName', 'schedulerName', 'securityContext',
+         'hostAliases', 'hostIPC', 'hostPID', 'hostNetwork', 'shareProcessNamespace', 'dnsPolicy', 'dnsConfig', 'initContainers']
+        .transformMapEntry(i, field, {field: 'kubernetes.podspec-' + (field == 'initContainers' ? 'init-containers' : field.lowerAscii())})}
+    closed: ${gates.map(field, field).sort().filter(field, !(features[?gates[field]].orValue('') in ['enabled', 'allowed']))}
+    blocked: >-
+      ${closed.filter(field, optional.ofNonZeroValue(given[?field].orValue('')).hasValue() &&
+        !(field == 'securityContext' && secure && given.securityContext.all(key, key == 'seccompProfile')))}
+
+    # Each container with its name as Knative completes it, and its path in the template.
+    entries: >-
+      ${[['containers', 'container-name-template', 'user-container'], ['initContainers', 'init-container-name-template', 'init-container']].map(kind,
+        cel.bind(all, given[?kind[0]].orValue([]), cel.bind(base, defaults[?kind[1]].orValue(kind[2]).replace('{{.Name}}', name),
+          all.transformList(i, c, cel.bind(unnamed, c.?name.orValue('') == '', {
+            'name': dyn(!unnamed ? c.name : size(all) == 1 ? base : base + '-' + string(size(all.slice(0, i).filter(o, o.?name.orValue('') == '')))),
+            'at': dyn(kind[0] + '[' + (unnamed ? string(i) : 'name="' + c.name + '"') + ']'),
+            'init': dyn(kind[0] == 'initContainers'),
+            'serves': dyn(kind[0] == 'containers' && (size(all) == 1 || size(c.?ports.orValue([])) > 0)),
+            'own': dyn(c)}))))).flatten()}
+    serving: "${entries.filter(e, e.serves).first().orValue({'name': dyn(''), 'own': dyn({})})}"
+    port: ${serving.own.?ports[?0].?containerPort.orValue(8080)}
+    queuePort: "${serving.own.?ports[?0].?name.orValue('') == 'h2c' ? 8013 : 8012}"
+    writable: ${given.?volumes.orValue([]).filter(v, has(v.emptyDir) || has(v.persistentVolumeClaim) || has(v.ephemeral)).map(v, v.?name.orValue(''))}
+    prefix: queue.sidecar.serving.knative.dev/
+    percentage: ${string(annotations[?(prefix + 'resource-percentage')].or(annotations[?(prefix + 'resourcePercentage')]).orValue(''))}
+    # The range of a share of the serving container's resources.
+    ranges:
+      requests: {cpu: [25m, 100m], memory: [50Mi, 200Mi]}
+      limits: {cpu: [40m, 500m], memory: [200Mi, 500Mi]}
+
+  pods:
+  - name: ${name}
+    via: Deployment
+    count:
+      min: ${scale[0]}
+      max: "${scale[1] > 0 ? optional.of(scale[1]) : optional.none()}"
+    template:
+    - metadata:
+        labels: {app: "${revision}"}
+        annotations: ${annotations.transformMap(key, value, !key.startsWith('autoscaling.knative.dev'), value)}
+      spec:
+        enableServiceLinks: "${defaults[?'enable-service-links'].orValue('false').lowerAscii() != 'false'}"
+        terminationGracePeriodSeconds: "${given.?timeoutSeconds.orValue(0) > 0 ? given.timeoutSeconds : int(defaults[?'revision-timeout-seconds'].orValue('300'))}"
+        affinity:
+          $if: "!has(given.affinity) && deployment[?'default-affinity-type'].orValue('') != 'none'"
+          podAntiAffinity:
+            preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector: {matchLabels: {serving.knative.dev/revision: "${revision}"}}
+        initContainers: "${optional.ofNonZeroValue(entries.filter(e, e.init).map(e, {'name': e.name}))}"
+        containers: "${entries.filter(e, !e.init).map(e, {'name': e.name})}"
+    - metadata:
+        labels: ${metadata.?labels}
+      spec: ${omit(given, ['containers', 'initContainers', 'containerConcurrency', 'timeoutSeconds', 'responseStartTimeoutSeconds', 'idleTimeoutSeconds'])}
+    - metadata:
+        ownerReferences: [{name: "${revision}-deployment"}]
+        labels:
+          serving.knative.dev/service: "${object.kind == 'Service' ? optional.of(name) : optional.none()}"
+          serving.knative.dev/configuration: ${name}
+          serving.knative.dev/configurationGeneration: "1"
+          serving.knative.dev/revision: ${revision}
+        annotations:
+          kubectl.kubernetes.io/default-container: ${optional.ofNonZeroValue(serving.name)}
+    containers:
+    - forEach: entries
+      name: ${each.name}
+      add: "${omit(each.own, ['name', 'volumeMounts'] + (each.serves ? ['ports'] : []) + (each.init || each.own.?readinessProbe.?exec.hasValue() ? [] : ['readinessProbe']))}"
+      append:
+        volumeMounts: "${each.own.?volumeMounts.orValue([]).map(m, each.init || m.?name.orValue('') in writable ? m : merge(m, {'readOnly': true}))}"
+      resources:
+      - when: "!each.init"
+        object: ${defaultsMap}
+        paths:
+          requests.cpu: data.revision-cpu-request
+          requests.memory: data.revision-memory-request
+          requests.ephemeral-storage: data.revision-ephemeral-storage-request
+          limits.cpu: data.revision-cpu-limit
+          limits.memory: data.revision-memory-limit
+          limits.ephemeral-storage: data.revision-ephemeral-storage-limit
+        note: for every revision
+      - path: spec.template.spec.${each.at}.resources
+    - forEach: entries.filter(e, !e.init)
+      name: ${each.name}
+      add:
+        terminationMessagePolicy: FallbackToLogsOnError
+        lifecycle: {preStop: {httpGet: {path: /wait-for-drain, port: 8022}}}
+        livenessProbe:
+          $if: each.serves && has(each.own.livenessProbe)
+          httpGet: {$if: has(each.own.livenessProbe.httpGet), port: "${port}"}
+          tcpSocket: {$if: has(each.own.livenessProbe.tcpSocket), port: "${port}"}
+      append:
+        ports: [{$if: each.serves, name: user-port, containerPort: "${port}"}]
+        env:
+        - {$if: each.serves, name: PORT, value: "${string(port)}"}
+        - {name: K_REVISION, value: "${revision}"}
+        - {name: K_CONFIGURATION, value: "${name}"}
+        - {name: K_SERVICE, value: "${object.kind == 'Service' ? name : ''}"}
+    - forEach: entries.filter(e, secure)
+      name: ${each.name}
+      add:
+        securityContext:
+          allowPrivilegeEscalation: false
+          seccompProfile: {$if: "!given.?securityContext.?seccompProfile.hasValue()", type: RuntimeDefault}
+          capabilities:
+            $if: "!each.own.?securityContext.?capabilities.hasValue()"
+            drop: [ALL]
+            add: "${each.own.?ports.orValue([]).exists(p, p.?containerPort.orValue(0) < 1024) ? optional.of(['NET_BIND_SERVICE']) : optional.none()}"
+          runAsNonRoot: "${features['secure-pod-defaults'] == 'enabled' && !given.?securityContext.?runAsNonRoot.hasValue() ? optional.of(true) : optional.none()}"
+    - name: queue-proxy
+      add:
+        image: ${deployment[?'queue-sidecar-image'].or(deployment.?queueSidecarImage).orValue('gcr.io/knative-releases/knative.dev/serving/cmd/queue:v' + version)}
+        ports:
+        - {name: http-autometric, containerPort: 9090}
+        - {name: http-usermetric, containerPort: 9091}
+        - {name: queue-port, containerPort: "${queuePort}"}
+        - {name: https-port, containerPort: 8112}
+        readinessProbe:
+          httpGet: {port: "${queuePort}", httpHeaders: [{name: K-Network-Probe, value: queue}]}
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities: {drop: [ALL]}
+          readOnlyRootFilesystem: true
+          runAsNonRoot: true
+          seccompProfile: {type: RuntimeDefault}
+      resources:
+      - value: {requests: {cpu: 25m}}
+      - when: features[?'queueproxy.resource-defaults'].orValue('') == 'enabled'
+        value: {requests: {memory: 400Mi}, limits: {cpu: "1", memory: 800Mi}}
+      - object: ${deploymentMap}
+        paths:
+          requests.cpu: data.queueSidecarCPURequest
+          requests.memory: data.queueSidecarMemoryRequest
+          requests.ephemeral-storage: data.queueSidecarEphemeralStorageRequest
+          limits.cpu: data.queueSidecarCPULimit
+          limits.memory: data.queueSidecarMemoryLimit
+          limits.ephemeral-storage: data.queueSidecarEphemeralStorageLimit
+        note: for every revision
+      - object: ${deploymentMap}
+        paths:
+          requests.cpu: data.queue-sidecar-cpu-request
+          requests.memory: data.queue-sidecar-memory-request
+          requests.ephemeral-storage: data.queue-sidecar-ephemeral-storage-request
+          limits.cpu: data.queue-sidecar-cpu-limit
+          limits.memory: data.queue-sidecar-memory-limit
+          limits.ephemeral-storage: data.queue-sidecar-ephemeral-storage-limit
+        note: for every revision
+      - when: percentage.matches('^[0-9]{0,3}[.]?[0-9]+$')
+        value: >-
+          ${cel.bind(whole, pod.spec.containers.filter(c, c.name == serving.name).first().?resources.orValue({}),
+            ranges.transformMap(list, keys, keys.transformMap(key, range, isQuantity(whole[?list][?key].orValue('')) && milli(whole[list][key]) > 0,
+              cel.bind(share, math.greatest(milli(range[0]), math.least(milli(range[1]), int(double(milli(whole[list][key])) * (double(percentage) / 100.0)))),
+                key == 'cpu' ? quantity(share) : binaryQuantity(share)))))}
+      - paths:
+          requests.cpu: spec.template.metadata.annotations["${prefix}cpu-resource-request"]
+          requests.memory: spec.template.metadata.annotations["${prefix}memory-resource-request"]
+          requests.ephemeral-storage: spec.template.metadata.annotations["${prefix}ephemeral-storage-resource-request"]
+          limits.cpu: spec.template.metadata.annotations["${prefix}cpu-resource-limit"]
+          limits.memory: spec.template.metadata.annotations["${prefix}memory-resource-limit"]
+          limits.ephemeral-storage: spec.template.metadata.annotations["${prefix}ephemeral-storage-resource-limit"]
+    # A field that is in use shows that its flag is on, when config-features is not there to tell.
+    placement:
+    - field: tolerations
+      when: "'tolerations' in closed && !(featuresMap == null && has(given.tolerations))"
+      note: Knative takes tolerations only once ${gates.tolerations} is enabled in ConfigMap config-features
+    - field: nodeSelector
+      when: "'nodeSelector' in closed && !(featuresMap == null && has(given.nodeSelector))"
+      note: Knative takes a node selector only once ${gates.nodeSelector} is enabled in ConfigMap config-features
+    - field: affinity
+      when: "'affinity' in closed && !(featuresMap == null && has(given.affinity))"
+      note: Knative takes affinity only once ${gates.affinity} is enabled in ConfigMap config-features
+    - under: spec.template.spec
+    - {field: annotations, under: spec.template.metadata}
+    approximate:
+    - metadata.labels.app
+    - metadata.labels["serving.knative.dev/revision"]
+    - metadata.labels["serving.knative.dev/configurationGeneration"]
+    - spec.containers[name="${serving.name}"].image
+    - spec.containers[queue-proxy].image
+    - spec.containers[queue-proxy].env
+    - spec.containers[queue-proxy].readinessProbe
+    notes:
+    - when: featuresMap != null && size(blocked) > 0
+      severity: error
+      message: Knative refuses ${blocked.join(', ')} in a revision, because ConfigMap config-features does not enable ${blocked.map(field, gates[field]).join(', ')}
+      path: spec.template.spec.${blocked[0]}
+    - when: featuresMap == null && size(blocked) > 0
+      severity: assumption
+      message: ConfigMap config-features is taken to enable ${blocked.map(field, gates[field]).join(', ')}, which Knative does not by default; add it to the rules
+    - when: deploymentMap == null
+      severity: assumption
+      message: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules

@@ -1,0 +1,289 @@
+apiVersion: podtailor.dev/v1alpha1
+kind: PodProducer
+metadata:
+  name: strimzi
+spec:
+  title: the Strimzi cluster operator
+  owners:
+  - {group: kafka.strimzi.io, kind: Kafka}
+  - {group: kafka.strimzi.io, kind: KafkaNodePool}
+  evidence:
+    repository: github.com/strimzi/strimzi-kafka-operator
+    files:
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaCluster.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaPool.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/EntityOperator.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/CruiseControl.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaExporter.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/WorkloadUtils.java
+    - api/src/main/java/io/strimzi/plugin/security/profiles/impl/RestrictedPodSecurityProvider.java
+    read: [0.46.0, 0.48.0, 0.49.0, 1.0.0, 1.2.0]
+    limits:
+    - Brokers are predicted from KafkaNodePools. A Kafka without them, as with ZooKeeper before 0.46.0, is undecided, and so is a custom pod security provider.
+    - On OpenShift the operator leaves out fsGroup, which is predicted all the same.
+    - The operator's own variables, configuration volumes and certificate volumes are left out.
+    - KafkaConnect, KafkaMirrorMaker2 and KafkaBridge are not predicted.
+  version:
+    assume: 1.2.0
+    oldest: 0.46.0
+    from: ["${beta ? '0.51.0' : ''}"]
+  operator:
+    images: [strimzi/operator]
+    labels:
+    - {app: strimzi}
+    container: strimzi-cluster-operator
+    # An entity operator runs the same image.
+    when: >-
+      !operator.args.exists(a, a.endsWith('topic_operator_run.sh') || a.endsWith('user_operator_run.sh')) &&
+      operator.env[?'STRIMZI_NAMESPACE'].orValue('*').split(',').exists(n, n.trim() in ['*', object.metadata.namespace])
+  types:
+  - {kind: KafkaNodePool, path: spec.replicas, type: Integer}
+  - {kind: KafkaNodePool, path: spec.roles, type: List}
+  - {kind: KafkaNodePool, path: spec.resources, type: ResourceRequirements}
+  - {kind: KafkaNodePool, path: spec.template.pod.tolerations, type: Tolerations}
+  - {kind: KafkaNodePool, path: spec.template.pod.affinity, type: Affinity}
+  - {kind: Kafka, path: spec.kafka.version, type: Text}
+  - {kind: Kafka, path: spec.kafka.resources, type: ResourceRequirements}
+  - {kind: Kafka, path: spec.kafka.template.pod.tolerations, type: Tolerations}
+  - {kind: Kafka, path: spec.entityOperator.topicOperator.resources, type: ResourceRequirements}
+  - {kind: Kafka, path: spec.entityOperator.userOperator.resources, type: ResourceRequirements}
+  - {kind: Kafka, path: spec.entityOperator.template.pod.tolerations, type: Tolerations}
+  - {kind: Kafka, path: spec.cruiseControl.resources, type: ResourceRequirements}
+  - {kind: Kafka, path: spec.cruiseControl.template.pod.tolerations, type: Tolerations}
+  - {kind: Kafka, path: spec.kafkaExporter.resources, type: ResourceRequirements}
+  - {kind: Kafka, path: spec.kafkaExporter.template.pod.tolerations, type: Tolerations}
+
+  variables:
+    name: ${object.metadata.name}
+    spec: ${object.?spec.orValue({})}
+    beta: ${object.apiVersion.endsWith('/v1beta2')}
+    isPool: ${object.kind == 'KafkaNodePool'}
+    cluster: "${isPool ? object.metadata.?labels[?'strimzi.io/cluster'].orValue('') : name}"
+    kafkaObject: "${isPool ? lookup('kafka.strimzi.io', 'Kafka', object.metadata.namespace, cluster) : optional.of(object)}"
+    kafka: "${kafkaObject == null ? {} : kafkaObject.?spec.?kafka.orValue({})}"
+    hasPools: ${objects('kafka.strimzi.io', 'KafkaNodePool', object.metadata.namespace).exists(p, p.metadata.?labels[?'strimzi.io/cluster'].orValue('') == name)}
+    defaultKafka: >-
+      ${version.atLeast('1.2.0') ? '4.3.1' : version.atLeast('1.1.0') ? '4.3.0' : version.atLeast('0.51.0') ? '4.2.0' :
+        version.atLeast('0.49.0') ? '4.1.1' : version.atLeast('0.48.0') ? '4.1.0' : '4.0.0'}
+    stockKafka: quay.io/strimzi/kafka:${version}-kafka-
+    stockOperator: quay.io/strimzi/operator:${version}
+    provider: ${operator.env[?'STRIMZI_POD_SECURITY_PROVIDER_CLASS'].orValue('baseline').lowerAscii()}
+    stockProvider: ${regex.extract(provider, '^(?:io.strimzi.plugin.security.profiles.impl.)?(baseline|restricted)(?:podsecurityprovider)?$').orValue('')}
+    context:
+      $if: stockProvider == 'restricted'
+      allowPrivilegeEscalation: false
+      capabilities: {drop: [ALL]}
+      runAsNonRoot: true
+      seccompProfile: {type: RuntimeDefault}
+    pullPolicy: "${{'always': 'Always', 'ifnotpresent': 'IfNotPresent', 'never': 'Never'}[?operator.env[?'STRIMZI_IMAGE_PULL_POLICY'].orValue('').trim().lowerAscii()]}"
+    pullSecrets: "${operator.env[?'STRIMZI_IMAGE_PULL_SECRETS'].optMap(names, names.split(',').map(n, {'name': n.trim()}))}"
+    labels: >-
+      ${object.metadata.?labels.orValue({}).transformMap(key, value,
+        !key.startsWith('app.kubernetes.io/') && !key.startsWith('kustomize.toolkit.fluxcd.io'), value)}
+    probe: {initialDelaySeconds: 15, timeoutSeconds: 5}
+
+  notes:
+  - when: beta && !operator.found && version == '0.51.0'
+    severity: assumption
+    message: the Strimzi cluster operator is taken to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
+  - when: "!isPool && !hasPools && (has(kafka.replicas) || has(spec.zookeeper))"
+    severity: undecided
+    message: the brokers of Kafka ${name} are not predicted, because it has no KafkaNodePool
+    hint: add its KafkaNodePools to the inputs
+    path: spec.kafka
+  - when: stockProvider == ''
+    severity: undecided
+    message: the operator takes security contexts from ${operator.env['STRIMZI_POD_SECURITY_PROVIDER_CLASS']}, which podtailor does not know
+
+  pods:
+  # item is the component and its field in a Kafka.
+  - forEach: >-
+      isPool ? [['kafka', 'kafka']] : [['entity-operator', 'entityOperator'], ['cruise-control', 'cruiseControl'], ['kafka-exporter', 'kafkaExporter']]
+        .filter(c, c[1] in spec && (c[0] != 'entity-operator' || has(spec.entityOperator.topicOperator) || has(spec.entityOperator.userOperator)))
+    name: ${workload}
+    via: "${isPool ? '' : 'Deployment'}"
+    count: {min: "${replicas}", max: "${replicas}"}
+    variables:
+      component: ${item[0]}
+      workload: "${cluster}-${isPool ? name : component}"
+      replicas: "${isPool ? spec.?replicas.orValue(0) : 1}"
+      part: "${isPool ? spec : spec[item[1]]}"
+      # A pool's template hides the Kafka's part by part, and before 0.49.0 whole.
+      shared: "${isPool && (version.atLeast('0.49.0') || !has(spec.template)) ? kafka.?template.orValue({}) : {}}"
+      templates: ${merge(omit(shared, part.?template.orValue({}).map(key, key)), part.?template.orValue({}))}
+      given: ${templates.?pod.orValue({})}
+      inherits: "${!part.?template.?pod.hasValue() && (version.atLeast('0.49.0') ? has(shared.pod) : size(shared) > 0)}"
+      templateAt: "${isPool && !inherits ? 'spec' : 'spec.' + item[1]}.template.pod"
+      holder: "${inherits ? kafkaObject : object}"
+      broker: ${isPool && 'broker' in spec.?roles.orValue([])}
+      controller: ${isPool && 'controller' in spec.?roles.orValue([])}
+      rack: "${broker && kafka.?rack.?type.orValue('') != 'environment-variable' ? kafka.?rack.?topologyKey.orValue('') : ''}"
+      listeners: "${broker ? kafka.?listeners.orValue([]) : []}"
+      disks: "${!isPool || !has(spec.storage) ? [] : spec.storage.?type.orValue('') == 'jbod' ? spec.storage.?volumes.orValue([]) : [spec.storage]}"
+      data: >-
+        ${disks.map(d, cel.bind(volume, spec.storage.?type.orValue('') == 'jbod' ? 'data-' + string(d.?id.orValue(0)) : 'data', merge({'name': volume},
+          d.?type.orValue('') == 'persistent-claim' ? dyn({'persistentVolumeClaim': {'claimName': volume + '-' + workload + '-0'}}) : dyn({'emptyDir': pick(d, ['sizeLimit'])}))))}
+      kafkaVersion: ${kafka.?version.orValue(defaultKafka)}
+      customLabels: >-
+        ${operator.env[?{'kafka': 'STRIMZI_CUSTOM_KAFKA_LABELS', 'entity-operator': 'STRIMZI_CUSTOM_ENTITY_OPERATOR_LABELS',
+          'cruise-control': 'STRIMZI_CUSTOM_CRUISE_CONTROL_LABELS', 'kafka-exporter': 'STRIMZI_CUSTOM_KAFKA_EXPORTER_LABELS'}[component]]
+          .orValue('').replace('\n', ',').split(',').filter(l, l.contains('=')).transformMapEntry(i, l, {l.split('=', 2)[0].trim(): l.split('=', 2)[1].trim()})}
+      # Each container, with the part of the resource that configures it and its entry in the template.
+      members:
+      - $if: rack != '' || listeners.exists(l, l.?type.orValue('') == 'nodeport')
+        name: kafka-init
+        role: init
+        at: spec
+        template: initContainer
+        image: ${kafka.?brokerRackInitImage.or(operator.env[?'STRIMZI_DEFAULT_KAFKA_INIT_IMAGE']).orValue(stockOperator)}
+        run: /opt/strimzi/bin/kafka_init_run.sh
+      - $if: isPool
+        name: kafka
+        at: spec
+        template: kafkaContainer
+        image: >-
+          ${kafka.?image.or(operator.env[?'STRIMZI_KAFKA_IMAGES'].orValue('').replace('\n', ',').split(',').map(l, l.split('=', 2))
+            .filter(l, size(l) == 2 && l[0].trim() == kafkaVersion).map(l, l[1].trim()).first()).orValue(stockKafka + kafkaVersion)}
+        run: /opt/kafka/kafka_run.sh
+        live: {exec: {command: [/opt/kafka/kafka_liveness.sh]}}
+        ready: {exec: {command: [/opt/kafka/kafka_readiness.sh]}}
+        ports:
+        - {name: tcp-kafkaagent, containerPort: 8443}
+        - {$if: controller, name: tcp-ctrlplane, containerPort: 9090}
+        - {$if: broker, name: tcp-replication, containerPort: 9091}
+        - "${listeners.filter(l, has(l.port)).map(l, {'containerPort': l.port})}"
+        - {$if: has(kafka.metricsConfig), name: tcp-prometheus, containerPort: 9404}
+      - $if: component == 'entity-operator' && has(part.topicOperator)
+        name: topic-operator
+        at: spec.entityOperator.topicOperator
+        template: topicOperatorContainer
+        image: ${part.topicOperator.?image.or(operator.env[?'STRIMZI_DEFAULT_TOPIC_OPERATOR_IMAGE']).orValue(stockOperator)}
+        run: /opt/strimzi/bin/topic_operator_run.sh
+        live: {httpGet: {path: /healthy, port: healthcheck-to}}
+        ready: {httpGet: {path: /ready, port: healthcheck-to}}
+        ports: [{name: healthcheck-to, containerPort: 8080}]
+      - $if: component == 'entity-operator' && has(part.userOperator)
+        name: user-operator
+        at: spec.entityOperator.userOperator
+        template: userOperatorContainer
+        image: ${part.userOperator.?image.or(operator.env[?'STRIMZI_DEFAULT_USER_OPERATOR_IMAGE']).orValue(stockOperator)}
+        run: /opt/strimzi/bin/user_operator_run.sh
+        live: {httpGet: {path: /healthy, port: healthcheck-uo}}
+        ready: {httpGet: {path: /ready, port: healthcheck-uo}}
+        ports: [{name: healthcheck-uo, containerPort: 8081}]
+      - $if: component == 'cruise-control'
+        name: cruise-control
+        at: spec.cruiseControl
+        template: cruiseControlContainer
+        image: ${part.?image.or(operator.env[?'STRIMZI_DEFAULT_CRUISE_CONTROL_IMAGE']).orValue(stockKafka + defaultKafka)}
+        run: /opt/cruise-control/cruise_control_run.sh
+        live: &cruising {exec: {command: [/opt/cruise-control/cruise_control_healthcheck.sh]}}
+        ready: *cruising
+        ports: [{name: rest-api, containerPort: 9090}]
+      - $if: component == 'kafka-exporter'
+        name: ${workload}
+        at: spec.kafkaExporter
+        template: container
+        image: ${part.?image.or(operator.env[?'STRIMZI_DEFAULT_KAFKA_EXPORTER_IMAGE']).orValue(stockKafka + defaultKafka)}
+        run: /opt/kafka-exporter/kafka_exporter_run.sh
+        live: &exporting {httpGet: {path: /healthz, port: tcp-prometheus}}
+        ready: *exporting
+        ports: [{name: tcp-prometheus, containerPort: 9404}]
+    template:
+    - metadata:
+        labels: ${labels}
+    - metadata:
+        labels:
+          strimzi.io/kind: Kafka
+          strimzi.io/cluster: ${cluster}
+          strimzi.io/name: ${cluster}-${component}
+          strimzi.io/component-type: ${component}
+          app.kubernetes.io/name: ${component}
+          app.kubernetes.io/instance: ${cluster}
+          app.kubernetes.io/part-of: strimzi-${cluster}
+          app.kubernetes.io/managed-by: strimzi-cluster-operator
+      spec:
+        serviceAccountName: ${cluster}-${component}
+        automountServiceAccountToken: "${version.atLeast('1.2.0') ? optional.of(false) : optional.none()}"
+        imagePullSecrets: "${has(given.imagePullSecrets) ? null : pullSecrets}"
+        securityContext:
+          $if: "!has(given.securityContext) && data.exists(v, has(v.persistentVolumeClaim))"
+          fsGroup: 0
+        volumes:
+        - ${data}
+        - {name: strimzi-tmp, emptyDir: {medium: Memory, sizeLimit: "${given.?tmpDirSizeLimit.orValue('5Mi')}"}}
+        - ${given.?volumes}
+        - ${given.?templatedVolumes}
+    - $if: isPool
+      metadata:
+        name: ${workload}-0
+        ownerReferences: [{apiVersion: core.strimzi.io/v1, kind: StrimziPodSet, name: "${workload}"}]
+        labels:
+          strimzi.io/pool-name: ${name}
+          strimzi.io/pod-name: ${workload}-0
+          statefulset.kubernetes.io/pod-name: ${workload}-0
+          strimzi.io/controller: strimzipodset
+          strimzi.io/controller-name: ${workload}
+          strimzi.io/broker-role: ${string(broker)}
+          strimzi.io/controller-role: ${string(controller)}
+      spec:
+        hostname: ${workload}-0
+        subdomain: ${cluster}-kafka-brokers
+    - metadata:
+        labels: ${customLabels}
+    - metadata: ${pick(given.?metadata.orValue({}), ['labels', 'annotations'])}
+      spec: >-
+        ${pick(given, ['affinity', 'tolerations', 'topologySpreadConstraints', 'securityContext', 'imagePullSecrets', 'priorityClassName', 'schedulerName',
+          'terminationGracePeriodSeconds', 'hostAliases', 'dnsPolicy', 'dnsConfig', 'enableServiceLinks'] + (version.atLeast('0.50.0') ? ['hostUsers'] : []))}
+    - $if: rack != ''
+      spec:
+        affinity:
+          nodeAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+              nodeSelectorTerms: >-
+                ${given.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([{}])
+                  .map(term, merge(term, {'matchExpressions': term.?matchExpressions.orValue([]) + [{'key': rack, 'operator': 'Exists'}]}))}
+    containers:
+    - forEach: members
+      name: ${each.name}
+      role: ${each.?role.orValue('regular')}
+      add:
+        image: ${each.image}
+        imagePullPolicy: "${pullPolicy != null ? pullPolicy : each.image.lowerAscii().contains(':latest') ? 'Always' : 'IfNotPresent'}"
+        args: ["${each.run}"]
+        env: ${templates[?each.template].?env}
+        ports: ${each.?ports}
+        livenessProbe: ${each.?live.optMap(handler, merge(probe, handler))}
+        readinessProbe: ${each.?ready.optMap(handler, merge(probe, handler))}
+        securityContext: ${templates[?each.template].?securityContext.orValue(context)}
+        volumeMounts:
+        - "${each.name == 'kafka' ? data.map(v, {'name': v.name, 'mountPath': '/var/lib/kafka/' + v.name}) : []}"
+        - {$if: "!has(each.role)", name: strimzi-tmp, mountPath: /tmp}
+        - ${templates[?each.template].?volumeMounts}
+      resources:
+      - when: isPool && !version.atLeast('1.0.0') && spec.?resources != optional.of({})
+        object: ${kafkaObject}
+        path: spec.kafka.resources
+        note: for every pool that sets none
+      - path: ${each.at}.resources
+        merge: block
+        note: "${isPool && size(members) > 1 ? 'shared by kafka and kafka-init' : ''}"
+    placement:
+    - {field: nodeSelector, note: "Strimzi has no node selector; use affinity in template.pod"}
+    - {object: "${holder}", under: "${templateAt}"}
+    - {field: annotations, object: "${holder}", under: "${templateAt}.metadata"}
+    approximate:
+    - metadata.name
+    - metadata.labels["strimzi.io/pod-name"]
+    - metadata.labels["statefulset.kubernetes.io/pod-name"]
+    - spec.hostname
+    - spec.volumes
+    notes:
+    - when: isPool && kafkaObject == null
+      severity: assumption
+      message: Kafka ${cluster} is taken to have no rack, node port listener or pod template; add it to the inputs or rules
+    - when: isPool && version.atLeast('1.0.0') && has(kafka.resources) && !has(spec.resources)
+      severity: warning
+      message: Strimzi ${version} does not give spec.kafka.resources of Kafka ${cluster} to a pool
+      hint: move them to spec.resources of the KafkaNodePool
+      containers: [kafka]

@@ -1,0 +1,130 @@
+- name: a service gets queue-proxy and a name for its container
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {name: hello, namespace: shop}
+    spec:
+      template:
+        spec:
+          containerConcurrency: 10
+          nodeSelector: {pool: web}
+          containers:
+          - image: hello
+            ports: [{name: h2c, containerPort: 9000}]
+            readinessProbe: {httpGet: {path: /ready}}
+            livenessProbe: {httpGet: {path: /live}}
+  show: ["spec.containers[0].ports", "spec.containers[0].livenessProbe", "spec.containers[0].readinessProbe"]
+  want: |
+    pod shop/hello, 0 to any
+      regular user-container
+        field spec.template.spec.containers[0].resources
+      regular queue-proxy by knative: requests.cpu=25m
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      spec.containers[0].ports: [{"containerPort":9000,"name":"user-port"}]
+      spec.containers[0].livenessProbe: {"httpGet":{"path":"/live","port":9000}}
+      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: ConfigMap config-features is taken to enable kubernetes.podspec-nodeselector, which Knative does not by default; add it to the rules
+      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+  fixes:
+  - container: queue-proxy
+    resources: {requests: {cpu: 25m, memory: 64Mi}, limits: {memory: 128Mi}}
+    want: |
+      set spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/memory-resource-limit"]: 128Mi
+      set spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/memory-resource-request"]: 64Mi
+  - container: user-container
+    resources: {limits: {memory: 256Mi}}
+    want: |
+      set spec.template.spec.containers[0].resources.limits.memory: 256Mi
+  - field: nodeSelector
+    value: {pool: web, arch: arm}
+    want: |
+      set spec.template.spec.nodeSelector.arch: arm
+  - field: tolerations
+    value: [{key: web, operator: Exists}]
+    want: |
+      Knative takes tolerations only once kubernetes.podspec-tolerations is enabled in ConfigMap config-features
+
+- name: the ConfigMaps give defaults and flags
+  versions: &newest {knative: 1.23.0}
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Configuration
+    metadata: {name: hello, namespace: shop}
+    spec:
+      template:
+        metadata:
+          annotations: {autoscaling.knative.dev/minScale: "2"}
+        spec:
+          containers:
+          - {image: hello, ports: [{containerPort: 80}], resources: {requests: {cpu: "1"}}}
+          - {image: helper}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-deployment, namespace: knative-serving}
+    data: {queue-sidecar-image: mirror.example/queue, queue-sidecar-cpu-limit: 500m}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-defaults, namespace: knative-serving}
+    data: {revision-cpu-request: 100m, revision-memory-limit: 200M}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-autoscaler, namespace: knative-serving}
+    data: {max-scale: "20"}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-features, namespace: knative-serving}
+    data: {secure-pod-defaults: enabled, kubernetes.podspec-tolerations: Enabled}
+  show: ["spec.containers[0].securityContext", "spec.containers[queue-proxy].image"]
+  want: |
+    pod shop/hello, 2 to 20
+      regular user-container-0: requests.cpu=1 limits.memory=200M
+        field spec.template.spec.containers[0].resources
+      regular user-container-1: requests.cpu=100m limits.memory=200M
+        field spec.template.spec.containers[1].resources
+      regular queue-proxy by knative: requests.cpu=25m limits.cpu=500m
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      spec.containers[0].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"add":["NET_BIND_SERVICE"],"drop":["ALL"]},"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"}}
+      spec.containers[queue-proxy].image: mirror.example/queue
+  fixes:
+  - container: queue-proxy
+    resources: {requests: {cpu: 25m}}
+    want: |
+      delete data.queue-sidecar-cpu-limit in ConfigMap knative-serving/config-deployment
+  - field: tolerations
+    value: [{key: web, operator: Exists}]
+    want: |
+      set spec.template.spec.tolerations: [{"key":"web","operator":"Exists"}]
+
+- name: a percentage is clamped, and a field without its flag is refused
+  versions: *newest
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {name: hello, namespace: shop}
+    spec:
+      template:
+        metadata:
+          annotations:
+            queue.sidecar.serving.knative.dev/resource-percentage: "25"
+            queue.sidecar.serving.knative.dev/memory-resource-limit: 1Gi
+        spec:
+          tolerations: [{key: web, operator: Exists}]
+          containers:
+          - {name: app, image: hello, resources: {requests: {cpu: 40m, memory: 512Mi}, limits: {cpu: "4"}}}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-features, namespace: knative-serving}
+    data: {queueproxy.resource-defaults: enabled}
+  want: |
+    pod shop/hello, 0 to any
+      regular app: requests.cpu=40m requests.memory=512Mi limits.cpu=4
+        field spec.template.spec.containers[app].resources
+      regular queue-proxy by knative: requests.cpu=25m requests.memory=128Mi limits.cpu=500m limits.memory=1Gi
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      error: Knative refuses tolerations in a revision, because ConfigMap config-features does not enable kubernetes.podspec-tolerations
+      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
