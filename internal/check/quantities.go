@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -34,5 +36,6 @@ func (cl *Cluster) quantityFindings(written, deployed *manifest.Object, loopsAt 
 		}
 		findings = append(findings, f)
 	}
+	slices.SortStableFunc(findings, func(a, b result.Finding) int { return a.Origin.Line - b.Origin.Line })
 	return findings
 }

@@ -57,7 +57,7 @@ func Summary(r *result.Result) string {
 		summary += fmt.Sprintf(" Waived: %s.", plural(waived, "finding"))
 	}
 	if n := loose[result.Error]; n > 0 {
-		summary += fmt.Sprintf(" Beyond single pods: %s.", plural(n, "error"))
+		summary = fmt.Sprintf("Found %s beyond single pods. %s", plural(n, "error"), summary)
 	}
 	if n := loose[result.Undecided]; n > 0 {
 		summary += fmt.Sprintf(" %s could not be decided.", plural(n, "input"))

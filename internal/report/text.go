@@ -110,8 +110,14 @@ func (p *page) heading(pod *result.Pod) {
 			context = append(context, part[0]+part[1])
 		}
 	}
+	for _, change := range pod.Changes {
+		// A broken pod has rows for these, and every pod of a namespace gets its defaults.
+		if !result.Has(pod.Findings, result.Error) && !strings.HasPrefix(change.By, "LimitRange ") {
+			context = append(context, "changed by "+briefly(change))
+		}
+	}
 	p.line(p.paint(colour, sign), " ", p.paint(bold, podName(pod)), count(pod.Count), "   ",
-		p.paint(colour, string(pod.Verdict)), "   ", p.paint(faint, strings.Join(context, ", ")))
+		p.paint(colour, string(pod.Verdict)), "   ", p.paint(faint, strings.Join(context, "; ")))
 }
 
 func (p *page) pod(pod *result.Pod) {
@@ -133,14 +139,18 @@ func (p *page) pod(pod *result.Pod) {
 			continue
 		}
 		if f.Severity != result.Undecided {
-			p.finding(f)
+			p.finding(f, pod.Origin)
 		}
 		for _, c := range pod.Blamed(&f) {
 			blamed = append(blamed, c.Name)
 		}
 	}
 	p.waivers(pod.Findings)
-	p.changes(pod, broken)
+	for _, change := range pod.Changes {
+		if broken {
+			p.row(faint, "changed by", plain, briefly(change))
+		}
+	}
 	for _, c := range pod.Containers {
 		named := slices.ContainsFunc(pod.Findings, func(f result.Finding) bool { return broken && slices.Contains(f.Containers, c.Name) })
 		if c.AddedBy != "" && pod.MadeBy == "" && (named || slices.Contains(blamed, c.Name)) {
@@ -155,7 +165,8 @@ func (p *page) pod(pod *result.Pod) {
 	}
 }
 
-func (p *page) finding(f result.Finding) {
+// finding leaves out a place that is only the pod's own, already given.
+func (p *page) finding(f result.Finding, podOrigin result.Origin) {
 	label, message := string(f.Stage), f.Message
 	if f.Severity == result.Warning {
 		label, message = "warning", string(f.Stage)+": "+message
@@ -166,7 +177,10 @@ func (p *page) finding(f result.Finding) {
 	}
 	p.row(colour, label, plain, message)
 	p.row(plain, "", plain, f.Hint)
-	source := where(f.Origin)
+	var source string
+	if f.Origin != podOrigin {
+		source = where(f.Origin)
+	}
 	if f.Rule != "" && !strings.Contains(f.Message, f.Rule) {
 		source = f.Rule + "   " + source
 	}
@@ -183,21 +197,6 @@ func (p *page) waivers(findings []result.Finding) {
 		if text := ruleID(&f) + ": " + f.Waived; f.Waived != "" && f.Severity != result.Warning && !slices.Contains(said, text) {
 			said = append(said, text)
 			p.row(faint, "waived", faint, text)
-		}
-	}
-}
-
-// changes says who changed the pod, and for a broken pod, what.
-func (p *page) changes(pod *result.Pod, detailed bool) {
-	for _, change := range pod.Changes {
-		// Mutators leave their marks in annotations; what they did is elsewhere.
-		fields := slices.DeleteFunc(slices.Clone(change.Fields), func(field string) bool { return strings.Contains(field, "metadata.annotations") })
-		if len(fields) == 0 {
-			fields = change.Fields
-		}
-		// Every pod of a namespace gets its defaults, and one that fits takes one line.
-		if detailed || !strings.HasPrefix(change.By, "LimitRange ") {
-			p.row(faint, "changed by", plain, change.By+": "+some(fields))
 		}
 	}
 }
