@@ -42,6 +42,12 @@ func (p *Pod) findings() []result.Finding {
 		add(slices.Concat(p.Spawned.Findings, p.viaFindings), result.Ref{}, nil)
 	}
 	add(p.Admitted.Findings, result.Ref{}, predict.TemplatePath(p.Owner.GetKind()))
+	// The pod was placed without tolerations that could not be read.
+	if slices.ContainsFunc(all, func(f result.Finding) bool {
+		return f.Stage == result.StageValidation && len(f.Causes) == 0 && strings.Contains(f.Path, "tolerations")
+	}) {
+		all = slices.DeleteFunc(all, func(f result.Finding) bool { return f.Stage == result.StageScheduler })
+	}
 	return all
 }
 
