@@ -2,7 +2,6 @@ package diff
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,7 +30,7 @@ var objectFile = regexp.MustCompile(`(^|\.)v\d\w*\.[A-Z]\w*\.`)
 func Read(files *workspace.Files, path string) ([]*manifest.Object, error) {
 	t := tree.Tree{Files: files}
 	if info, err := os.Stat(path); path == workspace.Stdin || err != nil || !info.IsDir() {
-		return readFile(t, path)
+		return t.Objects(path)
 	}
 	var all []*manifest.Object
 	err := t.Walk(path, func(e tree.Entry) error {
@@ -42,23 +41,11 @@ func Read(files *workspace.Files, path string) ([]*manifest.Object, error) {
 		case e.Info.IsDir() || !tree.IsManifest(name) && !objectFile.MatchString(name) && !FromKubectl(path):
 			return nil
 		}
-		objects, err := readFile(t, e.Path)
+		objects, err := t.Objects(e.Path)
 		if all = append(all, objects...); errors.Is(err, manifest.ErrNotManifest) {
 			return nil
 		}
 		return err
 	})
 	return all, err
-}
-
-func readFile(t tree.Tree, path string) ([]*manifest.Object, error) {
-	data, err := t.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	objects, err := manifest.Read(path, data)
-	if err != nil {
-		return nil, fmt.Errorf("read %q: %w", path, err)
-	}
-	return objects, nil
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 
@@ -16,15 +17,40 @@ const (
 	MaxAliasGrowth = 16 << 20
 )
 
-var anchor = regexp.MustCompile(`&[\w-]`)
+var anchor, alias = regexp.MustCompile(`&[\w-]`), regexp.MustCompile(`\*[\w-]`)
 
-// checkAliases refuses a document whose aliases would expand past the limit.
-// The parser's own guard counts nodes, so it misses many aliases of a long text.
+// CheckAliases refuses YAML whose aliases would expand past the limit, before
+// another library reads it. Any other fault is left for that library to report.
+func CheckAliases(data []byte) error {
+	if !bytes.Contains(data, []byte("&")) {
+		return nil
+	}
+	text, err := Text(data)
+	if err != nil || !anchor.Match(text) || !alias.Match(text) {
+		return err
+	}
+	for decoder := yamlv3.NewDecoder(bytes.NewReader(text)); ; {
+		var root yamlv3.Node
+		if decoder.Decode(&root) != nil {
+			return nil
+		}
+		if err := checkGrowth(&root, len(text), root.Line); err != nil {
+			return err
+		}
+	}
+}
+
 func (d *document) checkAliases() error {
 	if !anchor.Match(d.text) || d.tree() == nil {
 		return nil
 	}
-	limit := len(d.text) + MaxAliasGrowth
+	return checkGrowth(d.tree(), len(d.text), d.contentLine())
+}
+
+// checkGrowth counts bytes. The parser's own guard counts nodes, so it misses
+// many aliases of a long text.
+func checkGrowth(root *yamlv3.Node, length, line int) error {
+	limit := length + MaxAliasGrowth
 	sizes := map[*yamlv3.Node]int{}
 	var size func(*yamlv3.Node) int
 	size = func(n *yamlv3.Node) int {
@@ -40,8 +66,8 @@ func (d *document) checkAliases() error {
 		}
 		return total
 	}
-	if size(d.tree()) > limit {
-		return fmt.Errorf("line %d: aliases expand past the limit of %d MiB", d.contentLine(), MaxAliasGrowth>>20)
+	if size(root) > limit {
+		return fmt.Errorf("line %d: aliases expand past the limit of %d MiB", line, MaxAliasGrowth>>20)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func TestReadFormsOfOnePod(t *testing.T) {
 		line int
 	}{
 		"BOM and CRLF":    {"\ufeff" + strings.ReplaceAll("---\n"+pod, "\n", "\r\n"), 2},
-		"CR": {strings.ReplaceAll("# a\n---\n"+pod, "\n", "\r"), 3},
+		"CR":              {strings.ReplaceAll("# a\n---\n"+pod, "\n", "\r"), 3},
 		"UTF-16":          {utf16, 1},
 		"empty documents": {"# a\n---\n--- # b\n\n# c\n" + pod + "...\n---\n# end", 6},
 		"directive":       {"%YAML 1.1\n---\n" + pod, 3},
@@ -69,9 +69,9 @@ func TestReadErrors(t *testing.T) {
 		pod + "---\na: b\n\tc: d":                 "line 7: found a tab character that violates indentation",
 		pod + "---\nreplicas: 1":                  "line 6: the document has no apiVersion and kind",
 		"apiVersion: v1\nmetadata: {}":            "line 1: the object has no kind",
-		pod + "...\n" + pod: tail,
-		" kind: Pod\n" + pod: tail,
-		"{kind: Pod}\n{kind: Pod}": tail,
+		pod + "...\n" + pod:                       tail,
+		" kind: Pod\n" + pod:                      tail,
+		"{kind: Pod}\n{kind: Pod}":                tail,
 		"--- " + pod:                              "line 1: only a comment may follow the document separator ---",
 		pod + "stringData: {p: *hunter2}":         "line 1: unknown anchor in this document (quote any value that starts with *, ! or {{)",
 		"apiVersion: v1\nkind: List\nitems:\n- 7": "line 4: a List item is a number where an object is needed",

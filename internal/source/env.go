@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"errors"
-	"fmt"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -35,20 +34,13 @@ type fileKey struct {
 	first *byte
 }
 
-// Objects reads the manifests in one file. Its error names the file.
+// Objects is the tree's Objects, parsed once for each content.
 func (e *Env) Objects(t tree.Tree, path string) ([]*manifest.Object, error) {
 	data, err := t.Read(path)
 	if err != nil || len(data) == 0 {
 		return nil, err
 	}
-	name := t.Name(path)
-	return e.parsed.Get(fileKey{name, &data[0]}, func() ([]*manifest.Object, error) {
-		objects, err := manifest.Read(name, data)
-		if err != nil {
-			return nil, fmt.Errorf("read %q: %w", name, err)
-		}
-		return objects, nil
-	})
+	return e.parsed.Get(fileKey{t.Name(path), &data[0]}, func() ([]*manifest.Object, error) { return t.Objects(path) })
 }
 
 // Settings are those of a release whose route states no versions of its own.

@@ -13,6 +13,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 	"sigs.k8s.io/yaml"
 
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source/limit"
 )
 
@@ -66,12 +67,9 @@ func goTemplate(options []string, bounded template.FuncMap, p params) func(strin
 		delete(functions, name)
 	}
 	base := template.New("").Option(options...).Funcs(functions).Funcs(bounded).Funcs(template.FuncMap{
-		"normalize": normalize,
-		"slugify":   slugify,
-		"toYaml": func(value any) (string, error) {
-			data, err := yaml.Marshal(value)
-			return strings.TrimSuffix(string(data), "\n"), err
-		},
+		"normalize":     normalize,
+		"slugify":       slugify,
+		"toYaml":        bounded["mustToYaml"],
 		"fromYaml":      fromYAML[map[string]any],
 		"fromYamlArray": fromYAML[[]any],
 	})
@@ -88,7 +86,10 @@ func goTemplate(options []string, bounded template.FuncMap, p params) func(strin
 
 func fromYAML[T any](text string) (T, error) {
 	var value T
-	err := yaml.Unmarshal([]byte(text), &value)
+	err := manifest.CheckAliases([]byte(text))
+	if err == nil {
+		err = yaml.Unmarshal([]byte(text), &value)
+	}
 	return value, err
 }
 

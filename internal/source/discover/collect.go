@@ -88,7 +88,7 @@ func separateAlternatives(units []*unit) {
 		dir := filepath.Dir(u.path)
 		for _, app := range u.root.apps {
 			for _, object := range app.Objects {
-				if !Declares(object) && !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod"}, object.GetKind()) {
+				if !Declares(object) && !slices.Contains(workloadKinds, object.GetKind()) {
 					continue
 				}
 				ref := object.InNamespace(app.Namespace).Ref()

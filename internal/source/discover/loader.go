@@ -80,6 +80,9 @@ func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.Ap
 	s := newSurvey(l, units)
 	s.run(ctx)
 	apps := append(s.apps(), empty...)
+	for _, app := range apps {
+		reportMistypedKinds(app)
+	}
 	addCRDs(apps)
 	return apps, ctx.Err()
 }

@@ -46,7 +46,35 @@ func release(t *testing.T, files map[string]string, valuesFile string, set ...st
 func TestFailures(t *testing.T) {
 	const steps = "rendering passed the limit of 2000000 loop passes and template calls"
 	const text = "rendering passed the limit of 64 MiB of text"
+	const (
+		cycle   = `{{ $m := dict }}{{ $_ := set $m "m" $m }}`
+		doubled = `{{ $m := list 1 }}{{ range 60 }}{{ $m = list $m $m }}{{ end }}`
+		levels  = "rendering passed the limit of 1000 levels in one value"
+		itself  = levels + ": a map holds itself"
+		entries = "rendering passed the limit of 1000000 entries in one value"
+		endless = "rendering passed the limit of nested calls: a template calls itself without end"
+	)
 	for name, c := range map[string]struct{ template, schema, values, want string }{
+		"cycle printed":     {template: cycle + "{{ $m }}", want: itself},
+		"cycle quoted":      {template: cycle + "{{ quote $m }}", want: itself},
+		"cycle copied":      {template: cycle + "{{ $_ := deepCopy $m }}", want: itself},
+		"cycle as a key":    {template: cycle + "{{ $_ := dict $m 1 }}", want: itself},
+		"cycle as a number": {template: cycle + "{{ int $m }}", want: itself},
+		"cycle merged":      {template: cycle + "{{ $_ := merge (dict) $m $m }}", want: levels},
+		"cycle by merge":    {template: `{{ $m := dict }}{{ merge $m (dict "m" $m) }}`, want: itself},
+		"cycle within tpl":  {template: cycle + `{{ tpl "{{ . }}" $m }}`, want: itself},
+		"deep value":        {template: "{{ $m := list }}{{ range 1001 }}{{ $m = list $m }}{{ end }}{{ $m }}", want: levels},
+		"doubled as YAML":   {template: doubled + "{{ toYaml $m }}", want: "rendering passed the limit of 250000 entries in one value"},
+		"doubled as JSON":   {template: doubled + "{{ toJson $m }}", want: entries},
+		"wide value":        {template: "{{ $m := until 1000 }}{{ range 10 }}{{ $m = list $m $m }}{{ end }}{{ print $m }}", want: entries},
+		"long separator":    {template: `{{ join (repeat 100000 "a") (until 100000) }}`, want: text},
+		"tpl in itself":     {template: "{{ tpl .Values.a . }}", values: `a: "{{ tpl .Values.a . }}"`, want: endless},
+		"loop within tpl":   {template: "{{ $n := until 1999000 }}{{ tpl .Values.a . }}", values: `a: "{{ range 2000000000 }}{{ end }}"`, want: steps},
+		"error within tpl": {
+			template: "{{ tpl .Values.a . }}", values: `a: "{{ .Values.b.c }}"`,
+			want: `template: c/templates/a.yaml:1:3: executing "c/templates/a.yaml" at <tpl .Values.a .>: error calling tpl: error during tpl function execution for ` +
+				`"{{ .Values.b.c }}": template: gotpl:1:10: executing "gotpl" at <.Values.b.c>: nil pointer evaluating interface {}.c`,
+		},
 		"required": {template: `{{ required "give a host" .Values.host }}`, want: "execution error at (c/templates/a.yaml:1:3): give a host"},
 		"lookup": {
 			template: `{{ if not (lookup "apps/v1" "Deployment" "" "") }}{{ fail "set controllerServiceAccount.name" }}{{ end }}`,
@@ -173,5 +201,17 @@ func TestRandomNamesRepeat(t *testing.T) {
 	}
 	if first, second := name(), name(); first != second || len(first) != len("test-")+12 {
 		t.Errorf("got %q, then %q", first, second)
+	}
+}
+
+// Charts keep their context within itself, and Helm renders them.
+func TestMapThatHoldsItselfIsUsable(t *testing.T) {
+	r, err := release(t, map[string]string{"templates/a.yaml": `{{ $_ := set . "root" . }}{{ $c := merge (dict "a" 1) . }}` + head +
+		`data: {name: {{ $c.root.root.Release.Name }}, yaml: "{{ toYaml . }}", none: "{{ .Values.none }}"}`}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(map[string]any{"name": "r", "yaml": "", "none": ""}, r.Objects[0].Object["data"]); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -8,21 +8,15 @@
 package helm
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
-	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
-	"helm.sh/helm/v4/pkg/ignore"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -95,7 +89,7 @@ func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
 		default:
 			var data []byte
 			if data, err = t.Read(path); err == nil {
-				chart.loaded, err = loader.LoadArchive(bytes.NewReader(data))
+				chart.loaded, err = loadArchive(data)
 			}
 		}
 		if err != nil {
@@ -115,7 +109,7 @@ func (s *Store) Remote(ref fetch.Chart) (*Chart, error) {
 		if err != nil {
 			return nil, err
 		}
-		loaded, err := loader.LoadArchive(bytes.NewReader(data))
+		loaded, err := loadArchive(data)
 		if err != nil {
 			return nil, fmt.Errorf("load %s: %w", ref, err)
 		}
@@ -178,41 +172,4 @@ func rawFile(chart *chartv2.Chart, name string) ([]byte, bool) {
 		}
 	}
 	return nil, false
-}
-
-// loadDirectory gathers the files that Helm's own loader would, but through the
-// tree, so that trial edits are seen and links are confined.
-func loadDirectory(t tree.Tree, dir string) (*chartv2.Chart, error) {
-	rules := ignore.Empty()
-	data, err := t.Read(filepath.Join(dir, ignore.HelmIgnore))
-	if err == nil {
-		rules, err = ignore.Parse(bytes.NewReader(data))
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	rules.AddDefaults()
-	var files []*archive.BufferedFile
-	err = t.Walk(dir, func(e tree.Entry) error {
-		switch {
-		case e.Name == ".git" || rules.Ignore(e.Name, e.Info):
-			return fs.SkipDir
-		case e.Err != nil || e.Info.IsDir():
-			return e.Err
-		case !e.Info.Mode().IsRegular():
-			return fmt.Errorf("%q is not a regular file", e.Path)
-		case e.Info.Size() > archive.MaxDecompressedFileSize:
-			return fmt.Errorf("%q is larger than Helm's limit of %d MiB", e.Path, archive.MaxDecompressedFileSize>>20)
-		}
-		data, err := t.Files.Read(e.Path)
-		if err != nil {
-			return fmt.Errorf("read %q: %w", e.Path, err)
-		}
-		files = append(files, &archive.BufferedFile{Name: e.Name, Data: bytes.TrimPrefix(data, []byte("\ufeff"))})
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return loader.LoadFiles(files)
 }

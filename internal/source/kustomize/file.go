@@ -55,13 +55,15 @@ const (
 	asResources role = iota
 	// asPatch are manifests that may be incomplete, or JSON patches.
 	asPatch
+	// asPlugin are the configurations of plugins, which may also stand inline.
+	asPlugin
 	asData
 )
 
 // eachPath replaces every path or URL that a kustomization names.
 func eachPath(k *types.Kustomization, replace func(role, string) string) {
 	one := func(r role, entry *string) {
-		if *entry != "" && !isInline(*entry) {
+		if *entry != "" && (r != asPlugin || !isInline(*entry)) {
 			*entry = replace(r, *entry)
 		}
 	}
@@ -73,7 +75,8 @@ func eachPath(k *types.Kustomization, replace func(role, string) string) {
 		}
 	}
 	all(asResources, k.Resources, k.Components)
-	all(asData, k.Generators, k.Transformers, k.Validators, k.Crds, k.Configurations)
+	all(asPlugin, k.Generators, k.Transformers, k.Validators)
+	all(asData, k.Crds, k.Configurations)
 	for _, patches := range [][]types.Patch{k.Patches, k.PatchesJson6902} { //nolint:staticcheck // Users' files have it.
 		for i := range patches {
 			one(asPatch, &patches[i].Path)
@@ -155,4 +158,14 @@ func setImage(images []types.Image, image types.Image) []types.Image {
 		return images
 	}
 	return append(images, image)
+}
+
+// checkPatches bounds the aliases in inline patches, which Kustomize expands.
+func checkPatches(patches []types.Patch) error {
+	for _, patch := range patches {
+		if err := manifest.CheckAliases([]byte(patch.Patch)); err != nil {
+			return fmt.Errorf("in a patch, %w", err)
+		}
+	}
+	return nil
 }

@@ -17,6 +17,9 @@ import (
 // PostRender applies patches and images to rendered objects, as one of Flux's
 // post-renderers does. The objects keep their origins.
 func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, patches []types.Patch, images []types.Image) ([]*manifest.Object, error) {
+	if err := checkPatches(patches); err != nil {
+		return nil, err
+	}
 	k := types.Kustomization{Images: images, BuildMetadata: []string{types.OriginAnnotations}}
 	for _, patch := range patches {
 		k.Patches = append(k.Patches, types.Patch{Patch: patch.Patch, Target: patch.Target})

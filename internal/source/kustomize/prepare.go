@@ -65,6 +65,12 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
+	if err := v.checkPlugins(ctx, at, k); err != nil {
+		return err
+	}
+	if err := checkPatches(slices.Concat(k.Patches, k.PatchesJson6902)); err != nil { //nolint:staticcheck // Users' files have it.
+		return err
+	}
 	v.notePatches(at, k)
 	if err := v.inflate(ctx, t, file, k, namespace); err != nil {
 		return err
@@ -109,8 +115,8 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 	if err != nil {
 		return "", err
 	}
-	if v.made[target], err = manifest.Text(data); err != nil {
-		return "", err
+	if v.made[target], err = manifest.Text(data); err != nil || r == asPlugin {
+		return target, err
 	}
 	objects, err := v.env.Objects(t, path)
 	v.sources[target] = resourceFile{name: t.Name(path), objects: objects}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"text/template"
@@ -16,11 +17,15 @@ var sprigFunctions = sync.OnceValue(sprig.TxtFuncMap)
 // functions are the usual ones with which a template can allocate without bound, each
 // behind a check of what the call would make.
 func (r *run) functions() template.FuncMap {
-	functions := template.FuncMap{
-		stepFunction: func() (string, error) { return "", r.spend(1) },
-		"print":      func(args ...any) (string, error) { return r.made(fmt.Sprint(args...)) },
-		"println":    func(args ...any) (string, error) { return r.made(fmt.Sprintln(args...)) },
-		"printf":     func(format string, args ...any) (string, error) { return r.made(fmt.Sprintf(format, args...)) },
+	functions := r.encoders()
+	functions[stepFunction] = r.step
+	functions[textFunction] = func(text string) string { return r.step() + Guard(text) }
+	functions[showFunction] = func(v reflect.Value) (reflect.Value, error) { return v, r.weigh([]reflect.Value{v}) }
+	for name, builtIn := range (template.FuncMap{
+		"print": fmt.Sprint, "println": fmt.Sprintln, "printf": fmt.Sprintf,
+		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
+	}) {
+		functions[name] = checked(builtIn, r.weigh)
 	}
 	type args = []reflect.Value
 	number := func(v reflect.Value) float64 { return float64(v.Int()) }
@@ -37,7 +42,19 @@ func (r *run) functions() template.FuncMap {
 	bound(func(a args) error {
 		return r.fits(float64(strings.Count(a[2].String(), a[0].String()))*float64(a[1].Len()) + float64(a[2].Len()))
 	}, "replace")
-	bound(func(a args) error { return r.fits(totalLength(a[0])) }, "cat")
+	bound(r.weigh, "cat", "quote", "squote", "toString", "toStrings", "sortAlpha", "b64enc", "b32enc", "regexQuoteMeta",
+		"toPrettyJson", "mustToPrettyJson", "toRawJson", "mustToRawJson", "deepCopy", "mustDeepCopy")
+	// These write out what is no number, for an error that they then drop.
+	bound(r.weigh, "int", "int64", "float64", "toDecimal", "add", "add1", "sub", "mul", "div", "mod", "max", "min", "biggest",
+		"addf", "add1f", "subf", "mulf", "divf", "maxf", "minf", "ceil", "floor", "round")
+	bound(r.weighMerge, "merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite")
+	bound(r.weighKeys, "dict")
+	bound(func(a args) error {
+		if list := a[1].Elem(); list.Kind() == reflect.Slice && r.fits(float64(a[0].Len())*float64(list.Len())) != nil {
+			return r.err()
+		}
+		return r.weigh(a)
+	}, "join")
 	bound(func(a args) error { return r.fits(totalLength(a[0]) * 16) }, "concat")
 	bound(func(a args) error { return r.spend(math.Abs(number(a[0]))) }, "until")
 	bound(func(a args) error {
@@ -103,4 +120,15 @@ func (r *run) fits(size float64) error {
 	return r.err()
 }
 
-func (r *run) made(text string) (string, error) { return text, r.fits(float64(len(text))) }
+// step ends the goroutine of a render that must stop. An error would be wrapped
+// anew by each of thousands of nested calls.
+func (r *run) step() string {
+	// Counting frames takes as long as there are frames.
+	if r.calls++; r.calls%128 == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		_ = r.stop(errRecursion)
+	}
+	if r.spend(1) != nil {
+		runtime.Goexit()
+	}
+	return ""
+}

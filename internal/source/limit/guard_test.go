@@ -10,7 +10,7 @@ import (
 
 func execute(text string) (string, int, error) {
 	r := &run{}
-	parsed, err := template.New("").Funcs(r.functions()).Parse(text)
+	parsed, err := template.New("").Funcs(r.functions()).Funcs(template.FuncMap{"tpl": func(text string, _ any) string { return text }}).Parse(text)
 	var out strings.Builder
 	if err == nil {
 		err = parsed.Execute(&out, []int{1, 2})
@@ -21,6 +21,8 @@ func execute(text string) (string, int, error) {
 func TestGuardKeepsOutput(t *testing.T) {
 	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
 		" ", "\n", "a", "}}", "{{1}}", "{{- 1 -}}", "{{/* }} */}}", "{{- /* c */ -}}", "{{`{{ range . }}`}}",
+		"{{.}}", "{{ 1 | }}", "{{ -1\n-}}", `{{ "\"}}" }}`, "{{ '\"' }}", "{{ $a := 1 }}", "{{ (print (1)) }}", "{{ and nil }}",
+		`{{ tpl ")" . }}`, `{{ . | tpl (tpl ("a" | print) 1)}}`, `{{if tpl	"a"	1}}b{{else if 1}}{{2}}{{end}}`,
 	}), 0, 4)
 	rapid.Check(t, func(t *rapid.T) {
 		some := func() string { return strings.Join(pieces.Draw(t, "pieces"), "") }

@@ -2,7 +2,7 @@
 //
 // Go templates cannot be cancelled and a process cannot recover from running out
 // of memory. So a watchdog gives up on a render, and the functions that its
-// templates call fail from then on. It imports no other podtailor package.
+// templates call fail from then on. Of podtailor it imports only manifest.
 package limit
 
 import (
@@ -25,6 +25,14 @@ const (
 	MaxSteps = 2_000_000
 	// MaxMemory bounds how far the heap may grow during a render.
 	MaxMemory = 512 << 20
+	// MaxEntries and MaxValueDepth bound a value that is printed, copied or merged.
+	MaxEntries    = 1_000_000
+	MaxValueDepth = 1000
+	// MaxYAMLEntries is lower, since YAML takes about 1 KiB an entry to write.
+	MaxYAMLEntries = 250_000
+	// maxFrames bounds the stack. It leaves room for the 1000 nested includes
+	// that Helm allows.
+	maxFrames = 30_000
 )
 
 // ErrExceeded is in the error of a render that passed a limit.
@@ -37,11 +45,20 @@ var (
 	errTime   = fmt.Errorf("%w of %s", ErrExceeded, MaxTime)
 	errSteps  = fmt.Errorf("%w of %d loop passes and template calls", ErrExceeded, MaxSteps)
 	errMemory = fmt.Errorf("%w of %d MiB of memory", ErrExceeded, MaxMemory>>20)
+
+	errRecursion  = fmt.Errorf("%w of nested calls: a template calls itself without end", ErrExceeded)
+	errValueDepth = fmt.Errorf("%w of %d levels in one value", ErrExceeded, MaxValueDepth)
+	errCycle      = fmt.Errorf("%w: a map holds itself", errValueDepth)
 )
+
+func errEntries(limit int) error {
+	return fmt.Errorf("%w of %d entries in one value", ErrExceeded, limit)
+}
 
 type run struct {
 	stopped atomic.Pointer[error]
 	steps   int
+	calls   int
 }
 
 func (r *run) stop(cause error) error {
@@ -63,12 +80,14 @@ func Run(ctx context.Context, work func(functions template.FuncMap) error) error
 	r := &run{}
 	done := make(chan error, 1)
 	go func() {
+		var err error
 		defer func() {
 			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("rendering failed: %v", cause)
+				err = fmt.Errorf("rendering failed: %v", cause)
 			}
+			done <- unguarded(err)
 		}()
-		done <- work(r.functions())
+		err = work(r.functions())
 	}()
 	err := r.watch(ctx, done)
 	return cmp.Or(r.err(), err)

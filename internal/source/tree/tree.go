@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
@@ -89,6 +90,19 @@ func (t Tree) Read(path string) ([]byte, error) {
 		return nil, fmt.Errorf("read %q: %w", t.Name(path), err)
 	}
 	return data, nil
+}
+
+// Objects reads the manifests in one file. Its error names the file.
+func (t Tree) Objects(path string) ([]*manifest.Object, error) {
+	data, err := t.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := manifest.Read(t.Name(path), data)
+	if err != nil {
+		return nil, fmt.Errorf("read %q: %w", t.Name(path), err)
+	}
+	return objects, nil
 }
 
 func (t Tree) read(path string) ([]byte, error) {
