@@ -69,6 +69,7 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 		newDiffCommand(),
 		newSnapshotCommand(),
 		newDoctorCommand(),
+		newProducersCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -123,6 +123,9 @@ func (p prediction) text(c testCase) string {
 			most = fmt.Sprint(*pod.Count.Max)
 		}
 		fmt.Fprintf(&b, "pod %s/%s, %d to %s\n", pod.typed.Namespace, pod.Name, pod.Count.Min, most)
+		if surge := pod.Surge.String(); surge != "0" {
+			fmt.Fprintf(&b, "  surge: %s\n", surge)
+		}
 		for i, container := range slices.Concat(pod.typed.Spec.InitContainers, pod.typed.Spec.Containers) {
 			role := result.Regular
 			if i < len(pod.typed.Spec.InitContainers) {

@@ -74,8 +74,7 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 		}
 		entries[p.name] = &entry{name: p.name, head: p.spec, own: true, load: func() (*producer, error) { return p, nil }}
 	}
-	names := slices.Sorted(maps.Keys(entries))
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		e := entries[name]
 		c.entries = append(c.entries, e)
 		for _, owner := range e.head.Owners {
@@ -83,14 +82,26 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(versions)) {
-		if entries[name] == nil {
-			return nil, fmt.Errorf("no producer is named %q: there are %s", name, strings.Join(names, ", "))
+		if err := c.need(name); err != nil {
+			return nil, err
 		}
 		if c.versions[name] = versionIn(versions[name]); c.versions[name] == "" {
 			return nil, fmt.Errorf("producer %s: %q is not a version such as 1.2.3", name, versions[name])
 		}
 	}
 	return c, nil
+}
+
+// need fails for a name that no producer has.
+func (c *Catalogue) need(name string) error {
+	var names []string
+	for _, e := range c.entries {
+		names = append(names, e.name)
+	}
+	if !slices.Contains(names, name) {
+		return fmt.Errorf("no producer is named %q: there are %s", name, strings.Join(names, ", "))
+	}
+	return nil
 }
 
 func (c *Catalogue) builtInEntries() (map[string]*entry, error) {

@@ -1,6 +1,10 @@
 package producer
 
-import "k8s.io/apimachinery/pkg/runtime/schema"
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
 
 // Description is a producer as a list of the catalogue shows it.
 type Description struct {
@@ -20,10 +24,18 @@ type Description struct {
 	File string `json:"file,omitempty"`
 }
 
-// List describes every producer, in the order of their names.
-func (c *Catalogue) List() ([]Description, error) {
+// List describes the named producers, or else all, in the order of their names.
+func (c *Catalogue) List(names ...string) ([]Description, error) {
+	for _, name := range names {
+		if err := c.need(name); err != nil {
+			return nil, err
+		}
+	}
 	var out []Description
 	for _, e := range c.entries {
+		if len(names) > 0 && !slices.Contains(names, e.name) {
+			continue
+		}
 		p, err := e.load()
 		if err != nil {
 			return nil, err

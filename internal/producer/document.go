@@ -48,7 +48,6 @@ type Evidence struct {
 
 type webhookSpec struct {
 	Configuration     string                `json:"configuration"`
-	Names             []string              `json:"names"`
 	Reinvoke          bool                  `json:"reinvoke"`
 	Keys              []string              `json:"keys"`
 	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector"`
@@ -113,8 +112,9 @@ type podSpec struct {
 }
 
 type countSpec struct {
-	Min any `json:"min"`
-	Max any `json:"max"`
+	Min   any `json:"min"`
+	Max   any `json:"max"`
+	Surge any `json:"surge"`
 }
 
 type containerSpec struct {

@@ -19,8 +19,6 @@ type Injector struct {
 	Name string
 	// Configuration is the name of its MutatingWebhookConfiguration.
 	Configuration string
-	// Names are those of its webhooks, or their ends.
-	Names []string
 	// Reinvoke is reinvocationPolicy IfNeeded.
 	Reinvoke bool
 
@@ -43,7 +41,7 @@ func (c *Catalogue) Injectors() []Injector {
 	var out []Injector
 	for _, e := range c.entries {
 		if w := e.head.Webhook; w != nil {
-			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Names: w.Names, Reinvoke: w.Reinvoke, entry: e})
+			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e})
 		}
 	}
 	return out

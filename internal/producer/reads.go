@@ -27,6 +27,8 @@ type reads struct {
 	kinds []schema.GroupKind
 	// words may name flags, variables and ConfigMaps.
 	words map[string]bool
+	// volumes says that it follows the operator's volumes to their ConfigMaps.
+	volumes bool
 }
 
 func (p *producer) reads() reads {
@@ -42,6 +44,7 @@ func (p *producer) reads() reads {
 		for _, m := range namedWord.FindAllStringSubmatch(text, -1) {
 			r.words[m[1]+m[2]] = true
 		}
+		r.volumes = r.volumes || strings.Contains(text, "operator.") && strings.Contains(text, "volumes")
 		if last := len(at) - 1; last > 0 && layerKey.MatchString(at[last].Key) && (at[last-1].Key == "flags" || at[last-1].Key == "env") {
 			start, _, _ := strings.Cut(strings.TrimLeft(text, "-"), "${")
 			r.words[start] = true
@@ -98,7 +101,12 @@ func (c *Catalogue) Operators() []*manifest.Object {
 			if cut[in.object] == nil {
 				order, cut[in.object] = append(order, in.object), in.outline()
 			}
-			cut[in.object] = podSpecPath.Key("containers").Named(in.container.Name).Set(cut[in.object], in.named(p.reads()))
+			r := p.reads()
+			cut[in.object] = podSpecPath.Key("containers").Named(in.container.Name).Set(cut[in.object], in.named(r))
+			mounted := in.mountedConfigMaps(r)
+			for _, volume := range slices.Sorted(maps.Keys(mounted)) {
+				cut[in.object] = podSpecPath.Key("volumes").Named(volume).Key("configMap", "name").Set(cut[in.object], mounted[volume])
+			}
 		}
 	}
 	operators := make([]*manifest.Object, len(order))
@@ -110,7 +118,7 @@ func (c *Catalogue) Operators() []*manifest.Object {
 
 // ReadsConfigMap reports whether the producer of an operator in the set may
 // look up a ConfigMap: one in the operator's namespace that the document names,
-// or that a flag or variable which the document names does.
+// or that it reaches through one of the operator's flags, variables or volumes.
 func (c *Catalogue) ReadsConfigMap(configMap *manifest.Object) bool {
 	name := configMap.GetName()
 	for _, p := range c.producers() {
@@ -140,7 +148,20 @@ func (in *install) refersTo(name string, r reads) bool {
 			return true
 		}
 	}
-	return false
+	return slices.Contains(slices.Collect(maps.Values(in.mountedConfigMaps(r))), name)
+}
+
+// mountedConfigMaps gives their names by volume, if the document reads volumes.
+func (in *install) mountedConfigMaps(r reads) map[string]string {
+	mounted := map[string]string{}
+	value, _ := podSpecPath.Key("volumes").Get(in.object.Object)
+	volumes, _ := value.([]any)
+	for _, volume := range volumes {
+		if source, ok := fieldpath.Keys("configMap").Get(volume); ok && r.volumes {
+			mounted[textAt(volume, "name")] = textAt(source, "name")
+		}
+	}
+	return mounted
 }
 
 func (in *install) outline() map[string]any {

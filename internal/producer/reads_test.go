@@ -24,6 +24,7 @@ spec:
     class: ${lookup('example.com', 'PoolClass', '', 'main')}
     defaults: ${lookup('', 'ConfigMap', operator.namespace, operator.flags[?'config'].orValue('pool-defaults'))}
     image: ${operator.env.?WORKER_IMAGE.orValue('worker')}
+    mounted: ${operator.object.spec.template.spec.volumes}
   pods:
   - name: worker
     containers:
@@ -37,6 +38,7 @@ spec:
   template:
     spec:
       serviceAccountName: pools
+      volumes: [{name: config, configMap: {name: mounted}}, {name: key, secret: {secretName: key}}]
       containers:
       - {name: proxy, image: proxy}
       - name: manager
@@ -103,6 +105,10 @@ spec:
         image: example.com/pool-operator:1.2.3
         name: manager
       serviceAccountName: pools
+      volumes:
+      - configMap:
+          name: mounted
+        name: config
 `
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -112,7 +118,8 @@ spec:
 func TestReadsConfigMap(t *testing.T) {
 	c := poolCatalogue(t)
 	for key, want := range map[[2]string]bool{
-		{"ops", "pool-defaults"}: true, {"ops", "tuned"}: true, {"ops", "hunter2"}: false, {"shop", "pool-defaults"}: false,
+		{"ops", "pool-defaults"}: true, {"ops", "tuned"}: true, {"ops", "mounted"}: true,
+		{"ops", "hunter2"}: false, {"shop", "pool-defaults"}: false,
 	} {
 		o, err := readOne("cm.yaml", fmt.Appendf(nil, "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: %s, name: %s}}", key[0], key[1]))
 		if err != nil {

@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -31,6 +33,8 @@ type Pod struct {
 	// with the owner and must not be changed.
 	Object map[string]any
 	Count  result.Count
+	// Surge is how many more run during an update, as a Deployment's maxSurge.
+	Surge intstr.IntOrString
 	// Producer is the producer's name, and MadeBy the operator in words.
 	// Producer is empty for a guess.
 	Producer, MadeBy string
@@ -127,10 +131,21 @@ func (r *run) pod(spec podSpec, scope *expr.Scope, common said) Pod {
 	via := scope.Text(spec.Via)
 	d.complete(name, via, scope)
 	return Pod{
-		Name: name, Object: d.pod, Count: count(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
+		Name: name, Object: d.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
 		Via: via, User: r.sender(via, scope.Text(spec.User)), AddedBy: d.addedBy, Settings: d.settings,
 		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate,
 	}
+}
+
+func surge(spec *countSpec, scope *expr.Scope) intstr.IntOrString {
+	if spec == nil {
+		return intstr.IntOrString{}
+	}
+	value := scope.Render(spec.Surge)
+	if value == nil {
+		return intstr.IntOrString{}
+	}
+	return intstr.Parse(quantity.Text(value))
 }
 
 func count(spec *countSpec, scope *expr.Scope) result.Count {

@@ -6,7 +6,6 @@ spec:
   title: the Dapr injector
   webhook:
     configuration: dapr-sidecar-injector
-    names: [sidecar-injector.dapr.io]
     reinvoke: true
     keys: [dapr.io/enabled]
     when: >-

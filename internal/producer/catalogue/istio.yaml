@@ -6,7 +6,6 @@ spec:
   title: the Istio injector
   webhook:
     configuration: istio-sidecar-injector
-    names: [sidecar-injector.istio.io]
     keys: [istio-injection, istio.io/rev, sidecar.istio.io/*, inject.istio.io/templates]
     when: "!skipped && (selected || hoping) && allowed"
   evidence:

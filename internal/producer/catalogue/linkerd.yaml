@@ -6,7 +6,6 @@ spec:
   title: the Linkerd injector
   webhook:
     configuration: linkerd-proxy-injector-webhook-config
-    names: [linkerd-proxy-injector.linkerd.io]
     keys: [linkerd.io/inject, config.linkerd.io/proxy-*]
     when: (enabled || hoping) && !skipped
   evidence:

@@ -6,7 +6,6 @@ spec:
   title: the OpenTelemetry operator
   webhook:
     configuration: opentelemetry-operator-mutation
-    names: [mpod.kb.io]
     keys: [instrumentation.opentelemetry.io/inject-*, sidecar.opentelemetry.io/inject]
     when: size(asked) > 0 || collectorRef != ''
   evidence:

@@ -6,7 +6,6 @@ spec:
   title: the SWCK injector
   webhook:
     configuration: skywalking-swck-mutating-webhook-configuration
-    names: [mpod.kb.io]
     keys: [swck-java-agent-injected]
     namespaceSelector:
       matchLabels: {swck-injection: enabled}

@@ -6,7 +6,6 @@ spec:
   title: the Vault agent injector
   webhook:
     configuration: vault-agent-injector-cfg
-    names: [vault.hashicorp.com]
     keys: [vault.hashicorp.com/agent-inject]
     when: given[?'agent-inject'].orValue('') in truths && given[?'agent-inject-status'].orValue('') != 'injected'
   evidence:

@@ -209,3 +209,24 @@
       the expression at case.yaml:10 reads: many.all(x, many.all(y, many.all(z, true)))
     undecided: cannot tell what broken does: optional.none() dereference
       the expression at case.yaml:11 reads: lookup('', 'Secret', 'default', 'key').value().data.key
+
+- name: a surge is a number or a percentage
+  objects: |
+    apiVersion: podtailor.dev/v1alpha1
+    kind: PodProducer
+    metadata: {name: pool}
+    spec:
+      owners: [{group: example.com, kind: Pool}]
+      pods:
+      - forEach: "[1, '25%']"
+        name: worker
+        count: {min: 4, max: 4, surge: "${item}"}
+    ---
+    apiVersion: example.com/v1
+    kind: Pool
+    metadata: {name: p}
+  want: |
+    pod default/worker, 4 to 4
+      surge: 1
+    pod default/worker, 4 to 4
+      surge: 25%

@@ -1,0 +1,122 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// podSecurityReads holds the fields that Pod Security looks at or into.
+const podSecurityReads = "metadata annotations spec containers initcontainers securitycontext volumes ports " +
+	"livenessprobe readinessprobe startupprobe lifecycle hostnetwork hostpid hostipc hostusers"
+
+// policyText is all that the cluster's policies say, in lower case. A policy
+// cannot read a field without naming it, short of walking the whole object.
+func policyText(set *rules.Set) string {
+	var b strings.Builder
+	for _, o := range set.All() {
+		group, kind := o.Group(), o.GetKind()
+		if kind == "ValidatingAdmissionPolicy" || kind == "ConstraintTemplate" || strings.HasSuffix(group, "kyverno.io") {
+			text, _ := json.Marshal(o.Object["spec"]) // decoded JSON always encodes
+			b.Write(text)
+		}
+	}
+	return strings.ToLower(b.String())
+}
+
+// readable keeps the paths whose field a policy or Pod Security level could read.
+func readable(paths []fieldpath.Path, policies string, namespace admit.Namespace) []fieldpath.Path {
+	level := namespace.Labels["pod-security.kubernetes.io/enforce"]
+	podSecurity := level != "" && level != "privileged" || strings.Contains(policies, `"podsecurity"`)
+	return slices.DeleteFunc(slices.Clone(paths), func(at fieldpath.Path) bool {
+		field := strings.ToLower(fieldOf(at))
+		inPodSecurity := slices.Contains(strings.Fields(podSecurityReads), field) || strings.Contains(at.String(), "securityContext")
+		return field == "" || !strings.Contains(policies, field) && !strings.Contains(policies, "walk(") && (!podSecurity || !inPodSecurity)
+	})
+}
+
+// fieldOf names the last field of a path that is not the user's own word.
+func fieldOf(at fieldpath.Path) string {
+	if len(at) > 1 && at[0].Key == "metadata" {
+		return at[1].Key
+	}
+	for _, step := range slices.Backward(at) {
+		if step.Kind == fieldpath.ByKey {
+			return step.Key
+		}
+	}
+	return ""
+}
+
+// doubt admits the pod again with other values in the fields that its producers
+// know only roughly. A rule whose answer then changes is undecided.
+func (cl *Cluster) doubt(ctx context.Context, pod *Pod, injected []fieldpath.Path, policies func() string) {
+	paths := injected
+	if pod.Spawned != nil {
+		paths = slices.Concat(pod.Spawned.Approximate, injected)
+	}
+	if len(paths) == 0 {
+		return
+	}
+	paths = readable(paths, policies(), pod.Admitted.Namespace)
+	if len(cl.wavering(ctx, pod, paths)) == 0 {
+		return
+	}
+	// Only now is it worth finding out which field matters.
+	blame := map[ruleID][]string{}
+	for _, at := range paths {
+		for _, f := range cl.wavering(ctx, pod, []fieldpath.Path{at}) {
+			blame[idOf(f)] = append(blame[idOf(f)], at.String())
+		}
+	}
+	admitted := *pod.Admitted
+	admitted.Findings = slices.Clone(admitted.Findings)
+	for _, f := range cl.wavering(ctx, pod, paths) {
+		fields := "fields"
+		if names := blame[idOf(f)]; len(names) > 0 {
+			fields = strings.Join(names, " and ")
+		}
+		admitted.Findings = append(slices.DeleteFunc(admitted.Findings, idOf(f).refuses), result.Finding{
+			Stage: f.Stage, Severity: result.Undecided, Rule: f.Rule, Origin: f.Origin, Containers: f.Containers,
+			Message: fmt.Sprintf("its answer depends on %s, which podtailor knows only roughly", fields),
+			Hint:    "check --live --server-dry-run asks the cluster; it may say: " + f.Message,
+		})
+	}
+	pod.Admitted = &admitted
+}
+
+// wavering gives one refusal of each rule that refuses the pod for some values
+// at the paths, but not for all.
+func (cl *Cluster) wavering(ctx context.Context, pod *Pod, paths []fieldpath.Path) []result.Finding {
+	answers := [][]result.Finding{pod.Admitted.Findings}
+	req := admit.Request{Namespace: pod.Admitted.Namespace, User: pod.Admitted.User, Spawned: pod.Admitted.Spawned}
+	for _, change := range variations(pod.Admitted.Object.Object, paths) {
+		answers = append(answers, cl.Chain.With(lateChange{admit.Webhook, change}).Admit(ctx, req, pod.Submitted).Findings)
+	}
+	var found []result.Finding
+	for _, f := range slices.Concat(answers...) {
+		id := idOf(f)
+		byPolicy := slices.Contains([]result.Stage{result.StagePodSecurity, result.StageVAP, result.StageGatekeeper, result.StageKyverno}, f.Stage)
+		if byPolicy && id.refuses(f) && !slices.ContainsFunc(found, id.refuses) &&
+			slices.ContainsFunc(answers, func(answer []result.Finding) bool { return !slices.ContainsFunc(answer, id.refuses) }) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+type ruleID struct {
+	stage result.Stage
+	rule  string
+}
+
+func idOf(f result.Finding) ruleID { return ruleID{f.Stage, f.Rule} }
+
+func (id ruleID) refuses(f result.Finding) bool { return f.Severity == result.Error && idOf(f) == id }

@@ -1,0 +1,64 @@
+package check
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
+)
+
+func parsePaths(t *testing.T, texts ...string) []fieldpath.Path {
+	t.Helper()
+	var paths []fieldpath.Path
+	for _, text := range texts {
+		at, err := fieldpath.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, at)
+	}
+	return paths
+}
+
+func TestOnlyReadableFieldsAreVaried(t *testing.T) {
+	paths := parsePaths(t, "spec.containers[a].env", "spec.containers[a].ports", "metadata.labels.hash")
+	for _, c := range []struct{ policies, level, want string }{
+		{"", "", "[]"},
+		{"c.resources.limits", "privileged", "[]"},
+		{"", "baseline", "[spec.containers[a].ports]"},
+		{"object.metadata.labels c.env", "", "[spec.containers[a].env metadata.labels.hash]"},
+		{"walk(input)", "", fmt.Sprint(paths)},
+	} {
+		namespace := admit.UnknownNamespace("shop")
+		namespace.Labels["pod-security.kubernetes.io/enforce"] = c.level
+		if got := fmt.Sprint(readable(paths, c.policies, namespace)); got != c.want {
+			t.Errorf("policies %q, level %q: got %s, want %s", c.policies, c.level, got, c.want)
+		}
+	}
+}
+
+func TestVariations(t *testing.T) {
+	pod := map[string]any{"spec": map[string]any{"containers": []any{
+		map[string]any{"name": "a", "image": "example.com/a:1.2", "args": []any{"run"}},
+	}}}
+	var got []string
+	for _, change := range variations(pod, parsePaths(t,
+		"spec.containers[a].image", "spec.containers[a].args", "spec.containers[a].env", "spec.containers[absent].env", "spec.hostname")) {
+		text, err := json.Marshal(change(change(pod))["spec"])
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, string(text))
+	}
+	want := []string{
+		`{"containers":[{"args":["ru0","unknown"],"env":[{"name":"UNKNOWN","value":"unknown"}],"image":"example.com/a:1.0","name":"a"}]}`,
+		`{"containers":[{"image":"example.com/a:1.2","name":"a"}]}`,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
