@@ -74,7 +74,9 @@ spec:
   - when: namespaceObject.metadata.name in ['kube-system', 'kube-public']
     severity: error
     message: "${denied}error with request namespace: cannot inject into system namespaces: ${namespaceObject.metadata.name}"
-  - when: token.name == ''
+  - when: >-
+      token.name == '' && !object.spec.?automountServiceAccountToken
+        .or(lookup('', 'ServiceAccount', namespaceObject.metadata.name, object.spec.?serviceAccountName.orValue('default')).?automountServiceAccountToken).orValue(true)
     severity: error
     message: "${denied}error creating new agent sidecar: failed to find service account volume mount"
     hint: mount the service account's token, or name a projected one in ${prefix}agent-service-account-token-volume-name

@@ -15,7 +15,7 @@
     pod default/web, 1 to 1
       regular web
       regular daprd by dapr
-        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with dapr.io/sidecar-memory-limit, dapr.io/sidecar-cpu-request, dapr.io/sidecar-memory-request
+        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with sidecar-memory-limit, sidecar-cpu-request, sidecar-memory-request
       spec.containers[daprd].image: ghcr.io/dapr/daprd:1.18.3
       spec.containers[daprd].securityContext: {"allowPrivilegeEscalation":false,"readOnlyRootFilesystem":true,"runAsNonRoot":true}
       assumption: the Dapr injector is taken to be version 1.18.3; state yours with --producer dapr=VERSION
@@ -45,7 +45,7 @@
     pod default/web, 1 to 1
       regular web
       regular daprd by dapr
-        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with dapr.io/sidecar-memory-limit, dapr.io/sidecar-cpu-request, dapr.io/sidecar-memory-request
+        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with sidecar-memory-limit, sidecar-cpu-request, sidecar-memory-request
       warning: Dapr gives daprd no resources at all, because annotation dapr.io/sidecar-cpu-limit is not a quantity
   fixes:
   - container: daprd
@@ -89,7 +89,7 @@
   want: |
     pod default/web, 1 to 1
       sidecar daprd by dapr: limits.memory=256Mi
-        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with dapr.io/sidecar-memory-limit, dapr.io/sidecar-cpu-request, dapr.io/sidecar-memory-request
+        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with sidecar-memory-limit, sidecar-cpu-request, sidecar-memory-request
       regular web
       spec.initContainers[daprd].image: example.com/daprd:1.18.3
       spec.initContainers[daprd].securityContext.capabilities: {"drop":["ALL"]}
@@ -110,7 +110,7 @@
     pod default/, 1 to 1
       regular web
       regular daprd by dapr
-        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with dapr.io/sidecar-memory-limit, dapr.io/sidecar-cpu-request, dapr.io/sidecar-memory-request
+        annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with sidecar-memory-limit, sidecar-cpu-request, sidecar-memory-request
       error: admission webhook "sidecar-injector.dapr.io" denied the request: value for the dapr.io/app-id annotation is empty
 
 - name: opting out

@@ -17,9 +17,9 @@
   want: |
     pod default/web, 1 to 1
       init istio-init by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       sidecar istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       init migrate
       regular web
       spec.initContainers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
@@ -64,10 +64,10 @@
   want: |
     pod default/web, 1 to 1
       init istio-init by istio: requests.cpu=50m
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       regular web
       regular istio-proxy by istio: requests.cpu=50m
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
   fixes:
   - container: istio-proxy
@@ -92,7 +92,7 @@
     pod default/web, 1 to 1
       regular web
       regular istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
 
 - name: an ordinary pod in an unknown namespace
@@ -189,7 +189,7 @@
   want: |
     pod default/web, 1 to 1
       init istio-init by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       sidecar istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=256Mi
         field spec.containers[istio-proxy].resources
       regular web
@@ -255,9 +255,9 @@
   want: |
     pod default/web, 1 to 1
       init istio-validation by istio: requests.cpu=10m limits.memory=256Mi
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       sidecar istio-proxy by istio: requests.cpu=10m limits.memory=256Mi
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       regular web
       spec.initContainers[istio-validation].image: example.com/proxyv2:1.30.3-distroless
       spec.initContainers[istio-validation].securityContext.capabilities: {"drop":["ALL"]}
@@ -326,9 +326,9 @@
   want: |
     pod default/web, 1 to 1
       init istio-init by istio
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       sidecar istio-proxy by istio
-        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with sidecar.istio.io/proxyMemoryLimit, sidecar.istio.io/proxyCPU, sidecar.istio.io/proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       regular web
       error: Istio refuses this pod, because annotation sidecar.istio.io/proxyMemory is not a quantity
       assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules

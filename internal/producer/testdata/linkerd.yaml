@@ -13,9 +13,9 @@
   want: |
     pod default/web, 1 to 1
       init linkerd-init by linkerd
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       sidecar linkerd-proxy by linkerd
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular web
       spec.initContainers[linkerd-proxy].image: cr.l5d.io/linkerd/proxy:edge-26.8.3
       assumption: the Linkerd injector is taken to be version 26.8.3; state yours with --producer linkerd=VERSION
@@ -55,9 +55,9 @@
   want: |
     pod default/web, 1 to 1
       init linkerd-network-validator by linkerd: requests.cpu=30m limits.cpu=1 limits.memory=250Mi
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular linkerd-proxy by linkerd: requests.cpu=30m limits.cpu=1 limits.memory=250Mi
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular web
   fixes:
   - container: linkerd-proxy
@@ -85,9 +85,9 @@
   want: |
     pod default/web, 1 to 1
       init linkerd-init by linkerd: requests.cpu=10m
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       sidecar linkerd-proxy by linkerd: requests.cpu=10m
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular web
       warning: Linkerd ignores annotation config.linkerd.io/proxy-memory-limit, because it is not a quantity
       assumption: Linkerd is taken to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
@@ -115,9 +115,9 @@
   want: |
     pod default/web, 1 to 1
       init linkerd-init by linkerd
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular linkerd-proxy by linkerd
-        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with config.linkerd.io/proxy-ephemeral-storage-limit, config.linkerd.io/proxy-memory-limit, config.linkerd.io/proxy-cpu-request, config.linkerd.io/proxy-ephemeral-storage-request, config.linkerd.io/proxy-memory-request; the proxy and its init container share them
+        annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular web
       regular linkerd-debug by linkerd
         none: the Linkerd injector has no setting for it

@@ -15,10 +15,10 @@
   want: |
     pod default/web, 1 to 1
       init vault-agent-init by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
-        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with vault.hashicorp.com/agent-limits-ephemeral, vault.hashicorp.com/agent-limits-mem, vault.hashicorp.com/agent-requests-cpu, vault.hashicorp.com/agent-requests-ephemeral, vault.hashicorp.com/agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       regular web
       regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
-        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with vault.hashicorp.com/agent-limits-ephemeral, vault.hashicorp.com/agent-limits-mem, vault.hashicorp.com/agent-requests-cpu, vault.hashicorp.com/agent-requests-ephemeral, vault.hashicorp.com/agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       spec.containers[vault-agent].image: hashicorp/vault:2.0.4
       spec.containers[vault-agent].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"drop":["ALL"]},"readOnlyRootFilesystem":true,"runAsGroup":1000,"runAsNonRoot":true,"runAsUser":100}
       assumption: the Vault agent injector is taken to be version 1.7.6; state yours with --producer vault=VERSION
@@ -46,7 +46,7 @@
   want: |
     pod default/web, 1 to 1
       init vault-agent-init by vault: requests.cpu=250m requests.memory=64Mi limits.memory=128Mi
-        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with vault.hashicorp.com/agent-limits-ephemeral, vault.hashicorp.com/agent-limits-mem, vault.hashicorp.com/agent-requests-cpu, vault.hashicorp.com/agent-requests-ephemeral, vault.hashicorp.com/agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       regular web
   fixes:
   - container: vault-agent-init
@@ -88,7 +88,7 @@
     pod default/web, 1 to 1
       regular web
       regular vault-agent by vault: requests.cpu=20m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
-        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with vault.hashicorp.com/agent-limits-ephemeral, vault.hashicorp.com/agent-limits-mem, vault.hashicorp.com/agent-requests-cpu, vault.hashicorp.com/agent-requests-ephemeral, vault.hashicorp.com/agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       spec.containers[vault-agent].image: example.com/vault:2
 
 - name: refused without a role or a token
@@ -103,12 +103,13 @@
         vault.hashicorp.com/agent-pre-populate: "false"
         vault.hashicorp.com/agent-limits-mem: "2gb"
     spec:
+      automountServiceAccountToken: false
       containers: [{name: web, image: "web:1"}]
   want: |
     pod default/web, 1 to 1
       regular web
       regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m
-        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with vault.hashicorp.com/agent-limits-ephemeral, vault.hashicorp.com/agent-limits-mem, vault.hashicorp.com/agent-requests-cpu, vault.hashicorp.com/agent-requests-ephemeral, vault.hashicorp.com/agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       error: admission webhook "vault.hashicorp.com" denied the request: error creating new agent sidecar: failed to find service account volume mount
         mount the service account's token, or name a projected one in vault.hashicorp.com/agent-service-account-token-volume-name
       error: admission webhook "vault.hashicorp.com" denied the request: error validating agent configuration: no Vault role found
@@ -133,7 +134,7 @@
     pod default/web, 1 to 1
       regular web
       regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
-        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with vault.hashicorp.com/agent-limits-ephemeral, vault.hashicorp.com/agent-limits-mem, vault.hashicorp.com/agent-requests-cpu, vault.hashicorp.com/agent-requests-ephemeral, vault.hashicorp.com/agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       undecided: an annotation patches Vault's containers, and podtailor does not apply it
 
 - name: opting out
