@@ -18,7 +18,7 @@ func (c *Checker) Options() Options { return c.options }
 // RunWith is Run with more files of profiles, for the webhook and for the
 // post-renderer. They may exist only as edits.
 func (c *Checker) RunWith(ctx context.Context, files *workspace.Files, webhook, postRender []string) (*Run, error) {
-	profiles, err := rules.Load(files, webhook, c.options.Inputs.Namespace)
+	profiles, err := rules.LoadAs("profiles", files, webhook, c.options.Inputs.Namespace)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,8 @@ func (p *Pod) Try(ctx context.Context, t Trial) (*Pod, error) {
 		return j.Pods[0], ctx.Err()
 	}
 	tried := *p
-	tried.Submitted, tried.Result.Changes, tried.demand.Owners = t.Template, nil, nil
-	tried.Admitted = cl.Chain.Admit(ctx, admit.Request{Namespace: p.Admitted.Namespace, User: p.Spawned.User, Spawned: true}, t.Template)
+	tried.Result.Changes, tried.demand.Owners = nil, nil
+	cl.admitSpawned(ctx, &tried, t.Template)
 	tried.summarize(p.Owner)
 	return &tried, ctx.Err()
 }

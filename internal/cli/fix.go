@@ -76,5 +76,6 @@ of the request, is written only with --accept-guesses.`,
 	f.BoolVar(&acceptGuesses, "accept-guesses", false, "let --write write a memory limit that is a guess or a copy of the request")
 	f.StringToStringVar(&sizes, "size", nil, "size for a missing request or limit, as in `[CONTAINER:]KEY=VALUE` with a key such as requests.cpu; repeats")
 	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
+	flags.addLive(cmd)
 	return cmd
 }

@@ -112,7 +112,7 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 func readProfiles(files *workspace.Files, paths []string) ([]*profile.Profile, error) {
 	var profiles []*profile.Profile
 	for _, path := range paths {
-		set, err := rules.Load(files, []string{path}, "")
+		set, err := rules.LoadAs("profiles", files, []string{path}, "")
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source/helm"
 )
 
 // record notes what became of each pod's answer.
@@ -80,6 +81,9 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 	fix := result.Fix{Route: way.Route, File: way.File, Path: way.Path, Subject: subjectOf(part.Pod), Notes: slices.Clone(way.Passed)}
 	for _, spill := range way.Spills {
 		fix.Notes = append(fix.Notes, fmt.Sprintf("the same value also sets %s of %s", spill.Path, spill.Object.Ref()))
+	}
+	if way.ByNull {
+		fix.Notes = append(fix.Notes, "null is proven with Helm "+helm.Version+"; Helm's versions differ in how they treat it")
 	}
 	if part.Field != nil {
 		fix.Edits = []result.Edit{{Field: part.Field.Name, To: quantity.Text(part.Field.Added), Source: part.Field.Source}}

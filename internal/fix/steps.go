@@ -24,7 +24,7 @@ func (f *fixer) result(earlier route.Profiles) result.Result {
 		r.Findings = []result.Finding{}
 	}
 	for _, file := range slices.Concat(earlier.Webhook, earlier.PostRender) {
-		r.Assumptions = append(r.Assumptions, fmt.Sprintf("the profiles in %s, from an earlier fix, are deployed", file))
+		r.Assumptions = append(r.Assumptions, fmt.Sprintf("the profiles in %s, from an earlier fix, are assumed to be deployed", file))
 	}
 	if values := f.newValuesFile(); values != "" {
 		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: "Pass the values to helm and to `podtailor check` with -f " + helm.ShellWord(values) + "."})

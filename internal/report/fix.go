@@ -58,6 +58,9 @@ func (p *page) subject(s style, sign string, subject result.Subject) {
 	if name == "" && subject.Object.Kind != "" {
 		name = subject.Object.String()
 	}
+	if name == "" && subject.App != "" {
+		name, subject.App = "app "+subject.App, ""
+	}
 	var context []string
 	for _, part := range [][2]string{{"app ", subject.App}, {"cluster ", subject.Cluster}} {
 		if part[1] != "" {
@@ -68,9 +71,12 @@ func (p *page) subject(s style, sign string, subject result.Subject) {
 }
 
 func (p *page) fix(fix result.Fix) {
-	where := strings.TrimSpace(fix.Path + "   in " + fix.File)
+	where := "in " + fix.File
+	if fix.Path != "" {
+		where = fix.Path + "   " + where
+	}
 	if fix.Container != "" {
-		where = "for container " + fix.Container + ": " + where
+		where = "for container " + fix.Container + "   " + where
 	}
 	p.row(green, string(fix.Route), plain, where)
 	for _, edit := range fix.Edits {

@@ -83,8 +83,9 @@ func fixChart(t *testing.T, chart chartlist.Chart, rules string) []result.Fix {
 	return r.Fixes
 }
 
-// mayDiffer matches resources, also as an operator's flags, and digests.
-var mayDiffer = regexp.MustCompile(`(?i)resources/(requests|limits)/|/args/--config-reloader-(cpu|memory)-|annotations/.*(checksum|hash)`)
+// mayDiffer matches resources, digests, and the entry by which a custom resource
+// names a container that its operator adds.
+var mayDiffer = regexp.MustCompile(`(?i)resources/(requests|limits)/|annotations/.*(checksum|hash)|^document \d+/0/spec/(init)?containers/\d+/name$`)
 
 // confirm checks what helm rendered, with any profiles that the fixes need.
 func confirm(t *testing.T, rendered []byte, fixes []result.Fix, args ...string) (result.Result, int) {
@@ -129,8 +130,6 @@ func writeFile(t *testing.T, dir, name string, data []byte) string {
 	return path
 }
 
-var flagName = regexp.MustCompile(`^--[\w.-]+`)
-
 // leavesOf flattens manifests into their scalars, without podtailor's own code.
 func leavesOf(t *testing.T, manifests []byte) map[string]string {
 	t.Helper()
@@ -141,13 +140,10 @@ func leavesOf(t *testing.T, manifests []byte) map[string]string {
 			leaves[path] = node.Value
 		}
 		for i, child := range node.Content {
-			switch flag := flagName.FindString(child.Value); {
+			switch {
 			case node.Kind == yaml.MappingNode && i%2 == 1:
 				visit(path+"/"+node.Content[i-1].Value, child)
-			case node.Kind == yaml.MappingNode:
-			case flag != "":
-				visit(path+"/"+flag, child)
-			default:
+			case node.Kind != yaml.MappingNode:
 				visit(fmt.Sprintf("%s/%d", path, i), child)
 			}
 		}

@@ -24,8 +24,7 @@ var (
 // mistypedValue gives a chart value the type that its place needs.
 func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Repair, bool) {
 	path, err := fieldpath.Parse(f.Path)
-	needed := typeFault.FindStringSubmatch(f.Message)
-	if err != nil || needed == nil || f.Severity != result.Error {
+	if err != nil || f.Severity != result.Error {
 		return Repair{}, false
 	}
 	for _, app := range appsNamed(run, f) {
@@ -41,9 +40,18 @@ func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Re
 		if !found || ref.Origin != f.Origin || err != nil {
 			continue
 		}
-		meant, was := convert(ref.Meant, needed[1], ""), text
-		if value, _ := path.Get(effective); meant == nil && dropped < 0 {
-			meant, was = convert(value, needed[1], lineAt(files, ref.Origin)), manifest.Describe(value)
+		needed := ""
+		if m := typeFault.FindStringSubmatch(f.Message); m != nil {
+			needed = m[1]
+		}
+		meant, was := convert(ref.Meant, needed, ""), text
+		switch value, _ := path.Get(effective); {
+		case meant != nil:
+		case dropped < 0:
+			meant, was = convert(value, needed, lineAt(files, ref.Origin)), manifest.Describe(value)
+		case ref.Flag != "" && needed != aList && needed != aMap:
+			// The value is right, but stands where only text may.
+			meant, was = ref.Meant, "a "+ref.Flag
 		}
 		if meant != nil {
 			return Repair{

@@ -6,6 +6,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -67,6 +68,10 @@ func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair 
 			}
 		}
 	}
+	slices.SortStableFunc(repairs, func(a, b Repair) int {
+		x, y := a.Finding.Origin, b.Finding.Origin
+		return cmp.Or(cmp.Compare(a.Subject.Cluster, b.Subject.Cluster), cmp.Compare(a.Subject.App, b.Subject.App), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
+	})
 	return repairs
 }
 
@@ -83,11 +88,12 @@ func replacing(ctx context.Context, app *source.App, object *manifest.Object, pa
 	return part
 }
 
-// valueEdits sets one chart value. A list replaces its default whole, so one
-// that is not yet the user's is restated.
+// valueEdits sets one chart value. A list is replaced whole, so one that is not
+// yet among the user's structured values is restated.
 func valueEdits(release *helm.Release, path fieldpath.Path, value any) []yamledit.Edit {
 	i := slices.IndexFunc(path, func(s fieldpath.Step) bool { return s.Kind != fieldpath.ByKey })
-	if _, given := path[:max(i, 0)].Get(release.Values); !given {
+	_, given := path[:max(i, 0)].Get(release.Values)
+	if _, assigned := release.Overriding(path); i >= 0 && (!given || assigned) {
 		if effective, err := release.Effective(); err == nil {
 			list, _ := path[:i].Get(path.Set(effective, value))
 			return []yamledit.Edit{{Path: path[:i], Value: list}}

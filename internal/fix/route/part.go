@@ -65,7 +65,7 @@ func Parts(apps []*source.App, pod *check.Pod, answer search.Answer) []*Part {
 	add := func(p *Part, writes []producer.Write, err error) {
 		_, isTest := pod.App.Hook(pod.Owner)
 		p.Pod, p.App, p.Optional = pod, pod.App, isTest && pod.Result.Verdict == result.Fits
-		p.early = ownerErrors(answer.Expected) < ownerErrors(pod)
+		p.early = len(ownerErrors(answer.Expected)) < len(ownerErrors(pod))
 		if err == nil {
 			err = p.place(apps, writes)
 		}
@@ -96,14 +96,15 @@ func Parts(apps []*source.App, pod *check.Pod, answer search.Answer) []*Part {
 	return parts
 }
 
-func ownerErrors(pod *check.Pod) int {
-	return len(slices.DeleteFunc(slices.Clone(pod.Result.Findings), func(f result.Finding) bool {
+// ownerErrors lists the errors on the objects that lead to a pod.
+func ownerErrors(pod *check.Pod) []result.Finding {
+	return slices.DeleteFunc(slices.Clone(pod.Result.Findings), func(f result.Finding) bool {
 		return f.Severity != result.Error || f.Object.Kind == "" || f.Object.Kind == "Pod"
-	}))
+	})
 }
 
 func ownerRefused(pod *check.Pod) string {
-	return fmt.Sprintf("the %s itself is refused, so no pod would reach podtailor's webhook", pod.Owner.GetKind())
+	return fmt.Sprintf("the %s itself is refused, so no pod would reach podtailor's webhook", ownerErrors(pod)[0].Object.Kind)
 }
 
 // containerWrites gives writes with no object for those within the pod's template.

@@ -68,6 +68,8 @@ type Way struct {
 	Upstream string
 	// Spills are further places that the same chart value controls.
 	Spills []Write
+	// ByNull says that null removes a default of the chart.
+	ByNull bool
 }
 
 func (w *Way) pass(why string) {

@@ -72,7 +72,8 @@ func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error
 			case err != nil:
 				way.pass(err.Error())
 			default:
-				d.Files, way.Route, way.File, way.Path, way.Spills = files, planned.Route, file, planned.Path, planned.Spills
+				planned.File, planned.Passed = file, way.Passed
+				d.Files, *way = files, planned
 			}
 		}
 	}
@@ -130,6 +131,9 @@ func wayOf(p *Part, asks []ask, plan setting.Plan) Way {
 			way.Spills = append(way.Spills, a.Write)
 		case placed:
 			paths = append(paths, at)
+			way.ByNull = way.ByNull || slices.ContainsFunc(plan.Edits, func(e setting.ValueEdit) bool {
+				return e.Value == nil && !e.Delete && slices.Contains(e.For, i)
+			})
 		}
 	}
 	way.Path = settingAt(paths)
