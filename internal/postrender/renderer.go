@@ -30,7 +30,7 @@ type Renderer struct {
 // Load reads the profiles in files and directories, and the Namespaces beside
 // them. With no path, the renderer changes nothing.
 func Load(files *workspace.Files, paths []string) (*Renderer, error) {
-	set, err := rules.Load(files, paths, "")
+	set, err := rules.LoadAs("profiles", files, paths, "")
 	if err != nil {
 		return nil, err
 	}

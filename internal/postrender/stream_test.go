@@ -164,7 +164,7 @@ func TestWhatTheUserIsTold(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	for profiles, want := range map[string]string{
-		strings.Replace(noLimit, "PodProfile", "Podprofile", 1):  `p.yaml:2: Podprofile p: kind is "Podprofile", but must be one of: PodProfile, ClusterPodProfile`,
+		strings.Replace(noLimit, "PodProfile", "Podprofile", 1):  `p.yaml:2: Podprofile p: the kinds of podtailor.dev are PodProfile, ClusterPodProfile, PodProducer, Snapshot`,
 		noLimit + "  tolerate: []\n":                             "p.yaml:6: PodProfile p: spec.tolerate is not a known field",
 		"{apiVersion: v1, kind: Namespace, metadata: {name: a}}": `read profiles "p.yaml": it holds no PodProfile or ClusterPodProfile`,
 	} {
