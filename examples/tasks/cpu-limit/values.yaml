@@ -1,0 +1,2 @@
+# Production.
+replicas: 2
