@@ -40,10 +40,10 @@ spec:
 
     canary: ${spec.?strategy.?canary.orValue({})}
     blueGreen: ${spec.?strategy.?blueGreen.orValue({})}
-    surge: >-
-      ${cel.bind(s, string(canary.?maxSurge.orValue('25%')),
-        has(canary.trafficRouting) || !s.matches('^[0-9]{1,6}%?$') ? replicas :
-        s.endsWith('%') ? (replicas * int(s.replace('%', '')) + 99) / 100 : int(s))}
+    # Blue-green, and a canary behind a traffic router, keep all the old pods until the end.
+    doubles: ${spec.?strategy.?blueGreen.hasValue() || (has(canary.trafficRouting) && !canary.?dynamicStableScale.orValue(false))}
+    surge: "${cel.bind(s, string(canary.?maxSurge.orValue('25%')), doubles ? '100%' : s.matches('^[0-9]{1,6}%?$') ? s : '25%')}"
+    surgePods: "${surge.endsWith('%') ? (replicas * int(surge.replace('%', '')) + 99) / 100 : int(surge)}"
     # The pods of an update are a pod of their own only when they are labelled differently.
     stages:
     - suffix: ""
@@ -54,7 +54,7 @@ spec:
       suffix: "${has(canary.canaryMetadata) ? '-canary' : '-preview'}"
       metadata: ${canary.?canaryMetadata.or(blueGreen.?previewMetadata)}
       min: 0
-      max: "${has(canary.canaryMetadata) ? math.least(math.greatest(surge, 1), replicas) : replicas}"
+      max: ${math.least(math.greatest(surgePods, 1), replicas)}
 
   notes:
   - when: refers && !supported
@@ -77,7 +77,10 @@ spec:
     name: ${name}${item.suffix}
     from: "${refers ? '' : 'spec.template'}"
     user: kube-system/replicaset-controller
-    count: {min: "${item.min}", max: "${item.max}"}
+    count:
+      min: ${item.min}
+      max: ${item.max}
+      surge: "${size(stages) > 1 ? dyn(0) : surge.endsWith('%') ? dyn(surge) : dyn(surgePods)}"
     template:
     - metadata: ${pick(referred.?metadata.orValue({}), ['labels', 'annotations'])}
       spec: ${referred.?spec}

@@ -66,7 +66,7 @@ spec:
         .map(v, lookup('', 'ConfigMap', operator.namespace, v.configMap.name).?data[?regex.replace(configPath, '.*/', '')].orValue(''))
         .filter(text, text != '')}
     config: "${size(configFiles) == 0 ? {} : fromYAML(configFiles[0]).?acmeHTTP01Config.orValue({})}"
-    labelFlag: --acme-http01-solver-extra-labels=
+    labelFlag: ${'--acme-http01-solver-extra-labels'}=
     flagLabels: >-
       ${operator.args.filter(a, a.startsWith(labelFlag)).map(a, a.substring(size(labelFlag)).split(',')).flatten()
         .filter(pair, pair.contains('=')).map(pair, pair.split('=', 2)).distinct()}

@@ -17,6 +17,7 @@ spec:
     - ray-operator/controllers/ray/rayjob_controller.go
     - ray-operator/controllers/ray/rayservice_controller.go
     read: [1.7.0]
+    confirmed: [1.7.0]
     limits:
     - Commands, environment variables and what the probes call are predicted only in part.
     - What a batch scheduler such as Volcano adds to the pods is left out.
@@ -169,7 +170,10 @@ spec:
           ray.io/worker-group-replica-index: "${!head && indexed ? optional.of('0') : optional.none()}"
           ray.io/worker-group-replica-name: "${!head && indexed && hosts > 1 ? optional.of(groupName + '-5d8f7') : optional.none()}"
           ray.io/replica-host-index: "${!head && indexed && hosts > 1 ? optional.of('0') : optional.none()}"
-        annotations: {$if: head, ray.io/ft-enabled: "${string(tolerant)}"}
+        annotations:
+          $if: head
+          ray.io/ft-enabled: ${string(tolerant)}
+          ray.io/kuberay-version: "${version.atLeast('1.6.0') ? optional.of('v' + version) : optional.none()}"
       spec:
         serviceAccountName: "${scales && given.?serviceAccountName.orValue('') == '' ? optional.of(clusterName) : optional.none()}"
         restartPolicy: "${submits || (autoscaled && autoscaler.?version.orValue('') == 'v2') ? optional.of('Never') : optional.none()}"
@@ -204,6 +208,12 @@ spec:
           periodSeconds: 5
           failureThreshold: "${serves ? 1 : 10}"
       append:
+        env:
+        - $if: >-
+            cluster.?authOptions.?mode.orValue('') == 'token' && !cluster.authOptions.?enableK8sTokenAuth.orValue(false) &&
+            !ray.?env.orValue([]).exists(e, e.?name.orValue('') == 'RAY_AUTH_TOKEN')
+          name: RAY_AUTH_TOKEN
+          valueFrom: {secretKeyRef: {name: "${cluster.authOptions.?secretName.orValue(clusterName)}", key: auth_token}}
         ports:
         - {$if: "!ray.?ports.orValue([]).exists(p, p.?name.orValue('') == 'metrics')", name: metrics, containerPort: 8080}
         volumeMounts:
@@ -261,7 +271,6 @@ spec:
         inside: ${sidecars}[name="${each.name}"].resources
         note: shared by every Ray cluster of this operator
     approximate:
-    - metadata.labels["ray.io/identifier"]
     - spec.containers[name="${rayName}"].args
     - spec.containers[name="${rayName}"].env
     - spec.containers[autoscaler].args
@@ -297,7 +306,7 @@ spec:
       spec:
         $if: "!own"
         restartPolicy: Never
-    patch:
+    patch: # the Job has the RayJob's name
       metadata:
         labels: {job-name: "${name}", batch.kubernetes.io/job-name: "${name}"}
     containers:
@@ -365,6 +374,9 @@ spec:
         - {$if: "!headTemplate.spec.?volumes.orValue([]).exists(v, v.?name.orValue('') == 'shared-mem')", name: shared-mem, emptyDir: {medium: Memory}}
     containers:
     - name: ${headContainer.name}
+      append:
+        ports:
+        - {$if: "!headContainer.?ports.orValue([]).exists(p, p.?name.orValue('') == 'metrics')", name: metrics, containerPort: 8080}
       resources: [*helperSize]
       note: KubeRay has no setting for this container; ENABLE_GCS_FT_REDIS_CLEANUP=false on the operator leaves the Job out
     - forEach: headTemplate.spec.?initContainers.orValue([]).filter(c, has(c.name))

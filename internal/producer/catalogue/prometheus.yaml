@@ -288,6 +288,13 @@ spec:
       add: "${merge(common, {'image': images[1]})}"
       append:
         ports: [{name: http, containerPort: 10902}, {name: grpc, containerPort: 10901}]
+        env:
+        - $if: has(spec.thanos.objectStorageConfig) && !has(spec.thanos.objectStorageConfigFile)
+          name: OBJSTORE_CONFIG
+          valueFrom: {secretKeyRef: "${spec.thanos.objectStorageConfig}"}
+        - $if: has(spec.thanos.tracingConfig) && spec.thanos.?tracingConfigFile.orValue('') == ''
+          name: TRACING_CONFIG
+          valueFrom: {secretKeyRef: "${spec.thanos.tracingConfig}"}
         volumeMounts: ${spec.thanos.?volumeMounts.orValue([]).map(m, pick(m, ['name', 'mountPath']))}
       resources:
       - path: spec.thanos.resources
@@ -318,7 +325,6 @@ spec:
     - spec.containers[config-reloader].args
     - spec.containers[config-reloader].env
     - spec.containers[thanos-sidecar].args
-    - spec.containers[thanos-sidecar].env
     - spec.initContainers[init-config-reloader].args
     - spec.initContainers[init-config-reloader].env
     notes:

@@ -14,9 +14,10 @@ spec:
     - internal/resource/statefulset.go
     - internal/webhook/v1beta1/rabbitmqcluster_webhook.go
     read: [2.22.3]
+    confirmed: [2.22.3]
     limits:
     - The default images are those of 2.22.3.
-    - Commands, the ports of plugins and the templates for Vault are predicted only in part.
+    - Commands, mounts of configuration, the ports of plugins and the templates for Vault are predicted only in part.
     - The operator's webhooks are taken to be on.
   version:
     assume: 2.22.3
@@ -47,6 +48,9 @@ spec:
     given: ${statefulSet.?template.?spec.orValue({}).transformMap(key, value, value != [], value)}
     byList: "${['initContainers', 'containers'].transformMapEntry(i, key, {key: given[?key].orValue([]).filter(c, has(c.name))})}"
     replicas: ${math.greatest(statefulSet.?replicas.orValue(spec.?replicas.orValue(1)), 0)}
+
+    defaults: {requests: {cpu: "1", memory: 2Gi}, limits: {cpu: "2", memory: 2Gi}}
+    filledIn: {requests: {cpu: 1000m, memory: 2Gi}, limits: {cpu: 2000m, memory: 2Gi}}
 
     controlled: ${operator.env[?'CONTROL_RABBITMQ_IMAGE'].orValue('').lowerAscii() in ['true', 't', '1']}
     image: >-
@@ -113,7 +117,8 @@ spec:
           vault.hashicorp.com/agent-inject: "true"
           vault.hashicorp.com/agent-init-first: "true"
           vault.hashicorp.com/role: ${vault.?role.orValue('')}
-          vault.hashicorp.com/agent-inject-secret-11-default_user.conf: ${vault.?defaultUserPath}
+          vault.hashicorp.com/agent-inject-secret-11-default_user.conf: "${vaultUser ? vault.?defaultUserPath : optional.none()}"
+          vault.hashicorp.com/secret-volume-path-11-default_user.conf: "${vaultUser ? optional.of('/etc/rabbitmq/conf.d') : optional.none()}"
       spec:
         subdomain: ${statefulSet.?serviceName.orValue(name + '-nodes')}
         serviceAccountName: ${name}-server
@@ -214,8 +219,12 @@ spec:
         lifecycle: {preStop: {exec: {command: [/bin/bash, -c, rabbitmq-upgrade drain]}}}
       resources:
       - when: spec.?resources != optional.of({})
-        value: {requests: {cpu: "1", memory: 2Gi}, limits: {cpu: "2", memory: 2Gi}}
-      - {path: spec.resources, merge: block}
+        value: ${defaults}
+      - path: spec.resources
+        merge: block
+        # The CRD fills these in only while the field is absent, so a change must restate them.
+        prepare:
+          spec.resources: "${spec.?resources == optional.of(filledIn) ? optional.of(defaults) : optional.none()}"
       - when: has(main.resources)
         path: ${at}.containers[rabbitmq].resources
     - name: default-user-credential-updater

@@ -105,3 +105,18 @@
   want: |
     error: workloadRef must name a Deployment, a ReplicaSet or a PodTemplate
     error: a Rollout with workloadRef must have an empty template
+
+- name: blue-green runs two full sets during an update
+  objects: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: Rollout
+    metadata: {name: web}
+    spec:
+      replicas: 3
+      strategy: {blueGreen: {activeService: web}}
+      template: {spec: {containers: [{name: web, image: web}]}}
+  want: |
+    pod default/web, 3 to 3
+      surge: 100%
+      regular web
+        field spec.template.spec.containers[web].resources

@@ -127,15 +127,20 @@
   show: [metadata.annotations, spec.imagePullSecrets, "spec.initContainers[setup-container].image"]
   want: |
     pod default/queue-server, 1 to 1
+      init vault-agent-init by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       init setup-container by rabbitmq: requests.cpu=20m requests.memory=64Mi limits.cpu=20m limits.memory=64Mi
         field spec.override.statefulSet.spec.template.spec.initContainers[setup-container].resources
       regular rabbitmq by rabbitmq: requests.cpu=1 requests.memory=2Gi limits.cpu=2 limits.memory=2Gi
         field spec.resources
       regular default-user-credential-updater by rabbitmq: requests.cpu=10m requests.memory=512Ki limits.cpu=500m limits.memory=128Mi
         field spec.override.statefulSet.spec.template.spec.containers[default-user-credential-updater].resources
-      metadata.annotations: {"vault.hashicorp.com/agent-init-first":"true","vault.hashicorp.com/agent-inject":"true","vault.hashicorp.com/agent-inject-secret-11-default_user.conf":"secret/queue","vault.hashicorp.com/role":"queue"}
+      regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+      metadata.annotations: {"vault.hashicorp.com/agent-init-first":"true","vault.hashicorp.com/agent-inject":"true","vault.hashicorp.com/agent-inject-secret-11-default_user.conf":"secret/queue","vault.hashicorp.com/agent-inject-status":"injected","vault.hashicorp.com/role":"queue","vault.hashicorp.com/secret-volume-path-11-default_user.conf":"/etc/rabbitmq/conf.d"}
       spec.imagePullSecrets: [{"name":"a"},{"name":"b"}]
       spec.initContainers[setup-container].image: mirror.example/rabbitmq:4
+      assumption: the Vault agent injector is taken to be version 1.7.6; state yours with --producer vault=VERSION
 
 - name: the operator refuses some overrides
   objects: |
@@ -162,3 +167,24 @@
       error: the CRD requires a list of containers in an override of the pod
         add containers: []
       assumption: the RabbitMQ cluster operator is taken to be version 2.22.3; state yours with --producer rabbitmq=VERSION
+
+- name: what the CRD filled in is restated
+  objects: |
+    apiVersion: rabbitmq.com/v1beta1
+    kind: RabbitmqCluster
+    metadata: {name: queue}
+    spec:
+      resources: {requests: {cpu: 1000m, memory: 2Gi}, limits: {cpu: 2000m, memory: 2Gi}}
+  want: |
+    pod default/queue-server, 1 to 1
+      init setup-container by rabbitmq: requests.cpu=20m requests.memory=64Mi limits.cpu=20m limits.memory=64Mi
+        field spec.override.statefulSet.spec.template.spec.initContainers[setup-container].resources
+      regular rabbitmq by rabbitmq: requests.cpu=1 requests.memory=2Gi limits.cpu=2 limits.memory=2Gi
+        field spec.resources
+      assumption: the RabbitMQ cluster operator is taken to be version 2.22.3; state yours with --producer rabbitmq=VERSION
+  fixes:
+  - container: rabbitmq
+    resources: {requests: {cpu: "1", memory: 2Gi}, limits: {cpu: 1500m, memory: 2Gi}}
+    want: |
+      set spec.resources: {"limits":{"cpu":"2","memory":"2Gi"},"requests":{"cpu":"1","memory":"2Gi"}}
+      set spec.resources.limits.cpu: 1500m
