@@ -18,12 +18,13 @@ spec:
     - internal/controller/cluster_create.go
     - internal/webhook/v1/cluster_webhook.go
     read: [1.27.1, 1.28.0, 1.29.0, 1.30.0]
+    confirmed: [1.30.0]
     limits:
-    - The Barman Cloud sidecar follows version 0.14.0 of that plugin. Its image is set in a Secret, so the stock one is assumed.
+    - The Barman Cloud sidecar follows the source of version 0.14.0 of that plugin, which was not run. Its image is set in a Secret, so the stock one is assumed.
     - Any other plugin, and the annotation cnpg.io/podPatch, make an instance undecided.
     - The operator's configuration is read from its variables and its ConfigMap, never from its Secret.
     - On OpenShift the operator leaves out the pod's security context, which is predicted all the same.
-    - The Job of a major upgrade is not predicted.
+    - The Job of a major upgrade is not predicted. Those that start an instance count towards a quota's peak, though each runs in its instance's place.
   version:
     assume: 1.30.0
     oldest: 1.27.1
@@ -43,6 +44,7 @@ spec:
   - {kind: Cluster, path: spec.affinity.nodeSelector, type: Labels}
   - {kind: Cluster, path: spec.imageName, type: Text}
   - {kind: Cluster, path: spec.plugins, type: List}
+  - {kind: Cluster, path: spec.tablespaces, type: List}
   - {kind: Cluster, path: spec.postgresql.parameters, type: Labels}
   - {kind: Cluster, path: spec.inheritedMetadata.labels, type: Labels}
   - {kind: Cluster, path: spec.inheritedMetadata.annotations, type: Labels}
@@ -196,8 +198,7 @@ spec:
           batch.kubernetes.io/job-name: "${job ? optional.of(host) : optional.none()}"
           app.kubernetes.io/version: "${version.atLeast('1.28.0') ? optional.of(major) : optional.none()}"
         annotations:
-          $if: "!job"
-          cnpg.io/nodeSerial: "1"
+          cnpg.io/nodeSerial: "${job ? optional.none() : optional.of('1')}"
           cnpg.io/operatorVersion: ${version}
     - metadata: ${pick(spec.?inheritedMetadata.orValue({}), ['labels', 'annotations'])}
     - metadata:
@@ -257,7 +258,9 @@ spec:
         - ${logLevel}
         env: ${env}
         envFrom: ${spec.?envFrom}
-        startupProbe: ${probes.?startup}
+        startupProbe: >-
+          ${probes.?startup.optMap(probe, cel.bind(period, math.greatest(1, probe.periodSeconds),
+            merge({'failureThreshold': math.greatest(1, (spec.?startDelay.orValue(3600) + period - 1) / period)}, probe)))}
         readinessProbe: ${probes.?readiness}
         livenessProbe: ${probes.?liveness}
         securityContext: ${containerContext}
@@ -294,10 +297,10 @@ spec:
     - metadata.labels.job-name
     - metadata.labels["batch.kubernetes.io/job-name"]
     - metadata.annotations["cnpg.io/nodeSerial"]
+    - metadata.annotations["cnpg.io/podSpec"]
     - spec.hostname
     - spec.containers[${item}].command
     - spec.containers[${item}].env
-    - spec.containers[${item}].startupProbe.failureThreshold
     - spec.initContainers[plugin-barman-cloud].image
     - spec.initContainers[plugin-barman-cloud].args
     - spec.initContainers[plugin-barman-cloud].env

@@ -238,6 +238,10 @@ spec:
     - spec.containers[queue-proxy].env
     - spec.containers[queue-proxy].readinessProbe
     notes:
+    - when: entries.all(e, e.init)
+      severity: error
+      message: Knative refuses a revision without a container
+      path: spec.template.spec.containers
     - when: featuresMap != null && size(blocked) > 0
       severity: error
       message: Knative refuses ${blocked.join(', ')} in a revision, because ConfigMap config-features does not enable ${blocked.map(field, gates[field]).join(', ')}

@@ -91,6 +91,11 @@ spec:
     message: the brokers of Kafka ${name} are not predicted, because it has no KafkaNodePool
     hint: add its KafkaNodePools to the inputs
     path: spec.kafka
+  - when: isPool && cluster == ''
+    severity: warning
+    message: Strimzi makes no pods for KafkaNodePool ${name}, because it has no label strimzi.io/cluster
+    hint: set that label to the name of its Kafka
+    path: metadata.labels
   - when: stockProvider == ''
     severity: undecided
     message: the operator takes security contexts from ${operator.env['STRIMZI_POD_SECURITY_PROVIDER_CLASS']}, which podtailor does not know
@@ -98,7 +103,7 @@ spec:
   pods:
   # item is the component and its field in a Kafka.
   - forEach: >-
-      isPool ? [['kafka', 'kafka']] : [['entity-operator', 'entityOperator'], ['cruise-control', 'cruiseControl'], ['kafka-exporter', 'kafkaExporter']]
+      isPool ? [['kafka', 'kafka']].filter(c, cluster != '') : [['entity-operator', 'entityOperator'], ['cruise-control', 'cruiseControl'], ['kafka-exporter', 'kafkaExporter']]
         .filter(c, c[1] in spec && (c[0] != 'entity-operator' || has(spec.entityOperator.topicOperator) || has(spec.entityOperator.userOperator)))
     name: ${workload}
     via: "${isPool ? '' : 'Deployment'}"

@@ -106,6 +106,7 @@
       instances: 1
       securityContext: {capabilities: {add: [NET_RAW]}}
       podSecurityContext: {runAsUser: 70}
+      startDelay: 95
       affinity: {podAntiAffinityType: required, topologyKey: zone}
       imageCatalogRef: {kind: ClusterImageCatalog, name: approved, major: 17}
     ---
@@ -114,7 +115,7 @@
     metadata: {name: approved}
     spec:
       images: [{major: 16, image: "pg.example/pg:16"}, {major: 17, image: "pg.example/pg:17"}]
-  show: ["spec.containers[postgres].image", "spec.containers[postgres].securityContext", spec.securityContext, spec.affinity]
+  show: ["spec.containers[postgres].image", "spec.containers[postgres].securityContext", spec.securityContext, spec.affinity, "spec.containers[0].startupProbe.failureThreshold"]
   want: |
     pod shop/orders, 1 to 1
       init bootstrap-controller by cnpg
@@ -125,6 +126,7 @@
       spec.containers[postgres].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"add":["NET_RAW"]},"privileged":false,"readOnlyRootFilesystem":true,"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"}}
       spec.securityContext: {"runAsGroup":26,"runAsUser":70,"seccompProfile":{"type":"RuntimeDefault"}}
       spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[{"labelSelector":{"matchExpressions":[{"key":"cnpg.io/cluster","operator":"In","values":["orders"]},{"key":"cnpg.io/podRole","operator":"In","values":["instance"]}]},"topologyKey":"zone"}]}}
+      spec.containers[0].startupProbe.failureThreshold: 10
     pod shop/orders-initdb, 0 to 1
       init bootstrap-controller by cnpg
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs

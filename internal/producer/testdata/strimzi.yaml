@@ -197,3 +197,14 @@
       regular topic-operator by strimzi
         field spec.entityOperator.topicOperator.resources
       assumption: the Strimzi cluster operator is taken to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
+
+- name: a pool that names no cluster makes no pods
+  versions: {strimzi: 1.2.0}
+  objects: |
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaNodePool
+    metadata: {name: all, namespace: shop}
+    spec: {replicas: 1, roles: [broker]}
+  want: |
+    warning: Strimzi makes no pods for KafkaNodePool all, because it has no label strimzi.io/cluster
+      set that label to the name of its Kafka
