@@ -13,6 +13,7 @@
   show: [metadata.labels, "metadata.ownerReferences[0].kind"]
   want: |
     pod shop/web, 5 to 5
+      surge: 25%
       regular web: requests.cpu=500m
         field spec.template.spec.containers[web].resources
       metadata.labels: {"app":"web","rollouts-pod-template-hash":"5d8f7c6b9"}
@@ -68,6 +69,7 @@
   show: [metadata.labels.app]
   want: |
     pod shop/web, 2 to 2
+      surge: 25%
       init migrate
         field spec.template.spec.initContainers[migrate].resources: in Deployment shop/base
       regular web: limits.cpu=1
