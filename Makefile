@@ -65,6 +65,7 @@ bench: build servers ## Measure podtailor beside its peers on PATH; BENCH picks 
 
 generate: generate-crds ## Regenerate the CRDs and the reference pages
 	go test ./cmd/podtailor -run TestReference -update
+	go test ./internal/producer -run Reference -update
 
 clean: ## Remove bin/ and dist/
 	rm -rf '$(BIN)' dist

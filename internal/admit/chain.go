@@ -62,13 +62,17 @@ type Admitted struct {
 	Changes []result.Change
 	// AddedBy maps each container that admission added to who added it.
 	AddedBy map[string]string
+	// Received holds, for each of those, the object as they found it.
+	Received map[string]map[string]any
+	// Approximate lists the fields that may differ in a real cluster.
+	Approximate []fieldpath.Path
 }
 
 // Admit takes content through the chain; req says where and by whom it is
 // created. A server stops at the first refusal. Admit goes on and lists them
 // all, in the server's order.
 func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) *Admitted {
-	a := &Admitted{AddedBy: map[string]string{}}
+	a := &Admitted{AddedBy: map[string]string{}, Received: map[string]map[string]any{}}
 	// An operator decodes its custom resource leniently and sends what it knew.
 	a.Request, a.Findings = c.server.Decode(req, content, !req.Spawned)
 
@@ -115,6 +119,7 @@ func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed 
 	before := a.Request
 	mutation := m.Mutate(ctx, &before)
 	a.note(mutation.Outcome)
+	a.Approximate = append(a.Approximate, mutation.Approximate...)
 	switch {
 	case mutation.Pod != nil:
 		a.Request = c.server.WithPod(before, mutation.Pod)
@@ -142,7 +147,7 @@ func (a *Admitted) record(by string, before, after map[string]any) bool {
 	for _, path := range changed {
 		change.Fields = append(change.Fields, path.String())
 		if n := len(path); n > 2 && (path[n-2].Key == "containers" || path[n-2].Key == "initContainers") {
-			a.AddedBy[path[n-1].Key] = by
+			a.AddedBy[path[n-1].Key], a.Received[by] = by, before
 		}
 	}
 	a.Changes = append(a.Changes, change)

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -78,6 +79,8 @@ type Mutation struct {
 	// becomes the addedBy of any new container. A routine change that every pod
 	// undergoes leaves it empty, and is not reported.
 	By string
+	// Approximate lists the changed fields that may differ in a real cluster.
+	Approximate []fieldpath.Path
 }
 
 // Engine is what one kind of rule contributes to the chain. The zero value

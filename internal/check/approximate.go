@@ -57,15 +57,15 @@ func fieldOf(at fieldpath.Path) string {
 
 // doubt admits the pod again with other values in the fields that its producers
 // know only roughly. A rule whose answer then changes is undecided.
-func (cl *Cluster) doubt(ctx context.Context, pod *Pod, injected []fieldpath.Path, policies func() string) {
-	paths := injected
+func (cl *Cluster) doubt(ctx context.Context, pod *Pod) {
+	paths := pod.Admitted.Approximate
 	if pod.Spawned != nil {
-		paths = slices.Concat(pod.Spawned.Approximate, injected)
+		paths = slices.Concat(pod.Spawned.Approximate, paths)
 	}
 	if len(paths) == 0 {
 		return
 	}
-	paths = readable(paths, policies(), pod.Admitted.Namespace)
+	paths = readable(paths, cl.policyText(), pod.Admitted.Namespace)
 	if len(cl.wavering(ctx, pod, paths)) == 0 {
 		return
 	}

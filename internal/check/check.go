@@ -59,7 +59,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	o.Inputs.Namespace = cmp.Or(o.Inputs.Namespace, "default")
 	c := &Checker{policies: map[string]*policyEngines{}}
 	var err error
-	if c.rules, err = rules.Load(files, o.Rules, o.Inputs.Namespace); err != nil {
+	if c.rules, err = rules.Load(files, o.Rules, o.Inputs.Namespace, servesProducers); err != nil {
 		return nil, err
 	}
 	if o.Live != nil {
@@ -71,7 +71,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	}
 	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, c.rules.KubeVersion)
 	for _, cluster := range o.Clusters {
-		set, err := rules.Load(files, cluster.Rules, o.Inputs.Namespace)
+		set, err := rules.Load(files, cluster.Rules, o.Inputs.Namespace, servesProducers)
 		if err != nil {
 			return nil, err
 		}

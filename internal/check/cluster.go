@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -45,6 +46,7 @@ type Cluster struct {
 	inputs      []input
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
+	policyText   func() string
 	quotas       *quota.Quotas
 	namespaces   map[string]admit.Namespace
 	autoscalers  predict.Autoscalers
@@ -81,7 +83,7 @@ func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) 
 	cl.Rules = cl.given.With(placed...)
 	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
 	cl.postRender = c.postRender.Knowing(placed)
-	cl.hasRules = len(cl.given.All()) > 0 || cl.given.KubeVersion != "" || slices.ContainsFunc(placed, restricts)
+	cl.hasRules = cl.given.KubeVersion != "" || slices.ContainsFunc(cl.Rules.All(), restricts)
 	if err := cl.loadNamespaces(); err != nil {
 		return nil, err
 	}
@@ -157,6 +159,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	cl.policyText = sync.OnceValue(func() string { return policyText(set) })
 	server := kube.NewServer(set, c.version)
 	var validators []admit.Validator
 	for _, engine := range policies.engines {

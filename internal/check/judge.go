@@ -79,6 +79,7 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 		pod.optional = isTest && !cl.checker.options.Tests
 		pod.demand.Transient = pod.demand.Transient || hook != ""
 		pod.Result.Hook = hook
+		cl.doubt(ctx, pod)
 		pod.summarize(deployed)
 		j.Findings = append(j.Findings, pod.wrongValues(ctx)...)
 	}

@@ -79,7 +79,7 @@ func (p *Pod) Settle(r *result.Pod) {
 // the injector that added it, else of the operator that makes the pod.
 func (p *Pod) Settings(container string) producer.Settings {
 	if by := p.Admitted.AddedBy[container]; by != "" {
-		return p.Cluster.Catalogue.InjectedSettings(by, p.Admitted.Object.Object)
+		return p.Cluster.Catalogue.InjectedSettings(by, p.Admitted.Received[by])
 	}
 	if p.Spawned != nil {
 		return p.Spawned.Settings

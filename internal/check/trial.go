@@ -72,6 +72,7 @@ func (p *Pod) Try(ctx context.Context, t Trial) (*Pod, error) {
 	tried := *p
 	tried.Result.Changes, tried.demand.Owners = nil, nil
 	cl.admitSpawned(ctx, &tried, t.Template)
+	cl.doubt(ctx, &tried)
 	tried.summarize(p.Owner)
 	return &tried, ctx.Err()
 }

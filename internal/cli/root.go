@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -23,8 +24,13 @@ func Main() int {
 	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// A second signal, or one that finds the command blocked on its input, kills.
-	context.AfterFunc(ctx, stop)
+	// Neither a read of standard input nor one of Helm's downloads can be cancelled.
+	// The wait lets the rest stop its children and finish writing.
+	defer context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(time.Second / 2)
+		os.Exit(int(exitInterrupted))
+	})()
 
 	root := NewRoot()
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {

@@ -13,15 +13,18 @@ import (
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
+// Serving reports whether objects that hold no rule are of use all the same.
+type Serving func(objects *Set) bool
+
 // Load reads rules from files and directories. Objects that name no namespace
 // are in the given one. A path that holds no rule is an error, since a check
 // against nothing would pass.
-func Load(files *workspace.Files, paths []string, namespace string) (*Set, error) {
-	return LoadAs("rules", files, paths, namespace)
+func Load(files *workspace.Files, paths []string, namespace string, serving ...Serving) (*Set, error) {
+	return LoadAs("rules", files, paths, namespace, serving...)
 }
 
 // LoadAs is Load for files that errors should call something other than rules.
-func LoadAs(what string, files *workspace.Files, paths []string, namespace string) (*Set, error) {
+func LoadAs(what string, files *workspace.Files, paths []string, namespace string, serving ...Serving) (*Set, error) {
 	r := reader{what: what, files: files}
 	byPath := make([][]*manifest.Object, len(paths))
 	for i, path := range paths {
@@ -37,7 +40,7 @@ func LoadAs(what string, files *workspace.Files, paths []string, namespace strin
 	}
 	set.Skipped = r.skipped
 	for i, path := range paths {
-		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) {
+		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) && !slices.ContainsFunc(serving, func(serves Serving) bool { return serves(New(byPath[i]...)) }) {
 			return nil, fmt.Errorf("read %s %q: it holds no rule, such as a Namespace, ResourceQuota, LimitRange, Node, policy or profile", what, path)
 		}
 	}

@@ -30,8 +30,9 @@ func (w webhook) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 	}
 	injection := w.Inject(req.Object.Object, req.Namespace)
 	return admit.Mutation{
-		Outcome: admit.Outcome{Findings: injection.Findings, Assumptions: injection.Assumptions},
-		Object:  injection.Object,
-		By:      w.Name,
+		Outcome:     admit.Outcome{Findings: injection.Findings, Assumptions: injection.Assumptions},
+		Object:      injection.Object,
+		By:          w.Name,
+		Approximate: injection.Approximate,
 	}
 }
