@@ -74,6 +74,11 @@ spec:
     sidecar: ${object.kind == 'Prometheus' && has(spec.thanos)}
     workload: ${kind.prefix}-${name}
     gates: ${operator.flags[?'feature-gates'].orValue('').split(',')}
+    # In a release of kube-prometheus-stack one value sets the flags, which is simpler than an entry in every resource.
+    bundled: >-
+      ${operator.found && cel.bind(labels, operator.object.metadata.?labels.orValue({}),
+        labels[?'app.kubernetes.io/part-of'].orValue('') == 'kube-prometheus-stack' && 'app.kubernetes.io/instance' in labels &&
+        labels[?'app.kubernetes.io/instance'] == object.metadata.?labels[?'app.kubernetes.io/instance'])}
 
     programs:
       prometheus: {base: "${operator.flags[?'prometheus-default-base-image'].orValue('quay.io/prometheus/prometheus')}", version: v3.13.1}
@@ -254,7 +259,8 @@ spec:
           limits.memory: config-reloader-memory-limit
         removedBy: "0"
         note: shared by every config reloader of this operator
-      - path: spec.initContainers[init-config-reloader].resources
+      - when: "!bundled || spec.?initContainers.orValue([]).exists(c, c.?name.orValue('') == 'init-config-reloader')"
+        path: spec.initContainers[init-config-reloader].resources
     - name: ${main}
       add: "${merge(common, {'image': images[0]})}"
       append:
@@ -282,7 +288,8 @@ spec:
       resources:
       - *reloaderDefaults
       - *reloaderFlags
-      - path: spec.containers[config-reloader].resources
+      - when: "!bundled || 'config-reloader' in given"
+        path: spec.containers[config-reloader].resources
     - name: thanos-sidecar
       when: sidecar
       add: "${merge(common, {'image': images[1]})}"

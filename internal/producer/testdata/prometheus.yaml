@@ -220,3 +220,36 @@
       warning: the Prometheus operator makes no pod for a ThanosRuler without queryConfig or queryEndpoints
       assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
       assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+
+- name: kube-prometheus-stack sets its reloaders by the flags
+  objects: |
+    apiVersion: monitoring.coreos.com/v1
+    kind: Alertmanager
+    metadata: {name: main, labels: {app.kubernetes.io/instance: watch}}
+    spec: {}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: operator
+      labels: {app.kubernetes.io/instance: watch, app.kubernetes.io/part-of: kube-prometheus-stack}
+    spec:
+      template:
+        spec:
+          containers:
+          - name: operator
+            image: quay.io/prometheus-operator/prometheus-operator:v0.93.0
+            args: [--config-reloader-cpu-request=0, --config-reloader-cpu-limit=0, --config-reloader-memory-request=0, --config-reloader-memory-limit=0]
+  want: |
+    pod default/alertmanager-main, 1 to 1
+      init init-config-reloader by prometheus
+        field spec.template.spec.containers[operator].args[1]: in Deployment default/operator; with --config-reloader-cpu-limit, --config-reloader-memory-limit, --config-reloader-cpu-request, --config-reloader-memory-request; shared by every config reloader of this operator
+      regular alertmanager by prometheus: requests.memory=200Mi
+        field spec.resources
+      regular config-reloader by prometheus
+        field spec.template.spec.containers[operator].args[1]: in Deployment default/operator; with --config-reloader-cpu-limit, --config-reloader-memory-limit, --config-reloader-cpu-request, --config-reloader-memory-request; shared by every config reloader of this operator
+  fixes:
+  - container: config-reloader
+    resources: {limits: {memory: 50Mi}}
+    want: |
+      set spec.template.spec.containers[operator].args[3] in Deployment default/operator: --config-reloader-memory-limit=50Mi
