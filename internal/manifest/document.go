@@ -99,7 +99,7 @@ func (d *document) contentLine() int {
 	return number
 }
 
-var directivesOnly = regexp.MustCompile(`\A(?:\s*(?:[#%].*)?\n)*\s*\z`)
+var directivesOnly = regexp.MustCompile(`\A(?:\s*(?:[#%].*)?\n)*\s*(?:#.*)?\z`)
 
 // decode returns the document's content, or nil when it is empty.
 func (d *document) decode() (any, error) {
@@ -124,7 +124,7 @@ func (d *document) decode() (any, error) {
 		return nil, d.syntaxError(err)
 	}
 	if deeperThan(content, MaxDepth) {
-		return nil, fmt.Errorf("line %d: nested deeper than the limit of %d levels", d.contentLine(), MaxDepth)
+		return nil, errTooDeep(d.contentLine())
 	}
 	return content, nil
 }
@@ -160,6 +160,9 @@ func (d *document) syntaxError(err error) error {
 	if m := errorLine.FindStringSubmatch(cause); m != nil {
 		within, _ := strconv.Atoi(m[1])
 		line, cause = d.firstLine+within-1, cause[len(m[0]):]
+	}
+	if strings.Contains(cause, "exceeded max depth") {
+		return errTooDeep(line)
 	}
 	cause = quotingError.ReplaceAllString(cause, "$1 in this document (quote any value that starts with *, ! or {{)")
 	return fmt.Errorf("line %d: %s", line, cause)

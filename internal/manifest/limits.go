@@ -72,6 +72,10 @@ func checkGrowth(root *yamlv3.Node, length, line int) error {
 	return nil
 }
 
+func errTooDeep(line int) error {
+	return fmt.Errorf("line %d: nested deeper than the limit of %d levels", line, MaxDepth)
+}
+
 func deeperThan(value any, depth int) bool {
 	if depth < 0 {
 		return true

@@ -158,7 +158,7 @@ func scalarText(value any, old *yamlv3.Node, inFlow bool) string {
 	switch {
 	case was&yamlv3.DoubleQuotedStyle != 0 || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return strconv.Quote(text)
-	case was&yamlv3.SingleQuotedStyle != 0:
+	case was&yamlv3.SingleQuotedStyle != 0, strings.Contains(text, `"`) && strings.ContainsAny(text[:1], `{["`):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	case text == "<<" || inFlow && strings.ContainsAny(text, ",[]{}:?"):
 		return strconv.Quote(text)
