@@ -109,8 +109,12 @@ func ownerRefused(pod *check.Pod) string {
 
 // containerWrites gives writes with no object for those within the pod's template.
 func containerWrites(pod *check.Pod, c *search.Container) ([]producer.Write, error) {
-	if c.Injected || pod.Spawned != nil {
-		return pod.Settings(c.Name).Plan(c.Name, c.Given().Requirements())
+	switch {
+	case c.Injected:
+		// In the admitted pod, the container itself would pass for one of its settings.
+		return pod.Cluster.Catalogue.InjectedSettings(pod.Admitted.AddedBy[c.Name], pod.Submitted).Plan(c.Name, c.Given().Requirements())
+	case pod.Spawned != nil:
+		return pod.Spawned.Settings.Plan(c.Name, c.Given().Requirements())
 	}
 	var writes []producer.Write
 	for _, key := range size.Keys(c.Amounts) {
