@@ -168,8 +168,8 @@ func (l *layer) slotNames() []string {
 			}
 		}
 	}
-	// Among many annotations, the domain of the first goes without saying.
-	if first := l.slots[0].path; len(names) > 2 && len(first) > 0 {
+	// Among a pod's many annotations, the domain of the first goes without saying.
+	if first := l.slots[0].path; len(names) > 2 && first.HasPrefix(fieldpath.Keys("metadata", "annotations")) {
 		domain, _, _ := strings.Cut(first[len(first)-1].Key, "/")
 		for i := range names {
 			names[i] = strings.TrimPrefix(names[i], domain+"/")

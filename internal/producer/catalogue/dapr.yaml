@@ -130,8 +130,8 @@ spec:
           capabilities: {$if: "enabled[?'SIDECAR_DROP_ALL_CAPABILITIES'].orValue(false)", drop: [ALL]}
           readOnlyRootFilesystem: ${!windows && enabled[?'SIDECAR_READ_ONLY_ROOT_FILESYSTEM'].orValue(true)}
           runAsNonRoot: ${!windows && enabled[?'SIDECAR_RUN_AS_NON_ROOT'].orValue(true)}
-          runAsUser: "${windows ? optional.none() : settings[?'SIDECAR_RUN_AS_USER'].optMap(text, int(text))}"
-          runAsGroup: "${windows ? optional.none() : settings[?'SIDECAR_RUN_AS_GROUP'].optMap(text, int(text))}"
+          runAsUser: "${windows ? optional.none() : settings[?'SIDECAR_RUN_AS_USER'].optMap(text, int(dyn(text)))}"
+          runAsGroup: "${windows ? optional.none() : settings[?'SIDECAR_RUN_AS_GROUP'].optMap(text, int(dyn(text)))}"
           seccompProfile: {$if: "given[?'sidecar-seccomp-profile-type'].orValue('') != ''", type: "${given['sidecar-seccomp-profile-type']}"}
           windowsOptions: {$if: windows, runAsUserName: ContainerAdministrator}
         volumeMounts:

@@ -71,6 +71,7 @@
             env:
             - {name: SIDECAR_IMAGE, value: "example.com/daprd:1.18.3"}
             - {name: SIDECAR_DROP_ALL_CAPABILITIES, value: "true"}
+            - {name: SIDECAR_RUN_AS_USER, value: "9"}
             - {name: NATIVE_SIDECAR_ENABLED, value: "true"}
     ---
     apiVersion: v1
@@ -86,6 +87,7 @@
   show:
   - spec.initContainers[daprd].image
   - spec.initContainers[daprd].securityContext.capabilities
+  - spec.initContainers[daprd].securityContext.runAsUser
   want: |
     pod default/web, 1 to 1
       sidecar daprd by dapr: limits.memory=256Mi
@@ -93,6 +95,7 @@
       regular web
       spec.initContainers[daprd].image: example.com/daprd:1.18.3
       spec.initContainers[daprd].securityContext.capabilities: {"drop":["ALL"]}
+      spec.initContainers[daprd].securityContext.runAsUser: 9
 
 - name: a generated name is no app ID
   versions: {dapr: 1.18.3}
