@@ -25,6 +25,7 @@ type testCase struct {
 	Name        string            `json:"name"`
 	Versions    map[string]string `json:"versions"`
 	KubeVersion string            `json:"kubeVersion"`
+	Snapshot    bool              `json:"snapshot"`
 	Objects     string            `json:"objects"`
 	// Show lists further paths of each pod to print.
 	Show []string `json:"show"`

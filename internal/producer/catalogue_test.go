@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"testing"
 
+	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -36,5 +37,27 @@ func BenchmarkLoad(b *testing.B) {
 		if _, err := Load(rules.New(), nil, "1.34.3"); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func BenchmarkInject(b *testing.B) {
+	c, err := Load(rules.New(), nil, "1.34.3")
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, metadata := range map[string]string{
+		"ordinary": "labels: {app: web}", "istio": `labels: {sidecar.istio.io/inject: "true"}`, "linkerd": "annotations: {linkerd.io/inject: enabled}",
+	} {
+		pod, err := readOne("pod.yaml", []byte("{apiVersion: v1, kind: Pod, metadata: {"+metadata+"}, spec: {containers: [{name: web}]}}"))
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				for _, injector := range c.Injectors() {
+					injector.Inject(pod.Object, admit.UnknownNamespace("shop"))
+				}
+			}
+		})
 	}
 }

@@ -18,8 +18,10 @@ func MakesNoPods(kind schema.GroupKind) bool {
 // podlessKinds holds, by group, its kinds that make no pods, or * for all.
 // Gateways and Certificates are absent: some controllers make pods for them.
 var podlessKinds = map[string]string{
+	"acid.zalan.do":                  "OperatorConfiguration PostgresTeam",
 	"argoproj.io":                    "AppProject AnalysisTemplate ClusterAnalysisTemplate ClusterWorkflowTemplate WorkflowTemplate",
 	"autoscaling.k8s.io":             "VerticalPodAutoscaler VerticalPodAutoscalerCheckpoint",
+	"barmancloud.cnpg.io":            "ObjectStore",
 	"bitnami.com":                    "SealedSecret",
 	"cert-manager.io":                "ClusterIssuer Issuer",
 	"cilium.io":                      "*",

@@ -49,6 +49,7 @@ func read(t testing.TB, text string) []*manifest.Object {
 func predict(t *testing.T, c testCase, objects []*manifest.Object) prediction {
 	t.Helper()
 	set := rules.New(objects...)
+	set.Snapshot = c.Snapshot
 	catalogue, err := producer.Load(set, c.Versions, cmp.Or(c.KubeVersion, "1.34.3"))
 	if err != nil {
 		t.Fatal(err)

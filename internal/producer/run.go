@@ -35,6 +35,7 @@ func (p *producer) start(owner *manifest.Object, object, namespace map[string]an
 	r := &run{producer: p, owner: owner, object: object, operator: &install{}}
 	given := p.env.Scope(map[string]any{
 		"object": expr.WithoutNulls(object), "namespaceObject": namespace, "kubeVersion": p.catalogue.kubeVersion,
+		"snapshot": p.catalogue.set.Snapshot && len(p.catalogue.set.Hidden) == 0,
 	})
 	for _, in := range p.installs {
 		if given.With("operator", in.variable()).Define(p.Variables).True(p.Operator.When) {

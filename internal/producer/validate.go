@@ -16,7 +16,7 @@ import (
 
 var (
 	// givenNames are the names that podtailor binds.
-	givenNames = []string{"object", "namespaceObject", "operator", "version", "kubeVersion", "item", "each", "pod", "resources"}
+	givenNames = []string{"object", "namespaceObject", "operator", "version", "kubeVersion", "snapshot", "item", "each", "pod", "resources"}
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	layerKey   = regexp.MustCompile(`^(requests|limits)(\..+)?$`)
 )

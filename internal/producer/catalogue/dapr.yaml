@@ -21,6 +21,7 @@ spec:
     - pkg/injector/service/handler.go
     - pkg/injector/service/pod_patch.go
     read: [1.18.3]
+    confirmed: [1.18.3]
     limits:
     - A pod that asks for the containers of pluggable components is undecided.
     - Selectors added to the webhook are not seen. The sockets of pluggable components and the debugger's port are left out.

@@ -17,6 +17,7 @@ spec:
     - pkg/kube/inject/inject.go
     - pkg/kube/inject/webhook.go
     read: [1.30.3]
+    confirmed: [1.30.3]
     limits:
     - A pod that uses a custom injection template is undecided.
     - enableNamespacesByDefault is not seen; label the namespace in the rules instead.

@@ -21,6 +21,7 @@ spec:
     - pkg/inject/inject.go
     - pkg/inject/report.go
     read: [26.8.3]
+    confirmed: [26.8.3]
     limits:
     - Versions are those of the edge releases. Before 26.1 the init container had an image of its own, which is known only from linkerd-config.
     - The labels that name the pod's workload are left out, as is the volume for tracing.

@@ -22,8 +22,9 @@ spec:
     - pkg/sidecar/pod.go
     - pkg/sidecar/podmutator.go
     read: [0.158.0]
+    confirmed: [0.158.0]
     limits:
-    - An Instrumentation or collector that is not among the rules or inputs is taken to exist, with its defaults.
+    - Unless the rules are a snapshot, an Instrumentation or collector that is not given is taken to exist, with its defaults.
     - The variables and mounts that the application's containers gain are left out, as are the collector's ports and probes.
     - An init container that is instrumented gets the agent's after it, not before.
   version:
@@ -107,10 +108,11 @@ spec:
             given[?(prefix + (l.name == 'nginx' ? 'inject-' : '') + l.name + '-container-names')].orValue('').split(',').filter(name, several))
             .filter(name, name != '')})))}
     ambiguous: ${asked.exists(l, size(l.found) > 1)}
+    missing: ${snapshot && asked.exists(l, size(l.found) == 0)}
     untargeted: ${several && size(asked) > 1 && asked.exists(l, size(l.targets) == 0)}
     # Those that the operator acts on, each with its settings and the container that it serves.
     active: >-
-      ${asked.filter(l, !ambiguous && !untargeted).map(l, merge(l, {
+      ${asked.filter(l, !ambiguous && !missing && !untargeted).map(l, merge(l, {
         'common': l.found[?0].?spec.orValue({}),
         'spec': l.found[?0].?spec[?l.field].orValue({}),
         'served': size(l.targets) == 0 ? regular : containers.filter(c, c.name in l.targets)}))
@@ -123,13 +125,16 @@ spec:
       ${cel.bind(ref, collectorRef.split('/', 2), objects('opentelemetry.io', 'OpenTelemetryCollector', size(ref) > 1 ? ref[0] : home)
         .filter(c, collectorRef.lowerAscii() == 'true' ? c.?spec.?mode.orValue('') == 'sidecar' : c.metadata.name == ref[size(ref) - 1]))}
     collector: ${collectors[?0].?spec.orValue({'mode':'sidecar'})}
-    collects: ${collectorRef != '' && size(collectors) < 2 && collector.?mode.orValue('') == 'sidecar'}
+    collects: ${collectorRef != '' && (size(collectors) == 1 || size(collectors) == 0 && !snapshot) && collector.?mode.orValue('') == 'sidecar'}
 
   notes:
   - when: ambiguous
     severity: warning
     message: the OpenTelemetry operator instruments nothing here, because namespace ${home} has more than one Instrumentation
     hint: name one in the annotation, in place of "true"
+  - when: missing
+    severity: warning
+    message: the OpenTelemetry operator instruments nothing here, because the Instrumentation that the pod asks for does not exist
   - when: untargeted
     severity: warning
     message: the OpenTelemetry operator instruments nothing here, because the pod asks for several languages without naming the containers of each

@@ -19,6 +19,7 @@ spec:
     - agent-inject/agent/container_volume.go
     - subcommand/injector/flags.go
     read: [1.7.6]
+    confirmed: [1.7.6]
     limits:
     - A pod with agent-json-patch or agent-init-json-patch is undecided.
     - Selectors added to the webhook are not seen, and only the commonest reasons for a refusal are.

@@ -244,3 +244,20 @@
     resources: {limits: {memory: 128Mi}}
     want: |
       set spec.resources.limits.memory in OpenTelemetryCollector default/side: 128Mi
+
+- name: what a snapshot lacks does not exist
+  versions: {opentelemetry: 0.158.0}
+  snapshot: true
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      annotations: {instrumentation.opentelemetry.io/inject-java: "true", sidecar.opentelemetry.io/inject: "true"}
+    spec:
+      containers: [{name: web, image: "web:1"}]
+  want: |
+    pod default/web, 1 to 1
+      regular web
+      warning: the OpenTelemetry operator instruments nothing here, because the Instrumentation that the pod asks for does not exist
+      warning: the OpenTelemetry operator adds no collector, because annotation sidecar.opentelemetry.io/inject does not lead to exactly one in sidecar mode
