@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -72,8 +71,8 @@ func Of(objects []*manifest.Object) (*Set, error) {
 	isHeader := func(o *manifest.Object) bool { return o.Group() == "podtailor.dev" && o.GetKind() == HeaderKind }
 	set := New(slices.DeleteFunc(slices.Clone(objects), isHeader)...)
 	for _, o := range objects {
-		if kinds := []string{"PodProfile", "ClusterPodProfile", "PodProducer", HeaderKind}; o.Group() == "podtailor.dev" && !slices.Contains(kinds, o.GetKind()) {
-			return nil, o.Errorf(fieldpath.Keys("kind"), "the kinds of podtailor.dev are %s", strings.Join(kinds, ", "))
+		if err := checkSpelling(o); err != nil {
+			return nil, err
 		}
 		if !isHeader(o) {
 			continue
