@@ -83,6 +83,10 @@ func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned, known bool) 
 // spawn adds the producer's pods, and returns where it loops.
 func (p *producer) spawn(owner *manifest.Object, into *Spawned) (loops []fieldpath.Path) {
 	content, faults := p.typed(owner)
+	if owner.GetName() == "" {
+		// An operator sees the name that the server generated.
+		content = fieldpath.Keys("metadata", "name").Set(content, owner.GetGenerateName()+"xxxxx")
+	}
 	r := p.start(owner, content, p.catalogue.namespace(owner.GetNamespace()))
 	r.bindComputed()
 	common := said{findings: faults, assumptions: r.guesses}

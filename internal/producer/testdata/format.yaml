@@ -230,3 +230,18 @@
       surge: 1
     pod default/worker, 4 to 4
       surge: 25%
+
+- name: an owner with a generated name has one
+  objects: |
+    apiVersion: podtailor.dev/v1alpha1
+    kind: PodProducer
+    metadata: {name: pool}
+    spec:
+      owners: [{group: example.com, kind: Pool}]
+      pods: [{name: "${object.metadata.name}-worker"}]
+    ---
+    apiVersion: example.com/v1
+    kind: Pool
+    metadata: {generateName: p-}
+  want: |
+    pod default/p-xxxxx-worker, 1 to 1
