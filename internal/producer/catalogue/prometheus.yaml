@@ -22,9 +22,10 @@ spec:
     - pkg/prometheus/server/statefulset.go
     - pkg/thanos/statefulset.go
     read: [0.93.0]
+    confirmed: [0.93.0]
     limits:
     - An image whose version the resource leaves out gets the tag that 0.93.0 gives it.
-    - Arguments, and the volumes of the operator's own configuration, are predicted only in part.
+    - Arguments, environment variables, and the volumes and mounts of the operator's own configuration are predicted only in part.
     - The pods of a PrometheusAgent in DaemonSet mode are not counted by node.
   version:
     assume: 0.93.0
@@ -226,6 +227,11 @@ spec:
             m.kind == 'secret' ? {'secret': {'secretName': m.source}} : {'configMap': {'name': m.source}}))}
         - "${ruleFiles.map(n, {'name': n, 'configMap': {'name': n, 'optional': true}})}"
         - {name: web-config, secret: {secretName: "${workload}-web-config"}}
+        - {$if: main == 'alertmanager', name: cluster-tls-config, secret: {secretName: "${workload}-cluster-tls-config"}}
+        - $if: ruler
+          name: remote-write-config
+          secret: {secretName: "${workload}-config", items: [{key: remote-write.yaml, path: remote-write.yaml}]}
+        - {$if: sidecar, name: thanos-prometheus-http-client-file, secret: {secretName: "${workload}-thanos-prometheus-http-client-file"}}
         - $if: "!claimed && !daemon"
           name: ${dataVolume}
           emptyDir: "${has(storage.ephemeral) && !has(storage.emptyDir) ? optional.none() : optional.of(storage.?emptyDir.orValue({}))}"

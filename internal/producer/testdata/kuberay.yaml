@@ -227,3 +227,19 @@
       error: KubeRay adds a second container named wait-gcs-ready, so the pod is invalid
         rename or remove yours
       assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+
+- name: a RayJob with a generated name
+  objects: |
+    apiVersion: ray.io/v1
+    kind: RayJob
+    metadata: {generateName: train-}
+    spec:
+      submissionMode: HTTPMode
+      rayClusterSpec:
+        headGroupSpec:
+          template: {spec: {containers: [{name: head, image: "ray:2"}]}}
+  want: |
+    pod default/train-xxxxx-head, 0 to 1
+      regular head
+        field spec.rayClusterSpec.headGroupSpec.template.spec.containers[head].resources
+      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
