@@ -107,6 +107,9 @@ func (ch Change) trial(template map[string]any, forced bool) check.Trial {
 			if c.Injected || forced {
 				pod = c.apply(pod)
 			}
+			if c.Injected {
+				pod = c.withoutCopiedRequests(pod)
+			}
 		}
 		return pod
 	}}
@@ -121,6 +124,20 @@ func (c *Container) apply(pod map[string]any) map[string]any {
 			pod = at.Delete(pod)
 		} else {
 			pod = at.Set(pod, size.Spell(a.Value))
+		}
+	}
+	return pod
+}
+
+// withoutCopiedRequests drops each request that the server copied from a limit
+// which has since changed, so that it copies the new one.
+func (c *Container) withoutCopiedRequests(pod map[string]any) map[string]any {
+	given := c.Given()
+	for key := range c.Amounts {
+		request := size.Request(key.Resource)
+		_, hadLimit := c.Own[key]
+		if _, own := given[request]; hadLimit && !own {
+			pod = c.Path.Join(request.Path()).Delete(pod)
 		}
 	}
 	return pod
