@@ -61,7 +61,7 @@ spec:
 
   variables:
     spec: ${object.?spec.orValue({})}
-    name: ${object.metadata.?name.orValue(object.metadata.?generateName.orValue('') + 'xxxxx')}
+    name: ${object.metadata.name}
     job: ${object.kind == 'RayJob'}
     field: "${job ? 'rayClusterSpec' : object.kind == 'RayService' ? 'rayClusterConfig' : ''}"
     at: "${field == '' ? 'spec' : 'spec.' + field}"
