@@ -15,6 +15,11 @@ var (
 	referenceKey = regexp.MustCompile(`(?i)^existing|pullsecrets?$|name$`)
 )
 
+// IsSecretKey reports whether a key is named like one that holds a secret.
+func IsSecretKey(key string) bool {
+	return secretKey.MatchString(key) && !referenceKey.MatchString(key)
+}
+
 // minSecretLength keeps a value such as "1" from hiding every line with a 1.
 const minSecretLength = 4
 

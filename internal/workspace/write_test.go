@@ -30,7 +30,7 @@ func noError(t *testing.T, err error) {
 func wantFolder(t *testing.T, want map[string]string) {
 	t.Helper()
 	got := map[string]string{}
-	noError(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+	noError(t, filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		if target, linkErr := os.Readlink(path); linkErr == nil {
 			got[path] = "-> " + target
 		} else if path != "." {

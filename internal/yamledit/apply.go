@@ -120,7 +120,7 @@ func intend(before any, base fieldpath.Path, edits []Edit) (want any, remarks []
 		if len(edit.Path) == 0 && data[0] != '{' && data[0] != '[' {
 			return nil, nil, errors.New("a whole document must be a map or a list")
 		}
-		if old, ok := path.Get(root); edit.Comment != "" && !(ok && equal(old, value)) {
+		if old, ok := path.Get(root); edit.Comment != "" && (!ok || !equal(old, value)) {
 			remarks = append(remarks, Edit{Path: landing(path, root)[1:], Comment: edit.Comment})
 		}
 		root = path.Set(root, value)

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
@@ -20,7 +19,7 @@ import (
 
 // decodeText returns a file's text, and the way back to its encoding.
 func decodeText(data []byte) (string, func(string) ([]byte, error), error) {
-	var e encoding.Encoding = unicode.UTF8
+	e := unicode.UTF8
 	switch {
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
 		e = unicode.UTF8BOM

@@ -53,7 +53,7 @@ func refuses(t *testing.T, in files, args string, exit int, want string) {
 	expect(t, capped(t, in, "ulimit -t 10", cmp.Or(args, "check in")), cmp.Or(exit, 2), want)
 }
 
-func expect(t *testing.T, cmd *exec.Cmd, exit int, want string) {
+func expect(t *testing.T, cmd *exec.Cmd, exit int, want string) string {
 	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != exit || !strings.Contains(string(out), want) {
@@ -61,4 +61,5 @@ func expect(t *testing.T, cmd *exec.Cmd, exit int, want string) {
 	}
 	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	t.Logf("%.2f s of CPU, %d MiB", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), usage.Maxrss>>10)
+	return string(out)
 }

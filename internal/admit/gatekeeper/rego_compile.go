@@ -50,7 +50,7 @@ func compileRego(ctx context.Context, code templates.Code, inventory func() stor
 			p.watch(blind.Namespace, "data.inventory.cluster.v1.Namespace")
 		}
 	}
-	options := append(fence.standIns, rego.Compiler(compiler), rego.Store(store), rego.Query("data.template.violation[_].msg = "+messageVar))
+	options := append(slices.Clip(fence.standIns), rego.Compiler(compiler), rego.Store(store), rego.Query("data.template.violation[_].msg = "+messageVar))
 	if p.query, err = rego.New(options...).PrepareForEval(ctx); err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"sync"
 
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
@@ -82,6 +83,12 @@ func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.Ap
 	apps := append(s.apps(), empty...)
 	for _, app := range apps {
 		reportMistypedKinds(app)
+	}
+	if !slices.ContainsFunc(apps, func(a *source.App) bool { return len(a.Objects)+len(a.Findings) > 0 || a.Err != nil }) {
+		// A chart may be switched off on purpose, so this is no error.
+		apps = append(apps, &source.App{Route: source.Manifests, Namespace: l.env.Namespace, Findings: []result.Finding{{
+			Stage: result.StageSource, Severity: result.Warning, Message: "the inputs render no object, so nothing was checked",
+		}}})
 	}
 	addCRDs(apps)
 	return apps, ctx.Err()

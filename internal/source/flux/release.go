@@ -13,6 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/secret"
 )
 
 type releaseSpec struct {
@@ -96,7 +97,7 @@ func (h *release) render(ctx context.Context) error {
 	// The release must get past the schema both when installed and when upgraded.
 	settings.SkipSchema = h.spec.Install.DisableSchemaValidation && h.spec.Upgrade.DisableSchemaValidation
 	rendered, err := chart.Release(ctx, settings, &h.values)
-	switch err = h.conceal(err); {
+	switch err = secret.Conceal(err, h.secrets); {
 	case err != nil && h.unknown:
 		return source.Undecided("without the values that are unknown, %v", err)
 	case err != nil:

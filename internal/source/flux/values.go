@@ -2,9 +2,7 @@ package flux
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/strvals"
@@ -13,6 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/secret"
 )
 
 type valuesReference struct {
@@ -112,32 +111,7 @@ func (h *release) writesIntoInline(target fieldpath.Path) bool {
 }
 
 func (h *release) noteSecrets(from valuesReference, value any) {
-	switch value := value.(type) {
-	case string:
-		// Shorter texts would blank out ordinary words.
-		if from.Kind == "Secret" && len(value) >= 4 {
-			h.secrets = append(h.secrets, value)
-		}
-	case []any:
-		for _, element := range value {
-			h.noteSecrets(from, element)
-		}
-	case map[string]any:
-		for _, child := range value {
-			h.noteSecrets(from, child)
-		}
+	if from.Kind == "Secret" {
+		h.secrets = append(h.secrets, secret.Texts(value)...)
 	}
-}
-
-// conceal takes secrets out of an error, since schemas and templates quote values.
-func (h *release) conceal(err error) error {
-	if err == nil || len(h.secrets) == 0 {
-		return err
-	}
-	text := err.Error()
-	slices.SortFunc(h.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	for _, secret := range h.secrets {
-		text = strings.ReplaceAll(text, secret, "(secret)")
-	}
-	return errors.New(text)
 }

@@ -51,7 +51,7 @@ func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (
 	out, err := r.remembered(ctx, r.Values)
 	if err != nil {
 		if out = r.dropMistyped(ctx, err); out == nil {
-			return nil, fmt.Errorf("render chart %q: %w", c.Name(), err)
+			return nil, fmt.Errorf("render chart %q: %w", c.Name(), conceal(err, given.merged))
 		}
 	}
 	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, out.assumptions
@@ -75,7 +75,7 @@ func (r *Release) Probe(ctx context.Context, values map[string]any) ([]*manifest
 func (r *Release) objects(ctx context.Context, settings Settings, values map[string]any) ([]*manifest.Object, error) {
 	out, err := r.Source.render(ctx, settings, values)
 	if err != nil {
-		return nil, err
+		return nil, conceal(err, values)
 	}
 	return out.objects, nil
 }

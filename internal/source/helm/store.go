@@ -4,7 +4,7 @@
 // A chart is loaded once and rendered many times. Templates get no network, no
 // disk and no cluster: a lookup finds nothing, and a schema's reference to
 // another document is left unchecked. Both are reported as assumptions. It
-// imports leaf packages, fetch, limit and tree.
+// imports leaf packages, fetch, limit, secret and tree.
 package helm
 
 import (

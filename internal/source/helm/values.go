@@ -14,6 +14,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source/secret"
 )
 
 // Values gathers a user's values from the lowest precedence to the highest, and
@@ -140,6 +141,9 @@ func (v *Values) Set(parse Parser, assignment string, place Place) error {
 	}
 	ref := l.ref(l.target)
 	if ref.Meant == nil {
+		if namesSecret(l.target) {
+			err = secret.Conceal(err, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",.=[", r) }))
+		}
 		return fmt.Errorf("failed parsing %s data for %q: %w", place.Flag, name, err)
 	}
 	v.Refuse(ref, mismatch("", ref.Meant))

@@ -116,7 +116,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	}
 	top.Reads = v.allReads()
 	if err != nil {
-		return []*source.App{top}, fmt.Errorf("build %q: %w", r.Tree.Name(r.Dir), err)
+		return []*source.App{top}, fmt.Errorf("build %q: %w", r.Tree.Name(r.Dir), v.conceal(err))
 	}
 	v.place(objects, tree.Real(r.Dir))
 	apps := append([]*source.App{top}, v.charts...)

@@ -28,7 +28,7 @@ func read(t tree.Tree, file string) (*types.Kustomization, error) {
 		return nil, fmt.Errorf("read %q: %w", t.Name(file), err)
 	}
 	k.FixKustomization()
-	if len(k.CommonLabels) > 0 {
+	if len(k.CommonLabels) > 0 { //nolint:staticcheck // Users' files have it.
 		k.Labels, k.CommonLabels = append(k.Labels, types.Label{Pairs: k.CommonLabels, IncludeSelectors: true}), nil //nolint:staticcheck // Users' files have it.
 	}
 	var first []types.Patch

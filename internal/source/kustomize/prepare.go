@@ -50,6 +50,7 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 	if extra != nil {
 		layOver(k, extra)
 	}
+	v.noteSecrets(k)
 	v.customSchema = v.customSchema || len(k.OpenAPI) > 0
 	namespace = cmp.Or(k.Namespace, namespace)
 	var failures []error

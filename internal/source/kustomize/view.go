@@ -32,6 +32,7 @@ type view struct {
 	charts       []*source.App
 	prepared     map[string]bool
 	customSchema bool
+	secrets      []string
 
 	mu    sync.Mutex
 	reads map[string]bool
