@@ -67,20 +67,6 @@ const everyInTreeRule = `
 {apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 8, pods: 9}}}
 `
 
-func everyPath(at fieldpath.Path, value any, visit func(fieldpath.Path, any)) {
-	visit(at, value)
-	switch value := value.(type) {
-	case map[string]any:
-		for key, child := range value {
-			everyPath(at.Key(key), child, visit)
-		}
-	case []any:
-		for i, child := range value {
-			everyPath(at.Index(i), child, visit)
-		}
-	}
-}
-
 // Whatever one field of a workload is replaced by, its pod is still predicted,
 // and a value of another type is never let through.
 func TestDamagedWorkloads(t *testing.T) {
@@ -109,7 +95,7 @@ func TestDamagedWorkloads(t *testing.T) {
 		if got := verdict(o, "no damage"); got != result.Fits {
 			t.Errorf("%s: got %s without damage", o.GetKind(), got)
 		}
-		everyPath(nil, o.Object, func(at fieldpath.Path, sound any) {
+		fieldpath.Walk(nil, o.Object, func(at fieldpath.Path, sound any) {
 			if len(at) == 0 || at[0].Key == "apiVersion" || at[0].Key == "kind" {
 				return
 			}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
@@ -78,7 +79,7 @@ func (cam *camera) takeKyvernoContext(ctx context.Context, set *rules.Set) error
 	}
 	var refs []map[string]any
 	for _, policy := range policies {
-		eachMap(policy.Object["spec"], func(fields map[string]any) {
+		fieldpath.EachMap(policy.Object["spec"], func(fields map[string]any) {
 			if _, isContext := fields["configMap"].(map[string]any); isContext && text(fields, "configMap", "name") != "" {
 				refs = append(refs, fields)
 			}
@@ -98,7 +99,7 @@ func (cam *camera) takeKyvernoContext(ctx context.Context, set *rules.Set) error
 func (cam *camera) takeSynced(ctx context.Context, set *rules.Set) error {
 	var kinds []schema.GroupKind
 	for _, o := range slices.Concat(set.OfKind("config.gatekeeper.sh", "Config"), set.OfKind("syncset.gatekeeper.sh", "SyncSet")) {
-		eachMap(o.Object["spec"], func(fields map[string]any) {
+		fieldpath.EachMap(o.Object["spec"], func(fields map[string]any) {
 			kind := schema.GroupKind{Group: text(fields, "group"), Kind: text(fields, "kind")}
 			if _, taken := roleOf(kind); !taken && text(fields, "version") != "" && !slices.Contains(kinds, kind) {
 				kinds = append(kinds, kind)
@@ -186,18 +187,4 @@ func selectorsOf(bindings []*manifest.Object) func(*manifest.Object) bool {
 func text(fields map[string]any, keys ...string) string {
 	value, _, _ := unstructured.NestedString(fields, keys...)
 	return value
-}
-
-func eachMap(value any, visit func(map[string]any)) {
-	switch value := value.(type) {
-	case map[string]any:
-		visit(value)
-		for _, child := range value {
-			eachMap(child, visit)
-		}
-	case []any:
-		for _, child := range value {
-			eachMap(child, visit)
-		}
-	}
 }

@@ -33,7 +33,7 @@ func trim(o *manifest.Object, usage bool) *manifest.Object {
 		keep("spec", "unschedulable")
 		keep("status", "allocatable")
 		keep("status", "nodeInfo", "kubeletVersion")
-		eachMap(out.Object["spec"], func(taint map[string]any) { delete(taint, "timeAdded") })
+		fieldpath.EachMap(out.Object["spec"], func(taint map[string]any) { delete(taint, "timeAdded") })
 		return out
 	case "ServiceAccount":
 		delete(out.Object, "secrets")
@@ -45,13 +45,13 @@ func trim(o *manifest.Object, usage bool) *manifest.Object {
 			keep("status", "used")
 		}
 	case "MutatingWebhookConfiguration.admissionregistration.k8s.io", "ValidatingWebhookConfiguration.admissionregistration.k8s.io":
-		eachMap(out.Object["webhooks"], func(fields map[string]any) {
+		fieldpath.EachMap(out.Object["webhooks"], func(fields map[string]any) {
 			delete(fields, "caBundle")
 			delete(fields, "url")
 		})
 	case crdKind.String():
 		out.Object = fieldpath.Keys("spec", "conversion").Delete(out.Object)
-		eachMap(out.Object["spec"], func(fields map[string]any) {
+		fieldpath.EachMap(out.Object["spec"], func(fields map[string]any) {
 			// Only a schema has a type; a map of properties may have one named description.
 			if text(fields, "type") != "" && text(fields, "description") != "" {
 				delete(fields, "description")

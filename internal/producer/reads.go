@@ -36,7 +36,7 @@ func (p *producer) reads() reads {
 	if p.name == "clickhouse" {
 		r.kinds = append(r.kinds, schema.GroupKind{Group: clickhouse.Group, Kind: clickhouse.TemplateKind})
 	}
-	walk(fieldpath.Keys("spec"), p.source.Object["spec"], func(at fieldpath.Path, value any) {
+	fieldpath.Walk(fieldpath.Keys("spec"), p.source.Object["spec"], func(at fieldpath.Path, value any) {
 		text, _ := value.(string)
 		for _, m := range lookupCall.FindAllStringSubmatch(text, -1) {
 			r.kinds = append(r.kinds, schema.GroupKind{Group: m[1], Kind: m[2]})

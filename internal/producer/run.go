@@ -87,7 +87,7 @@ func (r *run) finding(severity result.Severity, at fieldpath.Path, message strin
 func (r *run) failure(err error) result.Finding {
 	f := r.finding(result.Undecided, nil, fmt.Sprintf("cannot tell what %s does: %v", r.Title, err))
 	if failed, ok := errors.AsType[*expr.Error](err); ok {
-		walk(fieldpath.Keys("spec"), r.source.Object["spec"], func(at fieldpath.Path, value any) {
+		fieldpath.Walk(fieldpath.Keys("spec"), r.source.Object["spec"], func(at fieldpath.Path, value any) {
 			if text, _ := value.(string); f.Hint == "" && (text == failed.Source || strings.Contains(text, "${"+failed.Source+"}")) {
 				f.Hint = fmt.Sprintf("the expression at %s reads: %s", r.source.Locate(at), strings.Join(strings.Fields(failed.Source), " "))
 			}

@@ -62,7 +62,7 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 			if t.Type == "Map" || t.Type == "List" {
 				continue
 			}
-			walk(at, sound[""], func(at fieldpath.Path, value any) {
+			fieldpath.Walk(at, sound[""], func(at fieldpath.Path, value any) {
 				// Where no schema prunes a null amount, the operator reads it as zero.
 				if t.Schemaless && value == nil && len(at) > 1 && slices.Contains(resourceLists, at[len(at)-2].Key) && len(faults) == 0 {
 					content = at.Set(content, "0")

@@ -175,7 +175,7 @@ func (v *checker) place(p placeSpec, at fieldpath.Path) {
 // expressions compiles every expression below a path.
 func (v *checker) expressions(at fieldpath.Path) {
 	content, _ := at.Get(v.source.Object)
-	walk(at, content, func(at fieldpath.Path, value any) {
+	fieldpath.Walk(at, content, func(at fieldpath.Path, value any) {
 		key := at[len(at)-1].Key
 		text, _ := value.(string)
 		err := v.env.CheckText(key)
@@ -189,19 +189,4 @@ func (v *checker) expressions(at fieldpath.Path) {
 			v.need(false, at, "does not compile: "+err.Error())
 		}
 	})
-}
-
-// walk visits every value of decoded JSON, in a stable order.
-func walk(at fieldpath.Path, value any, visit func(fieldpath.Path, any)) {
-	visit(at, value)
-	switch v := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			walk(at.Key(key), v[key], visit)
-		}
-	case []any:
-		for i, element := range v {
-			walk(at.Index(i), element, visit)
-		}
-	}
 }

@@ -52,12 +52,12 @@ func compileSchema(data []byte) (*schema, error) {
 	}
 	s := &schema{}
 	own := map[string]bool{"": true, "values.schema.json": true, schemaURL: true}
-	eachMap(document, func(fields map[string]any) {
+	fieldpath.EachMap(document, func(fields map[string]any) {
 		if id, ok := fields["$id"].(string); ok {
 			own[strings.TrimSuffix(id, "#")] = true
 		}
 	})
-	eachMap(document, func(fields map[string]any) {
+	fieldpath.EachMap(document, func(fields map[string]any) {
 		for _, key := range []string{"$ref", "$dynamicRef"} {
 			ref, _ := fields[key].(string)
 			if other, _, _ := strings.Cut(ref, "#"); !own[other] {
@@ -86,20 +86,6 @@ const anythingURL = "urn:podtailor:anything"
 type anything struct{}
 
 func (anything) Load(string) (any, error) { return map[string]any{}, nil }
-
-func eachMap(value any, visit func(map[string]any)) {
-	switch value := value.(type) {
-	case map[string]any:
-		visit(value)
-		for _, child := range value {
-			eachMap(child, visit)
-		}
-	case []any:
-		for _, child := range value {
-			eachMap(child, visit)
-		}
-	}
-}
 
 // validate checks the effective values against the schemas of the chart and its
 // subcharts. It returns what it had to assume.

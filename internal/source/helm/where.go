@@ -2,7 +2,6 @@ package helm
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -146,17 +145,9 @@ func (ref ValueRef) Finding(problem string) result.Finding {
 
 // eachValue visits every value below root, parents first, in a stable order.
 func eachValue(at fieldpath.Path, root any, visit func(fieldpath.Path, any)) {
-	if len(at) > 0 {
-		visit(at, root)
-	}
-	switch root := root.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(root)) {
-			eachValue(at.Key(key), root[key], visit)
+	fieldpath.Walk(at, root, func(at fieldpath.Path, value any) {
+		if len(at) > 0 {
+			visit(at, value)
 		}
-	case []any:
-		for i, element := range root {
-			eachValue(at.Index(i), element, visit)
-		}
-	}
+	})
 }

@@ -1,0 +1,38 @@
+package fieldpath
+
+import (
+	"maps"
+	"slices"
+)
+
+// Walk visits value, which is at the given path, and every value below it:
+// parents first, in a stable order, and list elements by position.
+func Walk(at Path, value any, visit func(Path, any)) {
+	visit(at, value)
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			Walk(at.Key(key), value[key], visit)
+		}
+	case []any:
+		for i, element := range value {
+			Walk(at.Index(i), element, visit)
+		}
+	}
+}
+
+// EachMap visits every map at or below value, parents first, in no fixed order.
+// visit may delete from the map that it is given.
+func EachMap(value any, visit func(map[string]any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		visit(value)
+		for _, child := range value {
+			EachMap(child, visit)
+		}
+	case []any:
+		for _, child := range value {
+			EachMap(child, visit)
+		}
+	}
+}
