@@ -42,7 +42,7 @@ spec:
     blueGreen: ${spec.?strategy.?blueGreen.orValue({})}
     # Blue-green, and a canary behind a traffic router, keep all the old pods until the end.
     doubles: ${spec.?strategy.?blueGreen.hasValue() || (has(canary.trafficRouting) && !canary.?dynamicStableScale.orValue(false))}
-    surge: "${cel.bind(s, string(canary.?maxSurge.orValue('25%')), doubles ? '100%' : s.matches('^[0-9]{1,6}%?$') ? s : '25%')}"
+    surge: "${cel.bind(s, string(dyn(canary.?maxSurge.orValue('25%'))), doubles ? '100%' : s.matches('^[0-9]{1,6}%?$') ? s : '25%')}"
     surgePods: "${surge.endsWith('%') ? (replicas * int(surge.replace('%', '')) + 99) / 100 : int(surge)}"
     # The pods of an update are a pod of their own only when they are labelled differently.
     stages:

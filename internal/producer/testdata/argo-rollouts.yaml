@@ -122,3 +122,18 @@
       surge: 100%
       regular web
         field spec.template.spec.containers[web].resources
+
+- name: maxSurge may be a number
+  objects: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: Rollout
+    metadata: {name: web}
+    spec:
+      replicas: 3
+      strategy: {canary: {maxSurge: 2}}
+      template: {spec: {containers: [{name: web, image: web}]}}
+  want: |
+    pod default/web, 3 to 3
+      surge: 2
+      regular web
+        field spec.template.spec.containers[web].resources
