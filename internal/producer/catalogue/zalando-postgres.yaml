@@ -16,6 +16,7 @@ spec:
     - pkg/util/config/config.go
     - charts/postgres-operator/values.yaml
     read: [1.13.0, 1.14.0, 1.15.1, 2.0.1]
+    confirmed: [2.0.1]
     limits:
     - Without the operator's OperatorConfiguration or ConfigMap, the defaults of its chart are assumed.
     - The label spilo-role, which Patroni adds to a running pod, is left out, as is the deprecated Scalyr sidecar.
