@@ -17,10 +17,12 @@ spec:
     - pkg/controller/elasticsearch/securitycontext/securitycontext.go
     - pkg/controller/kibana/pod.go
     read: [2.16.1, 3.0.0, 3.3.0, 3.4.0, 3.5.0]
+    confirmed: [3.5.0]
     limits:
     - The keystore init container is predicted from secureSettings. A StackConfigPolicy, remote cluster keys or FIPS mode can add it too.
     - An ElasticsearchAutoscaler changes counts and resources at run time.
     - On OpenShift the operator leaves out the default pod security context, which is predicted unless set-default-security-context is false.
+    - The commands of the operator's init containers are left out.
     - Volumes for associations, monitoring and client certificates are left out.
   version:
     assume: 3.5.0
@@ -84,6 +86,9 @@ spec:
       own: ${named[?main].orValue({})}
       image: ${own.?image.or(spec.?image).orValue(images[main])}
       overridden: "${version.atLeast('3.5.0') && item.?resources.orValue({}).exists(list, amounts, size(amounts) > 0)}"
+      hollow: >-
+        ${(givenContainers.filter(c, c.name == main && !overridden) + givenInit)
+          .filter(c, size(c.?resources.orValue({})) > 0 && c.resources.all(list, amounts, size(amounts) == 0)).map(c, c.name)}
       defaultMemory: "${es || version.atLeast('3.4.0') ? '2Gi' : '1Gi'}"
       # The operator's init containers in order, with the CPU and memory that each has as request and limit.
       inits:
@@ -162,6 +167,7 @@ spec:
     - metadata:
         labels:
           common.k8s.elastic.co/type: ${main}
+          eck.k8s.elastic.co/watched: "${version.atLeast('3.5.0') ? optional.of('true') : optional.none()}"
           ${main}.k8s.elastic.co/version: ${spec.?version.orValue(stack)}
           "${main}.k8s.elastic.co/${es ? 'cluster-name' : 'name'}": ${name}
           elasticsearch.k8s.elastic.co/statefulset-name: "${es ? optional.of(workload) : optional.none()}"
@@ -281,6 +287,12 @@ spec:
     - spec.initContainers[elastic-internal-init-filesystem].volumeMounts
     - spec.initContainers[elastic-internal-init].volumeMounts
     notes:
+    - when: size(hollow) > 0
+      severity: warning
+      message: ECK may give container ${hollow[0]} its default resources all the same, because an empty map of requests or limits does not always last
+      hint: state at least one amount
+      path: ${at}.podTemplate.spec
+      containers: ["${hollow[0]}"]
     - when: "!version.atLeast('3.5.0') && has(item.resources)"
       severity: warning
       message: "ECK ${version} ignores ${es ? 'the resources of a node set' : 'spec.resources'}, which 3.5.0 adds"

@@ -168,3 +168,22 @@
       set spec.podTemplate.spec.initContainers[elastic-internal-init].resources.limits.memory: 50Mi
       set spec.podTemplate.spec.initContainers[elastic-internal-init].resources.requests.cpu: 100m
       set spec.podTemplate.spec.initContainers[elastic-internal-init].resources.requests.memory: 50Mi
+
+- name: an empty map hides the default, but not reliably
+  versions: {eck: 3.5.0}
+  objects: |
+    apiVersion: kibana.k8s.elastic.co/v1
+    kind: Kibana
+    metadata: {name: logs, namespace: shop}
+    spec:
+      version: 9.1.0
+      count: 1
+      podTemplate: {spec: {containers: [{name: kibana, resources: {limits: {}}}]}}
+  want: |
+    pod shop/logs-kb, 1 to 1
+      init elastic-internal-init by eck: requests.cpu=100m requests.memory=50Mi limits.cpu=100m limits.memory=50Mi
+        field spec.podTemplate.spec.initContainers[elastic-internal-init].resources
+      regular kibana
+        field spec.podTemplate.spec.containers[kibana].resources: replaces the default whole; init containers without resources copy it
+      warning: ECK may give container kibana its default resources all the same, because an empty map of requests or limits does not always last
+        state at least one amount
