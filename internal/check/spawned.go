@@ -19,6 +19,9 @@ import (
 
 // spawnedPods admits a custom resource, then the pods that its operator makes of it.
 func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Judgement, func(fieldpath.Path) bool) {
+	if owner.GetName() == "" && owner.GetGenerateName() != "" { // the operator sees it named
+		owner = owner.With(fieldpath.Keys("metadata", "name"), owner.GetGenerateName()+kube.NameSuffix)
+	}
 	spawned, known := cl.Catalogue.Spawn(owner)
 	if !known {
 		kind := owner.GroupVersionKind().GroupKind()

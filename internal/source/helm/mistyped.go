@@ -111,7 +111,7 @@ func (r *Release) suspects() []suspect {
 		return nil
 	}
 	var suspects []suspect
-	eachValue(nil, r.Values, func(path fieldpath.Path, value any) {
+	eachValue(r.Values, func(path fieldpath.Path, value any) {
 		if value == nil || (len(suspects) > 0 && path.HasPrefix(suspects[len(suspects)-1].Path)) {
 			return
 		}

@@ -10,7 +10,7 @@ import (
 // that fails to render cannot tell which of them end up in a Secret.
 func conceal(err error, values map[string]any) error {
 	var secrets []string
-	eachValue(nil, values, func(path fieldpath.Path, value any) {
+	eachValue(values, func(path fieldpath.Path, value any) {
 		if text, ok := value.(string); ok && namesSecret(path) {
 			secrets = append(secrets, text)
 		}

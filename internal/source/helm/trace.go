@@ -47,7 +47,7 @@ func (r *Release) Trace(ctx context.Context, object *manifest.Object, path field
 func (r *Release) lookalikes(effective map[string]any, path fieldpath.Path, value any) []fieldpath.Path {
 	var found []fieldpath.Path
 	wanted := spelling(value)
-	eachValue(nil, effective, func(at fieldpath.Path, candidate any) {
+	eachValue(effective, func(at fieldpath.Path, candidate any) {
 		if isStructured(candidate) == isStructured(value) && spelling(candidate) == wanted {
 			found = append(found, at)
 		}

@@ -164,7 +164,7 @@ func Target(name string) fieldpath.Path {
 		return nil
 	}
 	var target fieldpath.Path
-	eachValue(nil, values, func(path fieldpath.Path, value any) {
+	eachValue(values, func(path fieldpath.Path, value any) {
 		if value == "x" {
 			target = path
 		}

@@ -144,8 +144,8 @@ func (ref ValueRef) Finding(problem string) result.Finding {
 }
 
 // eachValue visits every value below root, parents first, in a stable order.
-func eachValue(at fieldpath.Path, root any, visit func(fieldpath.Path, any)) {
-	fieldpath.Walk(at, root, func(at fieldpath.Path, value any) {
+func eachValue(root any, visit func(fieldpath.Path, any)) {
+	fieldpath.Walk(nil, root, func(at fieldpath.Path, value any) {
 		if len(at) > 0 {
 			visit(at, value)
 		}
