@@ -49,7 +49,8 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			if err == nil && dryRun {
 				err = s.client.DryRun(cmd.Context(), run)
 			}
-			if err == nil {
+			// Finding a chart's value takes further renders; a program asks explain for it.
+			if err == nil && output.format.name != "json" {
 				err = explain.Settings(cmd.Context(), run, func(pod *check.Pod) bool { return pod.Result.Blames() })
 			}
 			if s.progress.stop(); err != nil {

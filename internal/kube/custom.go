@@ -45,7 +45,7 @@ func compile(object *manifest.Object, kind schema.GroupVersionKind) (*customKind
 		return nil, nil
 	}
 	var crd apiextensionsv1.CustomResourceDefinition
-	if err := object.Decode(&crd); err != nil {
+	if err := WithoutDescriptions(object).Decode(&crd); err != nil {
 		return nil, err
 	}
 	i := slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
@@ -51,12 +52,7 @@ func trim(o *manifest.Object, usage bool) *manifest.Object {
 		})
 	case crdKind.String():
 		out.Object = fieldpath.Keys("spec", "conversion").Delete(out.Object)
-		fieldpath.EachMap(out.Object["spec"], func(fields map[string]any) {
-			// Only a schema has a type; a map of properties may have one named description.
-			if text(fields, "type") != "" && text(fields, "description") != "" {
-				delete(fields, "description")
-			}
-		})
+		out = kube.WithoutDescriptions(out)
 	}
 	if len(annotations) > 0 {
 		out.SetAnnotations(annotations)

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -124,9 +126,16 @@ func clone(chart *chartv2.Chart, rewrite func(*common.File) *common.File) *chart
 	}
 	if rewrite != nil {
 		out.Templates = make([]*common.File, len(chart.Templates))
-		for i, file := range chart.Templates {
-			out.Templates[i] = rewrite(file)
+		var rewriting sync.WaitGroup
+		workers := runtime.GOMAXPROCS(0)
+		for first := range workers {
+			rewriting.Go(func() {
+				for i := first; i < len(chart.Templates); i += workers {
+					out.Templates[i] = rewrite(chart.Templates[i])
+				}
+			})
 		}
+		rewriting.Wait()
 	}
 	// Helm loads subcharts in the order of a Go map.
 	byName := func(a, b *chartv2.Chart) int { return strings.Compare(a.Name(), b.Name()) }
