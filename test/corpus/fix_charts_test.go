@@ -72,7 +72,7 @@ func fixChart(t *testing.T, chart chartlist.Chart, rules string) []result.Fix {
 	is := leavesOf(t, after)
 	for _, leaves := range []map[string]string{was, is} {
 		for path := range leaves {
-			if was[path] != is[path] && was[path] == random[path] && !mayDiffer.MatchString(path) {
+			if was[path] != is[path] && was[path] == random[path] && !mayDiffer.MatchString(path) && !sameSizeFlag(was[path], is[path]) {
 				t.Errorf("%s changes from %q to %q", path, was[path], is[path])
 			}
 		}
@@ -83,9 +83,17 @@ func fixChart(t *testing.T, chart chartlist.Chart, rules string) []result.Fix {
 	return r.Fixes
 }
 
-// mayDiffer matches resources, digests, and the entry by which a custom resource
-// names a container that its operator adds.
-var mayDiffer = regexp.MustCompile(`(?i)resources/(requests|limits)/|annotations/.*(checksum|hash)|^document \d+/0/spec/(init)?containers/\d+/name$`)
+var (
+	mayDiffer = regexp.MustCompile(`(?i)resources/(requests|limits)/|annotations/.*(checksum|hash)`)
+	sizeFlag  = regexp.MustCompile(`^--[a-z-]+-(cpu|memory)-(request|limit)=`)
+)
+
+// sameSizeFlag tells a new value for the flag by which an operator sizes a
+// container that it adds.
+func sameSizeFlag(was, is string) bool {
+	flag := sizeFlag.FindString(was)
+	return flag != "" && flag == sizeFlag.FindString(is)
+}
 
 // confirm checks what helm rendered, with any profiles that the fixes need.
 func confirm(t *testing.T, rendered []byte, fixes []result.Fix, args ...string) (result.Result, int) {
