@@ -190,8 +190,14 @@ func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespac
 		r.Pods = append(r.Pods, pod.Result)
 	}
 	slices.SortStableFunc(r.Pods, func(a, b result.Pod) int {
-		stuck := func(p result.Pod) int64 { return min(p.Observed.Missing+p.Observed.Pending, 1) }
-		return cmp.Or(cmp.Compare(stuck(b), stuck(a)), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		switch {
+		case a.Observed.Stuck() == b.Observed.Stuck():
+			return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		case a.Observed.Stuck():
+			return -1
+		default:
+			return 1
+		}
 	})
 	return r, ctx.Err()
 }
