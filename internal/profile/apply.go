@@ -2,7 +2,6 @@ package profile
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -56,7 +55,8 @@ type Warning struct {
 // adjusted or left out, with a warning.
 func Apply(pod map[string]any, profiles []*Profile, opts Options) Outcome {
 	t := tailor{Outcome: Outcome{Pod: pod}, opts: opts, profiles: sorted(profiles)}
-	t.opts.LimitRanges = slices.SortedFunc(slices.Values(opts.LimitRanges), func(a, b *corev1.LimitRange) int {
+	t.opts.LimitRanges = slices.Clone(opts.LimitRanges)
+	slices.SortFunc(t.opts.LimitRanges, func(a, b *corev1.LimitRange) int {
 		return strings.Compare(a.Name, b.Name)
 	})
 	if mapAt(pod, "spec") == nil {
@@ -99,4 +99,12 @@ func listAt(node map[string]any, keys ...string) []any {
 	return list
 }
 
-func sortedKeys[K ~string, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
+// sortedKeys allocates once, where slices.Sorted(maps.Keys(m)) does several times.
+func sortedKeys[K ~string, V any](m map[K]V) []K {
+	keys := make([]K, 0, len(m))
+	for key := range m {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}

@@ -16,7 +16,7 @@ type Edit struct {
 
 // Edits lists, in order, the edits that turn before into after. Unlike
 // fieldpath.Changed it tells null from absent, and each path's parent exists
-// when its turn comes, as a JSON patch needs.
+// when its turn comes.
 func Edits(before, after map[string]any) []Edit { return mapEdits(nil, before, after) }
 
 func mapEdits(at fieldpath.Path, before, after map[string]any) []Edit {

@@ -57,5 +57,7 @@ func byPrecedence(a, b *Profile) int {
 }
 
 func sorted(profiles []*Profile) []*Profile {
-	return slices.SortedStableFunc(slices.Values(profiles), byPrecedence)
+	profiles = slices.Clone(profiles)
+	slices.SortStableFunc(profiles, byPrecedence)
+	return profiles
 }

@@ -26,7 +26,7 @@ func (t *tailor) record() {
 	annotations := mapAt(t.Pod, "metadata", "annotations")
 	earlier, _ := annotations[v1alpha1.ChangesAnnotation].(string)
 	var r record
-	if json.Unmarshal([]byte(earlier), &r) != nil || r.Version != recordVersion {
+	if earlier == "" || json.Unmarshal([]byte(earlier), &r) != nil || r.Version != recordVersion {
 		r = record{Version: recordVersion}
 	}
 	type subject struct{ by, field string }

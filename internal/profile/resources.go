@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -117,7 +118,14 @@ func (t *tailor) writes(c *container, k key, p plan) bool {
 
 // carryOut returns a container with its plans written.
 func (t *tailor) carryOut(c *container) map[string]any {
-	out := maps.Clone(c.raw)
+	resources := map[string]any{}
+	maps.Copy(resources, mapAt(c.raw, "resources"))
+	for _, list := range []string{requests, limits} {
+		if entries := mapAt(resources, list); entries != nil {
+			resources[list] = maps.Clone(entries)
+		}
+	}
+	field := fieldpath.Keys(c.list).Named(c.name).Key("resources").String()
 	for _, name := range sortedKeys(c.plans) {
 		p := c.plans[name]
 		for _, list := range []string{requests, limits} {
@@ -125,19 +133,19 @@ func (t *tailor) carryOut(c *container) map[string]any {
 			if !t.writes(c, k, p) {
 				continue
 			}
-			at, wish := fieldpath.Keys("resources", list, string(name)), p.claim(list)
-			change := Change{By: wish.by, Field: fieldpath.Keys(c.list).Named(c.name).Join(at).String()}
-			if change.By == "" {
-				change.By = p.by
-			}
+			wish := p.claim(list)
+			change := Change{By: cmp.Or(wish.by, p.by), Field: field + "." + fieldpath.Keys(list, string(name)).String()}
 			if has := c.has[k]; has != nil {
 				change.From = spell(has)
 			}
+			entries := mapAt(resources, list)
 			if wish.amount != nil {
-				change.To = spell(wish.amount)
-				out = at.Set(out, change.To)
-			} else if out = at.Delete(out); len(mapAt(out, "resources", list)) == 0 {
-				out = at[:2].Delete(out)
+				if change.To = spell(wish.amount); entries == nil {
+					entries = map[string]any{}
+				}
+				entries[string(name)], resources[list] = change.To, entries
+			} else if delete(entries, string(name)); len(entries) == 0 {
+				delete(resources, list)
 			}
 			t.Changes = append(t.Changes, change)
 			if p.moved == list {
@@ -145,5 +153,7 @@ func (t *tailor) carryOut(c *container) map[string]any {
 			}
 		}
 	}
+	out := maps.Clone(c.raw)
+	out["resources"] = resources
 	return out
 }

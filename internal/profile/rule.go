@@ -2,7 +2,6 @@ package profile
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -72,7 +71,7 @@ func (c *checker) rule(at fieldpath.Path, entry v1alpha1.ContainerRule) rule {
 func (c *checker) amounts(at fieldpath.Path, resources v1alpha1.Resources) amounts {
 	out := amounts{}
 	read := func(list string, given v1alpha1.ResourceList) {
-		for _, name := range slices.Sorted(maps.Keys(given)) {
+		for _, name := range sortedKeys(given) {
 			at := at.Key(list, string(name))
 			c.succeeded(at, checkResource(name))
 			amount, err := checkAmount(name, given[name])

@@ -1,11 +1,11 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"runtime"
@@ -14,8 +14,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	admissionv1 "k8s.io/api/admission/v1"
-
-	"podtailor.dev/podtailor/internal/profile"
 )
 
 const (
@@ -24,6 +22,8 @@ const (
 	// Bodies above smallBody share MaxBody bytes, since each takes many times its
 	// size once decoded.
 	smallBody = 128 << 10
+	// usualBody is the most that is set aside for a body before it arrives.
+	usualBody = 32 << 10
 	// patience bounds a request's wait for its body and its turn.
 	patience = 3 * time.Second
 )
@@ -36,7 +36,6 @@ type Handler struct {
 	namespace string
 	log       *slog.Logger
 	metrics   *handlerMetrics
-	edits     func(before, after map[string]any) []profile.Edit
 
 	largeBodies, workers *semaphore.Weighted
 	draining             atomic.Bool
@@ -45,7 +44,7 @@ type Handler struct {
 // NewHandler returns the handler of a webhook that runs in namespace.
 func NewHandler(cluster Cluster, namespace string, log *slog.Logger) *Handler {
 	return &Handler{
-		cluster: cluster, namespace: namespace, log: log, metrics: newHandlerMetrics(), edits: profile.Edits,
+		cluster: cluster, namespace: namespace, log: log, metrics: newHandlerMetrics(),
 		largeBodies: semaphore.NewWeighted(MaxBody),
 		workers:     semaphore.NewWeighted(int64(8 * runtime.GOMAXPROCS(0))),
 	}
@@ -97,7 +96,8 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request) (string, *refusa
 		defer h.largeBodies.Release(size)
 	}
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(patience)) // only a test's writer has none
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	body := bytes.NewBuffer(make([]byte, 0, min(size, usualBody)+bytes.MinRead))
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, MaxBody))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return "", tooLarge
 	} else if err != nil {
@@ -108,13 +108,13 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request) (string, *refusa
 	}
 	defer h.workers.Release(1)
 
-	var review admissionv1.AdmissionReview
-	if json.Unmarshal(body, &review) != nil || review.Request == nil {
+	version, req := readReview(body.Bytes())
+	if req == nil {
 		return "", &refusal{http.StatusBadRequest, "the request is not an AdmissionReview"}
 	}
-	response, result := h.review(ctx, review.Request)
+	response, result := h.review(ctx, req)
 	w.Header().Set("Content-Type", "application/json")
 	// A failed write means that the caller has gone, and admitted the pod.
-	_ = json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: response})
+	_ = json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: version, Response: response})
 	return result, nil
 }

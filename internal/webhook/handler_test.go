@@ -18,7 +18,6 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/profile"
 )
@@ -39,7 +38,7 @@ func (c *fakeCluster) Namespace(_ context.Context, name string) profile.Namespac
 	return profile.Namespace{Name: name, Labels: map[string]string{"env": "prod"}, Known: c.misses < 0}
 }
 
-func newHandler(t *testing.T) (*Handler, *fakeCluster) {
+func newHandler(t testing.TB) (*Handler, *fakeCluster) {
 	t.Helper()
 	objects, _ := manifest.Read("p", []byte(`{apiVersion: podtailor.dev/v1alpha1, kind: ClusterPodProfile, metadata: {name: p}, spec: {
 namespaceSelector: {matchLabels: {env: prod}}, tolerations: [{key: gpu}],
@@ -55,7 +54,7 @@ containers: [{name: "*", override: {limits: {a.io/gpu: 1}}, remove: [limits.cpu]
 const review = `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "u1", "dryRun": true,
 "operation": "CREATE", "resource": {"version": "v1", "resource": "pods"}, "namespace": "shop", "object": {
 "metadata": {"annotations": {"a": "b"}}, "spec": {"tolerations": [{"key": "a"}], "containers": [{"name": "app", "invented": 9007199254740993,
-"resources": {"requests": {"cpu": "1"}, "limits": {"cpu": "1", "memory": "1Gi"}}}]}}}}`
+"resources": {"invented": "kept", "requests": {"cpu": "1"}, "limits": {"cpu": "1", "memory": "1Gi"}}}]}}}}`
 
 func call(t *testing.T, h *Handler, body string) *admissionv1.AdmissionResponse {
 	t.Helper()
@@ -82,9 +81,10 @@ func TestPatchTouchesOnlyWhatChanges(t *testing.T) {
 	operations[0].Value = nil
 	want := []operation{
 		{"add", "/metadata/annotations/podtailor.dev~1changes", nil},
-		{"add", "/spec/containers/0/resources/limits/a.io~1gpu", "1"},
-		{"remove", "/spec/containers/0/resources/limits/cpu", nil},
-		{"add", "/spec/tolerations/1", map[string]any{"key": "gpu"}},
+		{"add", "/spec/containers/0/resources", map[string]any{
+			"invented": "kept", "requests": map[string]any{"cpu": "1"}, "limits": map[string]any{"a.io/gpu": "1", "memory": "1Gi"},
+		}},
+		{"add", "/spec/tolerations", []any{map[string]any{"key": "a"}, map[string]any{"key": "gpu"}}},
 	}
 	if diff := cmp.Diff(want, operations); diff != "" {
 		t.Error(diff)
@@ -104,23 +104,29 @@ func TestSomeRequestsAreLeftAlone(t *testing.T) {
 }
 
 func TestTroubleAdmitsThePodWithAWarning(t *testing.T) {
-	edit := func(e profile.Edit) func(*Handler, *fakeCluster) {
-		return func(h *Handler, _ *fakeCluster) {
-			h.edits = func(_, _ map[string]any) []profile.Edit { return []profile.Edit{e} }
-		}
-	}
 	const none = "podtailor: no profile was applied to this pod: "
-	for want, breakIt := range map[string]func(*Handler, *fakeCluster){
-		none + "the webhook has a bug; see its log":                                                        func(_ *Handler, c *fakeCluster) { c.set = nil },
-		none + "the webhook has not read the profiles yet":                                                 func(_ *Handler, c *fakeCluster) { c.unsynced = true },
-		none + "the webhook's patch does not apply":                                                        edit(profile.Edit{Path: fieldpath.Keys("absent"), Delete: true}),
-		none + "the webhook's patch does not give a pod":                                                   edit(profile.Edit{Path: fieldpath.Keys("spec"), Value: "text"}),
-		`podtailor: ClusterPodProfile p was not applied: the labels of namespace "shop" are not known yet`: func(_ *Handler, c *fakeCluster) { c.misses = 1e6 },
+	for want, breakIt := range map[string]func(*fakeCluster){
+		none + "the webhook has a bug; see its log":                                                        func(c *fakeCluster) { c.set = nil },
+		none + "the webhook has not read the profiles yet":                                                 func(c *fakeCluster) { c.unsynced = true },
+		`podtailor: ClusterPodProfile p was not applied: the labels of namespace "shop" are not known yet`: func(c *fakeCluster) { c.misses = 1e6 },
 	} {
 		h, cluster := newHandler(t)
-		breakIt(h, cluster)
+		breakIt(cluster)
 		if got := call(t, h, review); got.Patch != nil || got.PatchType != nil || fmt.Sprint(got.Warnings) != "["+want+"]" {
 			t.Errorf("got %s %q, want %q", got.Patch, got.Warnings, want)
+		}
+	}
+}
+
+func TestMisshapenPodIsAdmittedWithAWarning(t *testing.T) {
+	h, _ := newHandler(t)
+	for _, c := range []struct{ from, to, want string }{
+		{`"containers": [`, `"initContainers": "text", "containers": [`, "the request holds no pod"},
+		{`[{"key": "a"}]`, `[{"key": 1}]`, "the webhook's patch does not give a pod"},
+	} {
+		got := call(t, h, strings.Replace(review, c.from, c.to, 1))
+		if got.Patch != nil || fmt.Sprint(got.Warnings) != "[podtailor: no profile was applied to this pod: "+c.want+"]" {
+			t.Errorf("with %s: got %s %q", c.to, got.Patch, got.Warnings)
 		}
 	}
 }

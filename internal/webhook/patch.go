@@ -1,91 +1,76 @@
 package webhook
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
 	kjson "sigs.k8s.io/json"
 
-	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/profile"
+	"podtailor.dev/podtailor/api/v1alpha1"
 )
 
-// provenPatch returns the edits as a JSON patch, having applied it to the pod.
-// The API server refuses a pod whose patch fails, whatever the failure policy.
-// Its errors quote nothing, since a pod's fields may hold secrets.
-func provenPatch(pod map[string]any, edits []profile.Edit) ([]byte, error) {
-	var err error
-	encode := func(value any) *json.RawMessage {
-		data, failed := json.Marshal(value)
-		err = cmp.Or(err, failed)
-		return (*json.RawMessage)(&data)
-	}
-	patch := make(jsonpatch.Patch, len(edits))
-	var touched any
-	for i, edit := range edits {
-		patch[i] = jsonpatch.Operation{"op": encode("remove"), "path": encode(pointer(edit.Path))}
-		if !edit.Delete {
-			patch[i]["op"], patch[i]["value"] = encode("add"), encode(edit.Value)
-		}
-		touched = copyAlong(edit.Path, pod, touched)
-	}
-	data, trial := *encode(patch), []byte(*encode(touched))
-	if err == nil {
-		trial, err = patch.Apply(trial)
-	}
-	if err != nil {
-		return nil, errors.New("the webhook's patch does not apply")
-	}
-	if kjson.UnmarshalCaseSensitivePreserveInts(trial, &corev1.Pod{}) != nil {
-		return nil, errors.New("the webhook's patch does not give a pod")
-	}
-	return data, nil
+// patch is a JSON patch in the making. The API server refuses a pod whose patch
+// fails, whatever the failure policy. So each operation sets one whole field of
+// an object that the pod has, which cannot fail, to a value that is known to
+// decode. That also makes the operations few, and the server pays for each.
+type patch struct {
+	text []byte
+	err  error
 }
 
-// copyAlong adds to into what lies in from along a path. A patch meets nothing
-// else, so trying it on those parts proves as much, at a cost that does not grow
-// with the pod. Lists keep their length.
-func copyAlong(path fieldpath.Path, from, into any) any {
-	switch from := from.(type) {
-	case map[string]any:
-		out, ok := into.(map[string]any)
-		if !ok {
-			out = map[string]any{}
+// patchBetween returns the patch that does to a pod what profile.Apply did to
+// its excerpt. Its errors quote nothing, since a pod's fields may hold secrets.
+func patchBetween(before, after map[string]any) ([]byte, error) {
+	p := patch{text: append(make([]byte, 0, 1<<10), '[')}
+	p.metadata(fieldsOf(before["metadata"]), fieldsOf(after["metadata"]))
+	was, is := fieldsOf(before["spec"]), fieldsOf(after["spec"])
+	for _, list := range []string{"initContainers", "containers"} {
+		old, _ := was[list].([]any)
+		containers, _ := is[list].([]any)
+		for i, c := range containers {
+			set[corev1.ResourceRequirements](&p, "/spec/"+list+"/"+strconv.Itoa(i)+"/resources", fieldsOf(old[i])["resources"], fieldsOf(c)["resources"])
 		}
-		if len(path) > 0 {
-			if child, ok := from[path[0].Key]; ok {
-				out[path[0].Key] = copyAlong(path[1:], child, out[path[0].Key])
-			}
-		}
-		return out
-	case []any:
-		out, ok := into.([]any)
-		if !ok {
-			out = make([]any, len(from))
-		}
-		if len(path) > 0 && path[0].Index < len(from) {
-			i := path[0].Index
-			out[i] = copyAlong(path[1:], from[i], out[i])
-		}
-		return out
 	}
-	return from
+	set[[]corev1.Toleration](&p, "/spec/tolerations", was["tolerations"], is["tolerations"])
+	set[map[string]string](&p, "/spec/nodeSelector", was["nodeSelector"], is["nodeSelector"])
+	set[corev1.Affinity](&p, "/spec/affinity", was["affinity"], is["affinity"])
+	set[[]corev1.TopologySpreadConstraint](&p, "/spec/topologySpreadConstraints", was["topologySpreadConstraints"], is["topologySpreadConstraints"])
+	return append(bytes.TrimSuffix(p.text, []byte(",")), ']'), p.err
 }
 
-func pointer(path fieldpath.Path) string {
-	var b strings.Builder
-	for _, step := range path {
-		b.WriteByte('/')
-		if step.Kind == fieldpath.ByIndex {
-			b.WriteString(strconv.Itoa(step.Index))
-		} else {
-			b.WriteString(strings.ReplaceAll(strings.ReplaceAll(step.Key, "~", "~0"), "/", "~1"))
-		}
+var changesPointer = "/metadata/annotations/" + strings.ReplaceAll(v1alpha1.ChangesAnnotation, "/", "~1")
+
+// metadata sets the record of the changes alone, as other annotations may be large.
+func (p *patch) metadata(before, after map[string]any) {
+	switch old := fieldsOf(before["annotations"]); {
+	case before == nil:
+		set[struct{}](p, "/metadata", before, after)
+	case old == nil:
+		set[map[string]string](p, "/metadata/annotations", before["annotations"], after["annotations"])
+	default:
+		set[string](p, changesPointer, old[v1alpha1.ChangesAnnotation], fieldsOf(after["annotations"])[v1alpha1.ChangesAnnotation])
 	}
-	return b.String()
+}
+
+// set adds the operation for a field of type T, if it changed.
+func set[T any](p *patch, pointer string, before, after any) {
+	if reflect.DeepEqual(before, after) {
+		return
+	}
+	value, err := json.Marshal(after)
+	if err != nil || kjson.UnmarshalCaseSensitivePreserveInts(value, new(T)) != nil {
+		p.err = errors.New("the webhook's patch does not give a pod")
+	}
+	p.text = fmt.Appendf(p.text, `{"op":"add","path":"%s","value":%s},`, pointer, value)
+}
+
+func fieldsOf(value any) map[string]any {
+	fields, _ := value.(map[string]any)
+	return fields
 }

@@ -10,7 +10,6 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "sigs.k8s.io/json"
 
 	"podtailor.dev/podtailor/internal/profile"
 )
@@ -29,7 +28,7 @@ type Cluster interface {
 const namespaceWait = 500 * time.Millisecond
 
 // review always allows the request.
-func (h *Handler) review(ctx context.Context, req *admissionv1.AdmissionRequest) (response *admissionv1.AdmissionResponse, result string) {
+func (h *Handler) review(ctx context.Context, req *request) (response *admissionv1.AdmissionResponse, result string) {
 	failOpen := func(cause error, details ...any) {
 		h.log.Error("pod admitted unchanged", append(details, "namespace", req.Namespace, "name", req.Name, "uid", req.UID, "error", cause)...)
 		response = &admissionv1.AdmissionResponse{UID: req.UID, Allowed: true, Warnings: []string{
@@ -50,16 +49,16 @@ func (h *Handler) review(ctx context.Context, req *admissionv1.AdmissionRequest)
 	return response, result
 }
 
-func (h *Handler) mutate(ctx context.Context, req *admissionv1.AdmissionRequest, response *admissionv1.AdmissionResponse) (string, error) {
+func (h *Handler) mutate(ctx context.Context, req *request, response *admissionv1.AdmissionResponse) (string, error) {
 	// The configuration says all this too, but anyone with the right can edit it.
 	pods := metav1.GroupVersionResource{Version: "v1", Resource: "pods"}
 	if req.Operation != admissionv1.Create || req.Resource != pods || req.SubResource != "" {
 		return resultSkipped, nil
 	}
-	var pod map[string]any
-	if kjson.UnmarshalCaseSensitivePreserveInts(req.Object.Raw, &pod) != nil || pod == nil {
+	if req.Pod == nil {
 		return "", errors.New("the request holds no pod")
 	}
+	pod := req.Pod.content()
 	if h.exempt(pod, req.Namespace) {
 		return resultSkipped, nil
 	}
@@ -80,7 +79,7 @@ func (h *Handler) mutate(ctx context.Context, req *admissionv1.AdmissionRequest,
 	if len(applied.Changes) == 0 {
 		return resultUnchanged, nil
 	}
-	patch, err := provenPatch(pod, h.edits(pod, applied.Pod))
+	patch, err := patchBetween(pod, applied.Pod)
 	if err != nil {
 		return "", err
 	}
