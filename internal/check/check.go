@@ -15,6 +15,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit/kyverno"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/postrender"
+	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/source"
@@ -58,6 +59,10 @@ type Checker struct {
 func New(files *workspace.Files, o Options) (*Checker, error) {
 	o.Inputs.Namespace = cmp.Or(o.Inputs.Namespace, "default")
 	c := &Checker{policies: map[string]*policyEngines{}}
+	go func() {
+		kube.Preload()
+		producer.Preload()
+	}()
 	var err error
 	if c.rules, err = rules.Load(files, o.Rules, o.Inputs.Namespace, servesProducers); err != nil {
 		return nil, err
@@ -151,9 +156,7 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 			return nil, err
 		}
 	}
-	if len(run.Result.Errors) > 1 { // two clusters may deploy one broken app
-		run.Result.Errors = unique(run.Result.Errors)
-	}
+	run.Result.Errors = result.Distinct(run.Result.Errors) // two clusters may deploy one broken app
 	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
 	return run, ctx.Err()
 }
@@ -176,17 +179,5 @@ func (c *Checker) assumePass(findings []result.Finding, assumptions []string) ([
 			kept = append(kept, f)
 		}
 	}
-	return kept, unique(assumptions)
-}
-
-func unique(texts []string) []string {
-	seen := map[string]bool{}
-	out := []string{}
-	for _, text := range texts {
-		if !seen[text] {
-			seen[text] = true
-			out = append(out, text)
-		}
-	}
-	return out
+	return kept, result.Distinct(assumptions)
 }

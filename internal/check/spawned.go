@@ -22,18 +22,16 @@ func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Jud
 	if owner.GetName() == "" && owner.GetGenerateName() != "" { // the operator sees it named
 		owner = owner.With(fieldpath.Keys("metadata", "name"), owner.GetGenerateName()+kube.NameSuffix)
 	}
-	spawned, known := cl.Catalogue.Spawn(owner)
-	if !known {
-		kind := owner.GroupVersionKind().GroupKind()
+	kind := owner.GroupVersionKind().GroupKind()
+	if !cl.Catalogue.Takes(owner) {
 		return Judgement{NotPredicted: !producer.MakesNoPods(kind) && !restricts(owner)}, nil
 	}
 	stored := cl.submit(ctx, owner)
-	if len(stored.Changes) > 0 || cl.Rules.CRD(owner.GroupVersionKind().GroupKind()) != nil {
-		// The operator sees the resource as mutated, pruned and defaulted.
-		spawned, _ = cl.Catalogue.Spawn(owner.Holding(stored.Object.Object))
-	} else {
+	if cl.Rules.CRD(kind) == nil {
 		stored.Assumptions = append(stored.Assumptions, fmt.Sprintf("the CRD of %s is not among the rules or inputs, and is assumed to accept it", owner.GetKind()))
 	}
+	// The operator sees the resource as mutated, pruned and defaulted.
+	spawned := cl.Catalogue.Spawn(owner.Holding(stored.Object.Object))
 
 	j := Judgement{Findings: spawned.Findings}
 	for _, made := range spawned.Pods {

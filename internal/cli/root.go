@@ -20,6 +20,7 @@ import (
 
 // Main runs the command line of this process and returns its exit code.
 func Main() int {
+	delayFirstCollection()
 	// Upstream libraries log as if they ran in a server.
 	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,8 +46,9 @@ func compile(object *manifest.Object, kind schema.GroupVersionKind) (*customKind
 		return nil, nil
 	}
 	var crd apiextensionsv1.CustomResourceDefinition
-	if err := WithoutDescriptions(object).Decode(&crd); err != nil {
-		return nil, err
+	if err := unmarshal(WithoutDescriptions(object).Object, &crd); err != nil {
+		// Decode takes twice as long, but names the line.
+		return nil, cmp.Or(object.Decode(&crd), err)
 	}
 	i := slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
 		return v.Name == kind.Version && v.Served

@@ -7,13 +7,10 @@
 package producer
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -21,9 +18,6 @@ import (
 	"podtailor.dev/podtailor/internal/producer/expr"
 	"podtailor.dev/podtailor/internal/rules"
 )
-
-//go:embed catalogue/*.yaml
-var builtIn embed.FS
 
 // Catalogue holds the producers of one cluster. It is safe for concurrent use.
 type Catalogue struct {
@@ -102,45 +96,6 @@ func (c *Catalogue) need(name string) error {
 		return fmt.Errorf("no producer is named %q: there are %s", name, strings.Join(names, ", "))
 	}
 	return nil
-}
-
-func (c *Catalogue) builtInEntries() (map[string]*entry, error) {
-	files, err := fs.Glob(builtIn, "catalogue/*.yaml")
-	if err != nil {
-		return nil, err
-	}
-	entries := map[string]*entry{}
-	for _, file := range files {
-		data, err := builtIn.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		headText, _, _ := strings.Cut(string(data), "\n  evidence:")
-		o, err := readOne(file, []byte(headText))
-		var head document
-		if err == nil {
-			err = o.Decode(&head)
-		}
-		if err != nil {
-			return nil, err
-		}
-		entries[o.GetName()] = &entry{name: o.GetName(), head: head.Spec, load: sync.OnceValues(func() (*producer, error) {
-			whole, err := readOne(file, data)
-			if err != nil {
-				return nil, err
-			}
-			return c.compile(whole)
-		})}
-	}
-	return entries, nil
-}
-
-func readOne(file string, data []byte) (*manifest.Object, error) {
-	objects, err := manifest.Read(file, data)
-	if err != nil {
-		return nil, fmt.Errorf("read %q: %w", file, err)
-	}
-	return objects[0], nil
 }
 
 func (c *Catalogue) compile(o *manifest.Object) (*producer, error) {

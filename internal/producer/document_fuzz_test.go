@@ -29,7 +29,7 @@ func FuzzDocument(f *testing.F) {
 			return
 		}
 		for _, o := range owners {
-			spawned, _ := catalogue.Spawn(o)
+			spawned := catalogue.Spawn(o)
 			for _, pod := range spawned.Pods {
 				if pod.Object["kind"] != "Pod" || pod.Count.Min < 0 {
 					t.Errorf("got %d of %v", pod.Count.Min, pod.Object)

@@ -56,11 +56,11 @@ func predict(t *testing.T, c testCase, objects []*manifest.Object) prediction {
 	}
 	var p prediction
 	for _, o := range objects {
-		spawned, known := catalogue.Spawn(o)
+		spawned := catalogue.Spawn(o)
 		if o.GetKind() == "Pod" {
 			spawned.Pods = []producer.Pod{{Name: o.GetName(), Object: o.Object, Count: result.Exactly(1), AddedBy: map[string]string{}}}
 		}
-		if known && p.loopsAt == nil {
+		if p.loopsAt == nil {
 			p.loopsAt = spawned.LoopsAt
 		}
 		p.findings = append(p.findings, spawned.Findings...)

@@ -54,14 +54,18 @@ type Pod struct {
 	Approximate []fieldpath.Path
 }
 
+// Takes reports whether Spawn knows or can guess the pods of a custom resource.
+func (c *Catalogue) Takes(owner *manifest.Object) bool {
+	return len(c.byOwner[owner.GroupVersionKind().GroupKind()]) > 0 || len(c.guess(owner)) > 0
+}
+
 // Spawn predicts the pods of a custom resource, which must have its namespace.
 // Where no producer takes its kind, they are guessed from the pod templates
-// that it holds. known is false when it holds none.
-func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned, known bool) {
+// that it holds.
+func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned) {
 	entries := c.byOwner[owner.GroupVersionKind().GroupKind()]
 	if len(entries) == 0 {
-		spawned.Pods = c.guess(owner)
-		return spawned, len(spawned.Pods) > 0
+		return Spawned{Pods: c.guess(owner)}
 	}
 	var loops []fieldpath.Path
 	for _, e := range entries {
@@ -77,7 +81,7 @@ func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned, known bool) 
 			return slices.ContainsFunc(loops, func(pattern fieldpath.Path) bool { return below(at, pattern) })
 		}
 	}
-	return spawned, true
+	return spawned
 }
 
 // spawn adds the producer's pods, and returns where it loops.

@@ -73,7 +73,7 @@ func TestOwnDocumentReplacesBuiltIn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, known := c.Spawn(objects[1]); known {
+	if c.Takes(objects[1]) {
 		t.Error("the built-in producer still acts")
 	}
 	if list, err := c.List(); err != nil || list[0].File != "case.yaml" {

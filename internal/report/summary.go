@@ -101,10 +101,5 @@ func assumptions(r *result.Result) []string {
 	for _, pod := range r.Pods {
 		all = append(all, pod.Assumptions...)
 	}
-	said := map[string]bool{}
-	return slices.DeleteFunc(all, func(text string) bool {
-		repeated := said[text]
-		said[text] = true
-		return repeated
-	})
+	return result.Distinct(all)
 }
