@@ -59,10 +59,8 @@ func newCandidate(pod *corev1.Pod) *candidate {
 	if pod.Spec.NodeName != "" {
 		return c
 	}
-	for _, spread := range pod.Spec.TopologySpreadConstraints {
-		if spread.WhenUnsatisfiable == corev1.DoNotSchedule {
-			c.topology = append(c.topology, topologyKey{spread.TopologyKey, "topology spread constraint"})
-		}
+	for _, key := range c.spreadKeys() {
+		c.topology = append(c.topology, topologyKey{key, "topology spread constraint"})
 	}
 	for _, term := range c.podAffinity() {
 		c.topology = append(c.topology, topologyKey{term.TopologyKey, "pod affinity"})
@@ -72,6 +70,24 @@ func newCandidate(pod *corev1.Pod) *candidate {
 
 func equals(key, value string) corev1.NodeSelectorRequirement {
 	return corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
+}
+
+// spreadKeys lists the topology keys of the required spread constraints.
+func (c *candidate) spreadKeys() []string {
+	var keys []string
+	for _, spread := range c.Spec.TopologySpreadConstraints {
+		if spread.WhenUnsatisfiable == corev1.DoNotSchedule {
+			keys = append(keys, spread.TopologyKey)
+		}
+	}
+	return keys
+}
+
+func (c *candidate) antiAffinity() []corev1.PodAffinityTerm {
+	if c.Spec.Affinity == nil || c.Spec.Affinity.PodAntiAffinity == nil {
+		return nil
+	}
+	return c.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 }
 
 func (c *candidate) podAffinity() []corev1.PodAffinityTerm {
@@ -136,6 +152,9 @@ func (c *candidate) assumptions() []string {
 	var assumed []string
 	if name := c.Spec.SchedulerName; name != "" && name != corev1.DefaultSchedulerName {
 		assumed = append(assumed, fmt.Sprintf("scheduler %q is assumed to filter nodes as the default scheduler does", name))
+	}
+	for _, gate := range c.Spec.SchedulingGates {
+		assumed = append(assumed, fmt.Sprintf("scheduling gate %s is assumed to be lifted, with no change to the pod's placement", gate.Name))
 	}
 	if len(c.podAffinity()) > 0 {
 		assumed = append(assumed, "the pods that the required pod affinity asks for are assumed to run on a node that fits")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	daemonutil "k8s.io/kubernetes/pkg/controller/daemon/util"
 
 	"podtailor.dev/podtailor/internal/admit"
@@ -31,7 +32,7 @@ func asDaemon(pod *corev1.Pod) *candidate {
 // daemonAttempts tries the nodes for which the controller makes a pod.
 func (s *Scheduler) daemonAttempts(c *candidate) []attempt {
 	var attempts []attempt
-	for _, n := range s.nodes {
+	for _, n := range s.selectedBy(c) {
 		if c.Spec.NodeName != "" && c.Spec.NodeName != n.Name {
 			continue
 		}
@@ -46,16 +47,15 @@ func (s *Scheduler) daemonAttempts(c *candidate) []attempt {
 func (s *Scheduler) placeDaemon(c *candidate) admit.Outcome {
 	attempts := s.daemonAttempts(asDaemon(c.Pod))
 	var failed []attempt
-	var assumed []string
+	assumed := sets.New[string]()
 	for _, a := range attempts {
 		if !a.fits() {
 			failed = append(failed, a)
 		}
-		assumed = append(assumed, a.assumptions...)
+		assumed.Insert(a.assumptions...)
 	}
 	if len(failed) > 0 {
 		return unschedulable(c, fmt.Sprintf("%d/%d nodes of the DaemonSet cannot hold its pod", len(failed), len(attempts)), failed)
 	}
-	slices.Sort(assumed)
-	return admit.Outcome{Assumptions: slices.Compact(assumed)}
+	return admit.Outcome{Assumptions: sets.List(assumed)}
 }

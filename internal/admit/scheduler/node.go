@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/noderesources"
 
@@ -19,6 +20,8 @@ type node struct {
 	*corev1.Node
 	info   *framework.NodeInfo
 	origin result.Origin
+	// pool is the name of the NodePool that launched the node, if one did.
+	pool string
 	// sketch says that the node never came from a server, so that what it
 	// leaves out is not known to be absent.
 	sketch bool
@@ -47,6 +50,7 @@ func newNode(source *manifest.Object, snapshot bool) (*node, error) {
 	if n.sketch {
 		n.complete()
 	}
+	n.pool = n.Labels[poolLabel]
 	n.info.SetNode(n.Node)
 	return n, nil
 }
@@ -94,10 +98,33 @@ func (n *node) states(name corev1.ResourceName) bool {
 	return !n.sketch || len(n.Status.Allocatable) > 0 && !slices.Contains(basic, name)
 }
 
+func (n *node) selectedBy(c *candidate) bool {
+	// The scheduler, too, takes a term that it cannot parse for one that is not met.
+	selected, _ := c.required.Match(n.Node)
+	return selected
+}
+
+func (n *node) domains(_ *candidate, key string) (values []string, more int64) {
+	switch {
+	case key == metav1.ObjectNameField:
+		return []string{n.Name}, 0
+	case n.hasLabel(key):
+		return []string{n.Labels[key]}, 0
+	}
+	return nil, unbounded
+}
+
+func (n *node) room(requests corev1.ResourceList) int64 {
+	room := timesIn(n.Status.Allocatable, requests)
+	if pods, ok := n.Status.Allocatable[corev1.ResourcePods]; ok {
+		room = min(room, pods.Value())
+	}
+	return room
+}
+
 func (n *node) try(c *candidate) attempt {
 	a := attempt{origin: n.origin}
-	// The scheduler, too, takes a term that it cannot parse for one that is not met.
-	if selected, _ := c.required.Match(n.Node); !selected {
+	if !n.selectedBy(c) {
 		a.unselected = c.unselected(func(r corev1.NodeSelectorRequirement) bool {
 			return n.hasLabel(r.Key) && n.Labels[r.Key] == r.Values[0]
 		})

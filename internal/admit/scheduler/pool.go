@@ -2,16 +2,12 @@ package scheduler
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -23,76 +19,16 @@ type pool struct {
 	origin result.Origin
 	// labels holds what is required of each label of a new node.
 	labels map[string][]corev1.NodeSelectorRequirement
-	taints []corev1.Taint
-	limits corev1.ResourceList
+	// provided holds the beginnings of the labels that its cloud provider sets.
+	provided []string
+	taints   []corev1.Taint
+	limits   corev1.ResourceList
+	// size is the most nodes that it has at once.
+	size int64
+	// static pools keep their size, whatever pods there are.
+	static bool
 	// idle is the reason why the pool launches no node at all, if there is one.
 	idle string
-}
-
-// nodePool is what podtailor reads of v1 and v1beta1. It leaves startupTaints
-// out, since no pod needs to tolerate them.
-type nodePool struct {
-	Spec struct {
-		Limits   corev1.ResourceList `json:"limits"`
-		Replicas *int64              `json:"replicas"`
-		Template struct {
-			Metadata struct {
-				Labels map[string]string `json:"labels"`
-			} `json:"metadata"`
-			Spec struct {
-				Taints       []corev1.Taint                   `json:"taints"`
-				Requirements []corev1.NodeSelectorRequirement `json:"requirements"`
-				NodeClassRef struct {
-					APIVersion string `json:"apiVersion"`
-					Group      string `json:"group"`
-					Kind       string `json:"kind"`
-					Name       string `json:"name"`
-				} `json:"nodeClassRef"`
-			} `json:"spec"`
-		} `json:"template"`
-	} `json:"spec"`
-}
-
-func newPool(source *manifest.Object) (*pool, error) {
-	var decoded nodePool
-	if err := source.Decode(&decoded); err != nil {
-		return nil, err
-	}
-	spec, template, at := decoded.Spec, decoded.Spec.Template, fieldpath.Keys("spec", "template", "spec")
-	if err := checkTaints(source, at.Key("taints"), template.Spec.Taints); err != nil {
-		return nil, err
-	}
-	for i, r := range template.Spec.Requirements {
-		if path := at.Key("requirements").Index(i); !wellFormed(r) {
-			return nil, source.Errorf(path, "%s must be In, NotIn, Exists or DoesNotExist, or Gt, Gte, Lt or Lte with one whole number", path)
-		}
-	}
-	// No pod can name a node that does not exist yet.
-	const unborn = "(a new node)"
-	fixed := map[string]string{}
-	maps.Copy(fixed, template.Metadata.Labels)
-	maps.Copy(fixed, map[string]string{
-		karpenterGroup + "/nodepool": source.GetName(), karpenterGroup + "/registered": "true", karpenterGroup + "/initialized": "true",
-		corev1.LabelHostname: unborn, metav1.ObjectNameField: unborn,
-	})
-	class := template.Spec.NodeClassRef
-	if class.Group == "" {
-		class.Group = schema.FromAPIVersionAndKind(class.APIVersion, class.Kind).Group
-	}
-	if class.Group != "" {
-		fixed[class.Group+"/"+strings.ToLower(class.Kind)] = class.Name
-	}
-	requirements := template.Spec.Requirements
-	for key, value := range fixed {
-		requirements = append(requirements, equals(key, value))
-	}
-	p := &pool{name: source.GetName(), origin: source.Origin, labels: byKey(requirements), taints: template.Spec.Taints, limits: spec.Limits}
-	if !p.allows(requirements...) {
-		p.idle = "had requirements that no node can meet"
-	} else if spec.Replicas != nil && *spec.Replicas == 0 {
-		p.idle = "had 0 replicas"
-	}
-	return p, nil
 }
 
 // allows reports whether the pool can launch a node that meets all the
@@ -103,7 +39,8 @@ func (p *pool) allows(requirements ...corev1.NodeSelectorRequirement) bool {
 		own, mentioned := p.labels[key]
 		all := slices.Concat(own, wanted)
 		absent := !onEveryNode(key) && metByAbsence(all)
-		present := (mentioned || onEveryNode(key) || providerLabel(key)) && metBySomeValue(all)
+		provided := slices.ContainsFunc(p.provided, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		present := (mentioned || onEveryNode(key) || provided) && metBySomeValue(all)
 		if !absent && !present {
 			return false
 		}
@@ -115,14 +52,44 @@ func (p *pool) hasLabel(key string) bool {
 	return p.allows(corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpExists})
 }
 
-func (p *pool) selectedBy(c *candidate) bool {
+// selectedBy reports whether the pool has a node that the pod selects, and that
+// meets more requirements.
+func (p *pool) selectedBy(c *candidate, more ...corev1.NodeSelectorRequirement) bool {
+	selector := slices.Concat(c.selector, more)
 	if c.affinity == "" {
-		return p.allows(c.selector...)
+		return p.allows(selector...)
 	}
 	return slices.ContainsFunc(c.terms, func(term corev1.NodeSelectorTerm) bool {
 		own := slices.Concat(term.MatchExpressions, term.MatchFields)
-		return len(own) > 0 && p.allows(append(own, c.selector...)...)
+		return len(own) > 0 && p.allows(append(own, selector...)...)
 	})
+}
+
+func (p *pool) domains(c *candidate, key string) (values []string, more int64) {
+	own := p.labels[normalized(key)]
+	listed := slices.IndexFunc(own, func(r corev1.NodeSelectorRequirement) bool { return r.Operator == corev1.NodeSelectorOpIn })
+	switch {
+	case key == corev1.LabelHostname || key == metav1.ObjectNameField:
+		return nil, p.size
+	case listed < 0:
+		return nil, unbounded
+	}
+	return slices.DeleteFunc(slices.Clone(own[listed].Values), func(value string) bool { return !p.selectedBy(c, equals(key, value)) }), 0
+}
+
+func (p *pool) room(requests corev1.ResourceList) int64 { return timesIn(p.limits, requests) }
+
+// ignoredFor names what makes Karpenter launch no node for a pod, or is empty.
+func ignoredFor(c *candidate) string {
+	for _, r := range c.requirements() {
+		if restricted(r.Key) {
+			return r.Key
+		}
+	}
+	if slices.ContainsFunc(c.terms, func(term corev1.NodeSelectorTerm) bool { return len(term.MatchFields) > 0 }) {
+		return "matchFields"
+	}
+	return ""
 }
 
 func (p *pool) try(c *candidate) attempt {
@@ -142,6 +109,9 @@ func (p *pool) try(c *candidate) attempt {
 	}
 	if p.idle != "" {
 		a.others = append(a.others, p.idle)
+	}
+	if cause := ignoredFor(c); cause != "" && !p.static {
+		a.others = append(a.others, "would launch no node for a pod that selects by "+cause)
 	}
 	for name, limit := range p.limits {
 		// Any node has some cpu and memory, so a limit of zero stops the pool.

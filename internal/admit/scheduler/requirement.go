@@ -3,7 +3,6 @@ package scheduler
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -13,42 +12,6 @@ const (
 	opGte corev1.NodeSelectorOperator = "Gte"
 	opLte corev1.NodeSelectorOperator = "Lte"
 )
-
-// normalized replaces a deprecated label by its successor, as Karpenter does.
-func normalized(key string) string {
-	switch key {
-	case corev1.LabelFailureDomainBetaZone:
-		return corev1.LabelTopologyZone
-	case corev1.LabelFailureDomainBetaRegion:
-		return corev1.LabelTopologyRegion
-	case corev1.LabelInstanceType:
-		return corev1.LabelInstanceTypeStable
-	case "beta.kubernetes.io/arch":
-		return corev1.LabelArchStable
-	case "beta.kubernetes.io/os":
-		return corev1.LabelOSStable
-	}
-	return key
-}
-
-// onEveryNode reports whether key is one of Karpenter's well-known labels that
-// each new node has, whether or not its pool mentions it.
-func onEveryNode(key string) bool {
-	return slices.Contains([]string{
-		corev1.LabelTopologyZone, corev1.LabelTopologyRegion, corev1.LabelInstanceTypeStable,
-		corev1.LabelArchStable, corev1.LabelOSStable, karpenterGroup + "/capacity-type",
-	}, key)
-}
-
-// providerLabel reports whether key is a well-known label that a cloud provider
-// sets on some nodes, by their instance type.
-func providerLabel(key string) bool {
-	return slices.ContainsFunc([]string{
-		corev1.LabelWindowsBuild, "karpenter.k8s.", "karpenter.azure.com/", "karpenter.kwok.sh/", "topology.k8s.aws/zone-id",
-		"eks.amazonaws.com/instance-", "eks.amazonaws.com/compute-type",
-		"kubernetes.azure.com/sku-", "kubernetes.azure.com/mode", "kubernetes.azure.com/cluster",
-	}, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-}
 
 func byKey(requirements []corev1.NodeSelectorRequirement) map[string][]corev1.NodeSelectorRequirement {
 	groups := map[string][]corev1.NodeSelectorRequirement{}

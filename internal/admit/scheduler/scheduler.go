@@ -3,13 +3,15 @@
 // leaf packages.
 //
 // Every node is taken to be empty: the question is whether a pod can ever run,
-// not whether there is room today. Rules without nodes and pools give no finding.
+// not whether there is room today. Only its own replicas are set against it.
+// Rules without nodes and pools give no finding.
 package scheduler
 
 import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -24,7 +26,15 @@ type Scheduler struct {
 	places   []place
 	nodes    []*node
 	pools    []*pool
+	byName   map[string]*node
 	snapshot bool
+	// closed says that the nodes are all that there are, and that no autoscaler
+	// is likely to add any.
+	closed bool
+	// partlyHidden says that a snapshot could not read the nodes, or the pools.
+	partlyHidden bool
+	// selections remembers selectedBy, since few pods differ in what they select.
+	selections sync.Map
 }
 
 // place is a node, or a pool that can launch one.
@@ -32,17 +42,27 @@ type place interface {
 	try(c *candidate) attempt
 	// hasLabel reports whether the place's nodes can have a label of this key.
 	hasLabel(key string) bool
+	// domains gives the values of a label on its nodes, and how many more there
+	// may be. Nodes without the label are in no domain, and so have no bound.
+	domains(c *candidate, key string) (values []string, more int64)
+	// room is how many pods with these requests it holds.
+	room(requests corev1.ResourceList) int64
 }
 
 // New reads the Nodes and NodePools of set.
 func New(set *rules.Set) (*Scheduler, error) {
-	s := &Scheduler{snapshot: set.Snapshot}
+	s := &Scheduler{
+		snapshot: set.Snapshot, closed: set.Snapshot, byName: map[string]*node{},
+		partlyHidden: slices.ContainsFunc(set.Hidden, func(h rules.Hidden) bool { return h.Stage == result.StageScheduler }),
+	}
 	for _, source := range set.OfKind("", "Node") {
 		n, err := newNode(source, set.Snapshot)
 		if err != nil {
 			return nil, err
 		}
-		s.nodes, s.places = append(s.nodes, n), append(s.places, n)
+		s.nodes, s.places, s.byName[n.Name] = append(s.nodes, n), append(s.places, n), n
+		// An instance type is a cloud's, whose autoscaler no object need show.
+		s.closed = s.closed && !n.hasLabel(corev1.LabelInstanceTypeStable)
 	}
 	for _, source := range set.OfKind(karpenterGroup, "NodePool") {
 		p, err := newPool(source)
@@ -68,37 +88,60 @@ func (s *Scheduler) Validate(_ context.Context, req *admit.Request) admit.Outcom
 	}
 	failed, fit := s.search(c)
 	if fit == nil {
-		return unschedulable(c, s.noneAvailable(), failed)
+		out := unschedulable(c, s.noneAvailable(), failed)
+		if s.partlyHidden { // the hidden kind leaves the pod undecided
+			out.Findings[0].Severity = result.Warning
+		}
+		return out
 	}
 	return admit.Outcome{Findings: s.idleAntiAffinity(c), Assumptions: append(fit.assumptions, c.assumptions()...)}
 }
 
 // search returns the first attempt that succeeds, or else all attempts.
 func (s *Scheduler) search(c *candidate) (failed []attempt, fit *attempt) {
-	for _, p := range s.places {
-		a := p.try(c)
-		if a.fits() {
-			return nil, &a
+	for _, n := range s.selectedBy(c) {
+		if a := n.try(c); a.fits() {
+			return nil, new(a)
 		}
-		failed = append(failed, a)
+	}
+	for _, p := range s.pools {
+		if a := p.try(c); a.fits() {
+			return nil, new(a)
+		}
+	}
+	failed = make([]attempt, len(s.places))
+	for i, p := range s.places {
+		failed[i] = p.try(c)
 	}
 	return failed, nil
+}
+
+// selectedBy lists the nodes that meet a pod's nodeSelector and node affinity.
+func (s *Scheduler) selectedBy(c *candidate) []*node {
+	key := fmt.Sprintf("%q %q %t", c.selector, c.terms, c.affinity == "")
+	known, ok := s.selections.Load(key)
+	if !ok {
+		known = slices.Clone(slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return !n.selectedBy(c) }))
+		s.selections.Store(key, known)
+	}
+	nodes, _ := known.([]*node)
+	return nodes
 }
 
 // placeNamed judges a pod that names its node. Such a pod never meets the
 // scheduler; the kubelet refuses it on nearly the same grounds.
 func (s *Scheduler) placeNamed(c *candidate) admit.Outcome {
 	name := c.Spec.NodeName
-	i := slices.IndexFunc(s.nodes, func(n *node) bool { return n.Name == name })
+	n := s.byName[name]
 	switch {
-	case i < 0 && s.snapshot:
+	case n == nil && s.snapshot:
 		return admit.Outcome{Findings: []result.Finding{{
 			Stage: result.StageScheduler, Severity: result.Error, Message: fmt.Sprintf("nodeName %q names no node of the cluster", name),
 		}}}
-	case i < 0:
+	case n == nil:
 		return admit.Outcome{Assumptions: []string{fmt.Sprintf("node %q is not among the rules and is assumed to take the pod", name)}}
 	}
-	a := s.nodes[i].try(c)
+	a := n.try(c)
 	if !a.fits() {
 		return unschedulable(c, fmt.Sprintf("nodeName %q is not available", name), []attempt{a})
 	}
@@ -108,11 +151,8 @@ func (s *Scheduler) placeNamed(c *candidate) admit.Outcome {
 // idleAntiAffinity warns of a required anti-affinity whose key no node has. The
 // scheduler places such a pod anywhere, even beside those it is meant to avoid.
 func (s *Scheduler) idleAntiAffinity(c *candidate) []result.Finding {
-	if c.Spec.Affinity == nil || c.Spec.Affinity.PodAntiAffinity == nil {
-		return nil
-	}
 	var findings []result.Finding
-	for _, term := range c.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
+	for _, term := range c.antiAffinity() {
 		key := term.TopologyKey
 		if key != corev1.LabelHostname && !slices.ContainsFunc(s.places, func(p place) bool { return p.hasLabel(key) }) {
 			findings = append(findings, result.Finding{

@@ -11,6 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -23,7 +24,10 @@ const (
   startupTaints: [{key: cni, effect: NoExecute}],
   requirements: [{key: karpenter.sh/capacity-type, operator: In, values: [spot]}, {key: size, operator: Gte, values: ["4"]}]}}}}
 `
-	large = "containers: [{name: app, resources: {requests: {cpu: 3}}}]"
+	onAWS   = "---\n{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: spot}, spec: {template: {spec: {nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: a}}}}}\n"
+	onEKS   = "---\n{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: spot}, spec: {template: {spec: {nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass, name: a}}}}}\n"
+	onAzure = "---\n{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: spot}, spec: {template: {spec: {nodeClassRef: {group: karpenter.azure.com, kind: AKSNodeClass, name: a}}}}}\n"
+	large   = "containers: [{name: app, resources: {requests: {cpu: 3}}}]"
 )
 
 func setUp(t *testing.T, places, spec string) (*Scheduler, *corev1.Pod) {
@@ -36,7 +40,11 @@ func setUp(t *testing.T, places, spec string) (*Scheduler, *corev1.Pod) {
 	if err := objects[len(objects)-1].Decode(pod); err != nil {
 		t.Fatal(err)
 	}
-	s, err := New(rules.New(objects...))
+	set, err := rules.Of(objects)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := New(set)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,18 +67,24 @@ func TestValidate(t *testing.T) {
 	}
 	const noPool = "0/1 NodePools are available: NodePool spot "
 	for name, c := range map[string]struct{ places, spec, want string }{
-		"no nodes":      {"", large, ""},
-		"sketch":        {sketch, "nodeSelector: {kubernetes.io/os: linux}, " + large, ""},
-		"taint":         {small + build, "nodeSelector: {pool: build}", "0/2 nodes are available: 1 node that the pod selects had untolerated taint ci:NoSchedule; 1 node didn't match the nodeSelector pool=build"},
-		"many":          {many.String(), large, "0/5000 nodes are available: 5000 nodes had insufficient cpu (3 requested, at most 2 allocatable)"},
-		"named":         {build, "nodeName: build", ""},
-		"named, small":  {small + sketch, "nodeName: small, " + large, `nodeName "small" is not available: 1 node had insufficient cpu (3 requested, at most 2 allocatable)`},
-		"spread":        {sketch, "topologySpreadConstraints: [{topologyKey: rack, whenUnsatisfiable: DoNotSchedule}]", "0/1 nodes are available: 1 node lacked the label rack, which the pod's topology spread constraint needs"},
-		"anti-affinity": {sketch, "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack}]}}", "the required pod anti-affinity has no effect: no node has its topology label rack"},
-		"pool":          {spot, `nodeSelector: {team: a, size: "4", topology.kubernetes.io/zone: z, karpenter.sh/nodepool: spot}`, ""},
-		"pool bound":    {spot, `nodeSelector: {size: "3"}`, noPool + "didn't match the nodeSelector size=3"},
-		"pool label":    {spot, "nodeSelector: {disk: ssd, karpenter.sh/capacity-type: on-demand}", noPool + "didn't match the nodeSelector disk=ssd,karpenter.sh/capacity-type=on-demand"},
-		"pool limit":    {spot, large, noPool + "had a limit of 2 cpu in all, too little for the pod"},
+		"no nodes":       {"", large, ""},
+		"sketch":         {sketch, "nodeSelector: {kubernetes.io/os: linux}, " + large, ""},
+		"taint":          {small + build, "nodeSelector: {pool: build}", "0/2 nodes are available: 1 node that the pod selects had untolerated taint ci:NoSchedule; 1 node didn't match the nodeSelector pool=build"},
+		"many":           {many.String(), large, "0/5000 nodes are available: 5000 nodes had insufficient cpu (3 requested, at most 2 allocatable)"},
+		"named":          {build, "nodeName: build", ""},
+		"named, small":   {small + sketch, "nodeName: small, " + large, `nodeName "small" is not available: 1 node had insufficient cpu (3 requested, at most 2 allocatable)`},
+		"spread":         {sketch, "topologySpreadConstraints: [{topologyKey: rack, whenUnsatisfiable: DoNotSchedule}]", "0/1 nodes are available: 1 node lacked the label rack, which the pod's topology spread constraint needs"},
+		"anti-affinity":  {sketch, "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack}]}}", "the required pod anti-affinity has no effect: no node has its topology label rack"},
+		"pool":           {spot, `nodeSelector: {team: a, size: "4", topology.kubernetes.io/zone: z, karpenter.sh/nodepool: spot}`, ""},
+		"pool bound":     {spot, `nodeSelector: {size: "3"}`, noPool + "didn't match the nodeSelector size=3"},
+		"pool label":     {spot, "nodeSelector: {disk: ssd, karpenter.sh/capacity-type: on-demand}", noPool + "didn't match the nodeSelector disk=ssd,karpenter.sh/capacity-type=on-demand"},
+		"AWS":            {onAWS, "nodeSelector: {karpenter.k8s.aws/instance-family: m7g, topology.ebs.csi.aws.com/zone: a, topology.k8s.aws/zone-id: a1}", ""},
+		"EKS Auto Mode":  {onEKS, "nodeSelector: {eks.amazonaws.com/instance-family: m7g, eks.amazonaws.com/capacity-reservation-id: r}", ""},
+		"Azure":          {onAzure, "nodeSelector: {kubernetes.azure.com/scalesetpriority: spot, kubernetes.azure.com/os-sku: Ubuntu, topology.disk.csi.azure.com/zone: a}", ""},
+		"other provider": {onEKS, "nodeSelector: {karpenter.k8s.aws/instance-family: m7g}", noPool + "didn't match the nodeSelector karpenter.k8s.aws/instance-family=m7g"},
+		"restricted": {onAWS, "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: NotIn, values: [a]}]}]}}}",
+			noPool + "would launch no node for a pod that selects by kubernetes.io/hostname"},
+		"pool limit": {spot, large, noPool + "had a limit of 2 cpu in all, too little for the pod"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, pod := setUp(t, c.places, c.spec)
@@ -116,5 +130,14 @@ func TestOverheadIsAddedOnce(t *testing.T) {
 	}
 	if got := pod.Spec.Resources.Requests.Memory().Value(); got != 512<<20 {
 		t.Errorf("the pod's request became %d", got)
+	}
+}
+
+func TestHiddenPoolsMayTakeThePod(t *testing.T) {
+	s, pod := setUp(t, small+`---
+{apiVersion: podtailor.dev/v1alpha1, kind: Snapshot, spec: {kubeVersion: v1.34.3, hidden: [{resource: nodepools.karpenter.sh, stage: scheduler}]}}
+`, large)
+	if found := s.Validate(t.Context(), &admit.Request{Pod: pod}).Findings; len(found) != 1 || found[0].Severity != result.Warning {
+		t.Errorf("want one warning, got %+v", found)
 	}
 }
