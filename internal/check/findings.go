@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
@@ -62,8 +64,13 @@ func isTwin(earlier, f result.Finding) bool {
 		if len(causes) == 0 && f.Path != "" {
 			causes = []string{f.Path + ": "}
 		}
+		said := sets.New[string]()
+		for _, cause := range earlier.Causes {
+			said.Insert(inPod.Replace(cause))
+		}
 		return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause string) bool {
-			return !slices.ContainsFunc(earlier.Causes, func(e string) bool { return strings.Contains(inPod(e), inPod(cause)) })
+			cause = inPod.Replace(cause)
+			return !said.Has(cause) && !slices.ContainsFunc(said.UnsortedList(), func(e string) bool { return strings.Contains(e, cause) })
 		})
 	case result.StageVAP, result.StageMAP, result.StageGatekeeper, result.StageKyverno:
 		return !slices.ContainsFunc(f.Containers, func(name string) bool { return !slices.Contains(earlier.Containers, name) })
@@ -73,9 +80,7 @@ func isTwin(earlier, f result.Finding) bool {
 }
 
 // inPod restates a complaint about a pod template as one about a pod.
-func inPod(cause string) string {
-	return strings.NewReplacer("spec.jobTemplate.spec.template.", "", "spec.template.", "").Replace(cause)
-}
+var inPod = strings.NewReplacer("spec.jobTemplate.spec.template.", "", "spec.template.", "")
 
 // locate gives each finding its place in the user's own files: the faulty line
 // where they wrote it, else the object, else what declares the app. object is

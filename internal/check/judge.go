@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"podtailor.dev/podtailor/internal/admit"
@@ -82,9 +83,22 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 		cl.doubt(ctx, pod)
 		pod.summarize(deployed)
 		j.Findings = append(j.Findings, pod.wrongValues(ctx)...)
+		pod.forgetTemplates()
 	}
 	j.Findings = append(j.Findings, cl.quantityFindings(object, deployed, loopsAt)...)
 	return j, nil
+}
+
+// forgetTemplates drops the copies of a built-in workload's template that were
+// admitted on the way to its pod. They are a third of a large run's memory.
+func (p *Pod) forgetTemplates() {
+	if p.Spawned != nil {
+		return
+	}
+	for _, a := range p.ancestors {
+		content := predict.TemplatePath(a.Object.GetKind()).Delete(a.Object.Object)
+		a.Object, a.Received = &unstructured.Unstructured{Object: content}, nil
+	}
 }
 
 // submit admits an object that the user deploys.

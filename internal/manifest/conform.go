@@ -38,11 +38,46 @@ func (f Fault) String() string { return f.Path.String() + " " + f.Problem }
 func Conform(content map[string]any, like any) (map[string]any, []Fault) {
 	var c conformer
 	c.visit(content, reflect.TypeOf(like))
-	// Backwards, so that dropping a list element moves none that is yet to go.
-	for _, fault := range slices.Backward(c.faults) {
-		content = fault.Path.Delete(content)
+	if len(c.faults) > 0 {
+		content, _ = without(content, c.faults, 0).(map[string]any)
 	}
 	return content, c.faults
+}
+
+// without copies a map or list, which lies at the given depth, less the faults
+// below it.
+func without(node any, faults []Fault, depth int) any {
+	below := map[fieldpath.Step][]Fault{}
+	for _, fault := range faults {
+		below[fault.Path[depth]] = append(below[fault.Path[depth]], fault)
+	}
+	sound := func(step fieldpath.Step, child any) (any, bool) {
+		switch within := below[step]; {
+		case len(within) == 0:
+			return child, true
+		case len(within[0].Path) == depth+1:
+			return nil, false
+		default:
+			return without(child, within, depth+1), true
+		}
+	}
+	if list, isList := node.([]any); isList {
+		out := []any{}
+		for i, element := range list {
+			if element, ok := sound(fieldpath.Step{Kind: fieldpath.ByIndex, Index: i}, element); ok {
+				out = append(out, element)
+			}
+		}
+		return out
+	}
+	fields, _ := node.(map[string]any)
+	out := map[string]any{}
+	for key, value := range fields {
+		if value, ok := sound(fieldpath.Step{Key: key}, value); ok {
+			out[key] = value
+		}
+	}
+	return out
 }
 
 type conformer struct {
