@@ -17,13 +17,14 @@ import (
 const podSecurityReads = "metadata annotations spec containers initcontainers securitycontext volumes ports " +
 	"livenessprobe readinessprobe startupprobe lifecycle hostnetwork hostpid hostipc hostusers"
 
-// policyText is all that the cluster's policies say, in lower case. A policy
-// cannot read a field without naming it, short of walking the whole object.
+// policyText is all that the cluster's policies and constraints say, in lower
+// case. A policy cannot read a field without naming it, short of walking the
+// whole object or taking the name from an object of parameters.
 func policyText(set *rules.Set) string {
 	var b strings.Builder
 	for _, o := range set.All() {
 		group, kind := o.Group(), o.GetKind()
-		if kind == "ValidatingAdmissionPolicy" || kind == "ConstraintTemplate" || strings.HasSuffix(group, "kyverno.io") {
+		if kind == "ValidatingAdmissionPolicy" || strings.HasSuffix(group, "gatekeeper.sh") || strings.HasSuffix(group, "kyverno.io") {
 			text, _ := json.Marshal(o.Object["spec"]) // decoded JSON always encodes
 			b.Write(text)
 		}
@@ -35,10 +36,11 @@ func policyText(set *rules.Set) string {
 func readable(paths []fieldpath.Path, policies string, namespace admit.Namespace) []fieldpath.Path {
 	level := namespace.Labels["pod-security.kubernetes.io/enforce"]
 	podSecurity := level != "" && level != "privileged" || strings.Contains(policies, `"podsecurity"`)
+	anyField := strings.Contains(policies, "walk(") || strings.Contains(policies, `"paramkind"`)
 	return slices.DeleteFunc(slices.Clone(paths), func(at fieldpath.Path) bool {
 		field := strings.ToLower(fieldOf(at))
 		inPodSecurity := slices.Contains(strings.Fields(podSecurityReads), field) || strings.Contains(at.String(), "securityContext")
-		return field == "" || !strings.Contains(policies, field) && !strings.Contains(policies, "walk(") && (!podSecurity || !inPodSecurity)
+		return field == "" || !anyField && !strings.Contains(policies, field) && (!podSecurity || !inPodSecurity)
 	})
 }
 
