@@ -15,24 +15,25 @@ import (
 )
 
 // check judges every object of the cluster's apps, on all cores, and adds the
-// outcome to run in the order of the inputs.
+// outcome to run in the order of the inputs. An object that cannot be judged is
+// an error of the result, and hides no other.
 func (cl *Cluster) check(ctx context.Context, run *Run) error {
 	inputs := cl.withoutOffspring()
-	judged := make([]Judgement, len(inputs))
-	group, groupCtx := errgroup.WithContext(ctx)
+	judged, errs := make([]Judgement, len(inputs)), make([]error, len(inputs))
+	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, in := range inputs {
-		group.Go(func() (err error) {
+		group.Go(func() error {
 			// Upstream code expects objects that a server has let through.
 			defer func() {
 				if cause := recover(); cause != nil {
-					err = in.object.Errorf(nil, "podtailor failed on this object, which is a bug: %v", cause)
+					errs[i] = in.object.Errorf(nil, "podtailor failed on this object, which is a bug: %v", cause)
 				}
 			}()
-			if err = groupCtx.Err(); err == nil {
-				judged[i], err = cl.Judge(groupCtx, in.app, in.object)
+			if ctx.Err() == nil {
+				judged[i], errs[i] = cl.Judge(ctx, in.app, in.object)
 			}
-			return err
+			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -42,6 +43,10 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 	var demands []quota.Demand
 	counted := map[result.Ref]bool{}
 	for i, j := range judged {
+		if errs[i] != nil {
+			run.Result.Errors = append(run.Result.Errors, errs[i].Error())
+			continue
+		}
 		app, ref := inputs[i].app, inputs[i].object.Ref()
 		run.addFindings(app.Name, cl.Name, locate(app, inputs[i].object, j.Findings))
 		if j.NotPredicted {

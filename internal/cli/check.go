@@ -49,20 +49,18 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			if err == nil && dryRun {
 				err = s.client.DryRun(cmd.Context(), run)
 			}
+			if err == nil && updateBaseline {
+				output.baseline = cmp.Or(output.baseline, s.config.Baseline)
+				s.files, err = waiver.WriteBaseline(s.files, output.baseline, &run.Result, s.config.Ignore)
+			}
+			if err == nil {
+				err = output.waive(s, &run.Result)
+			}
 			// Finding a chart's value takes further renders; a program asks explain for it.
 			if err == nil && output.format.name != "json" {
 				err = explain.Settings(cmd.Context(), run, func(pod *check.Pod) bool { return pod.Result.Blames() })
 			}
 			if s.progress.stop(); err != nil {
-				return err
-			}
-			if updateBaseline {
-				output.baseline = cmp.Or(output.baseline, s.config.Baseline)
-				if s.files, err = waiver.WriteBaseline(s.files, output.baseline, &run.Result, s.config.Ignore); err != nil {
-					return err
-				}
-			}
-			if err := output.waive(s, &run.Result); err != nil {
 				return err
 			}
 			return output.write(cmd, &run.Result, func(o report.TextOptions) error {

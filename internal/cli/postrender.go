@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"podtailor.dev/podtailor/internal/postrender"
+	"podtailor.dev/podtailor/internal/report"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
@@ -55,7 +56,7 @@ itself, so that no pod ever reaches the webhook.`,
 				return fmt.Errorf("post-render standard input: %w", err)
 			}
 			for _, warning := range warnings {
-				cmd.PrintErrln("warning:", warning)
+				cmd.PrintErrln("warning:", report.Printable(warning))
 			}
 			_, err = cmd.OutOrStdout().Write(data)
 			return err

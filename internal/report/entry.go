@@ -38,7 +38,7 @@ func details(pod *result.Pod, f *result.Finding) string {
 			}
 		}
 	}
-	return Printable(strings.Join(lines, "\n"))
+	return Printable(strings.Join(result.Distinct(lines), "\n"))
 }
 
 // place is where CI should point for a finding, relative to the working

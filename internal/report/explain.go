@@ -35,11 +35,7 @@ func Explain(w io.Writer, r *result.Result, o TextOptions) error {
 func (p *page) explainPod(pod *result.Pod) {
 	p.gap()
 	p.heading(pod)
-	maker := pod.Owner.String()
-	if pod.MadeBy != "" {
-		maker = pod.MadeBy + ", for " + maker
-	}
-	p.row(faint, "made by", plain, maker)
+	p.row(faint, "made by", plain, maker(pod))
 	p.row(faint, "QoS", plain, string(pod.QOS))
 	if pod.Resources != nil {
 		p.line("  ", p.paint(bold, "the pod as a whole"))

@@ -56,8 +56,8 @@ func TestHostileNamesStayText(t *testing.T) {
 		}
 	})
 	t.Run("github", func(t *testing.T) {
-		// Three findings on the pod, three beyond it, one error, and the summary.
-		if out := render(t, report.GitHub); strings.Count(out, "\n") != 8 || !strings.Contains(out, "%0A%3A%3Aerror%3A%3Ax%2Cy%250A") {
+		// Three findings on the pod, three beyond it, one error, one notice and the summary.
+		if out := render(t, report.GitHub); strings.Count(out, "\n") != 9 || !strings.Contains(out, "%0A%3A%3Aerror%3A%3Ax%2Cy%250A") {
 			t.Errorf("got\n%s", out)
 		}
 	})

@@ -32,6 +32,9 @@ func GitHub(w io.Writer, r *result.Result) error {
 	for _, message := range r.Errors {
 		fmt.Fprintf(&out, "::error title=podtailor::%s\n", data(Printable(message)))
 	}
+	for _, text := range caveats(r) {
+		fmt.Fprintf(&out, "::notice title=podtailor::%s\n", data(Printable(text)))
+	}
 	_, err := io.WriteString(w, out.String()+Summary(r)+"\n")
 	return err
 }

@@ -49,7 +49,7 @@ type htmlQuota struct {
 func HTML(w io.Writer, r *result.Result) error {
 	hash := sha256.Sum256([]byte(pageJS))
 	page := htmlPage{
-		Summary: Summary(r), Notes: slices.Concat(r.Errors, assumptions(r)),
+		Summary: Summary(r), Notes: result.Distinct(slices.Concat(r.Errors, caveats(r), assumptions(r))),
 		Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	for pod, f := range r.All() {

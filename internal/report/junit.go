@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"io"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -20,6 +21,7 @@ type junitSuite struct {
 	Errors   int         `xml:"errors,attr"`
 	Skipped  int         `xml:"skipped,attr"`
 	Cases    []junitCase `xml:"testcase"`
+	Output   string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -40,7 +42,7 @@ type junitProblem struct {
 // JUnit writes a test case for each pod, each finding beyond pods, and each
 // input that could not be read. What is undecided is skipped, not passed.
 func JUnit(w io.Writer, r *result.Result) error {
-	suite := junitSuite{Name: "podtailor"}
+	suite := junitSuite{Name: "podtailor", Output: Printable(strings.Join(caveats(r), "\n"))}
 	for i := range r.Pods {
 		pod := &r.Pods[i]
 		suite.add(junitCase{Name: podName(pod), Class: cmp.Or(pod.App, pod.Owner.Kind)}, pod, pod.Findings)

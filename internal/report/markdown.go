@@ -27,6 +27,9 @@ func Markdown(w io.Writer, r *result.Result) error {
 			}
 		}
 	}
+	for _, text := range caveats(r) {
+		rows = append(rows, fmt.Sprintf("| note | | | %s | |\n", code(text)))
+	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "### podtailor\n\n%s\n", Summary(r))
 	if len(rows) > 0 {

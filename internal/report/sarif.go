@@ -81,6 +81,9 @@ func SARIF(w io.Writer, r *result.Result) error {
 	for _, message := range r.Errors {
 		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{"error", plainText(message)})
 	}
+	for _, text := range caveats(r) {
+		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{"note", plainText(text)})
+	}
 	for pod, f := range r.All() {
 		if rule := (sarifRule{ruleID(f)}); !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)

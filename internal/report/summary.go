@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/result"
@@ -66,40 +65,4 @@ func Summary(r *result.Result) string {
 		summary += fmt.Sprintf(" %s could not be checked.", plural(n, "input"))
 	}
 	return summary
-}
-
-// notes writes what was left out or taken on trust.
-func (p *page) notes(r *result.Result) {
-	p.gap()
-	var kinds []string
-	objects := map[string]int{}
-	for _, ref := range r.NotPredicted {
-		group, _, _ := strings.Cut(ref.APIVersion, "/")
-		kind := ref.Kind + "." + group
-		if objects[kind]++; objects[kind] == 1 {
-			kinds = append(kinds, kind)
-		}
-	}
-	for i, kind := range kinds {
-		kinds[i] += count(result.Exactly(int64(objects[kind])))
-	}
-	if len(kinds) > 0 {
-		p.line(p.paint(yellow, "not predicted"), " ", p.paint(plain, strings.Join(kinds, ", ")+": unknown kinds that may make pods"))
-	}
-	if n := len(r.SkippedRules); n > 0 {
-		p.line(p.paint(faint, fmt.Sprintf("skipped %s with no rule: %s", plural(n, "file"), some(r.SkippedRules))))
-	}
-
-	for _, text := range assumptions(r) {
-		p.line(p.paint(faint, "note: "+text))
-	}
-}
-
-// assumptions lists those of the run and of all pods, each once.
-func assumptions(r *result.Result) []string {
-	all := slices.Clone(r.Assumptions)
-	for _, pod := range r.Pods {
-		all = append(all, pod.Assumptions...)
-	}
-	return result.Distinct(all)
 }

@@ -133,34 +133,15 @@ func (p *page) pod(pod *result.Pod) {
 			p.row(faint, "now", plain, state(pod))
 		}
 	}
-	var blamed []string
 	for _, f := range pod.Findings {
-		if f.Waived != "" {
-			continue
-		}
-		if f.Severity != result.Undecided {
+		if f.Waived == "" && f.Severity != result.Undecided {
 			p.finding(f, pod.Origin)
-		}
-		for _, c := range pod.Blamed(&f) {
-			blamed = append(blamed, c.Name)
 		}
 	}
 	p.waivers(pod.Findings)
-	for _, change := range pod.Changes {
-		if broken {
-			p.row(faint, "changed by", plain, briefly(change))
-		}
-	}
-	for _, c := range pod.Containers {
-		named := slices.ContainsFunc(pod.Findings, func(f result.Finding) bool { return broken && slices.Contains(f.Containers, c.Name) })
-		if c.AddedBy != "" && pod.MadeBy == "" && (named || slices.Contains(blamed, c.Name)) {
-			p.row(faint, "added by", plain, c.AddedBy+": container "+c.Name)
-		}
-		if slices.Contains(blamed, c.Name) {
-			p.cure(c)
-		}
-	}
 	if broken {
+		p.makers(pod)
+		p.cures(pod)
 		p.gap()
 	}
 }
@@ -198,17 +179,5 @@ func (p *page) waivers(findings []result.Finding) {
 			said = append(said, text)
 			p.row(faint, "waived", faint, text)
 		}
-	}
-}
-
-func (p *page) cure(c result.Container) {
-	switch s := c.Setting; {
-	case s == nil:
-	case s.Route == result.RouteNone:
-		p.row(faint, "no setting", plain, "for container "+c.Name+"\n"+s.Note)
-	case s.File != "":
-		p.row(green, "set it at", plain, s.Path+"   in "+s.File+"\n"+s.Note)
-	default:
-		p.row(green, "set it at", plain, s.Path+"\n"+s.Note)
 	}
 }

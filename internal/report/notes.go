@@ -1,0 +1,82 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// notes writes what was left out or taken on trust.
+func (p *page) notes(r *result.Result) {
+	p.gap()
+	if kinds := notPredicted(r); kinds != "" {
+		p.line(p.paint(yellow, "not predicted"), " ", p.paint(plain, kinds))
+	}
+	if n := len(r.SkippedRules); n > 0 {
+		p.line(p.paint(faint, fmt.Sprintf("skipped %s with no rule: %s", plural(n, "file"), some(r.SkippedRules))))
+	}
+	for _, text := range assumptions(r) {
+		p.line(p.paint(faint, "note: "+text))
+	}
+}
+
+// notPredicted completes a line that starts "not predicted", or is empty.
+func notPredicted(r *result.Result) string {
+	if len(r.NotPredicted) == 0 {
+		return ""
+	}
+	var kinds []string
+	objects := map[string]int64{}
+	for _, ref := range r.NotPredicted {
+		group, _, _ := strings.Cut(ref.APIVersion, "/")
+		kind := ref.Kind + "." + group
+		if objects[kind]++; objects[kind] == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	for i, kind := range kinds {
+		kinds[i] += count(result.Exactly(objects[kind]))
+	}
+	return strings.Join(kinds, ", ") + ": unknown kinds that may make pods"
+}
+
+// caveats are what a format without notes must still say, lest a result with no
+// finding read as a pass.
+func caveats(r *result.Result) []string {
+	var texts []string
+	if kinds := notPredicted(r); kinds != "" {
+		texts = append(texts, "not predicted "+kinds)
+	}
+	return append(texts, r.Assumptions...)
+}
+
+var firstName = regexp.MustCompile(`^([^"]*)("[^"]*")(.*)$`)
+
+// assumptions lists those of the run and of all pods. Of several that differ
+// only in a quoted name, the first is spelled out.
+func assumptions(r *result.Result) []string {
+	all := slices.Clone(r.Assumptions)
+	for _, pod := range r.Pods {
+		all = append(all, pod.Assumptions...)
+	}
+	var texts []string
+	first, others := map[[2]string]int{}, map[int][]string{}
+	for _, text := range result.Distinct(all) {
+		if m := firstName.FindStringSubmatch(text); m != nil {
+			around := [2]string{m[1], m[3]}
+			if i, said := first[around]; said {
+				others[i] = append(others[i], m[2])
+				continue
+			}
+			first[around] = len(texts)
+		}
+		texts = append(texts, text)
+	}
+	for i, names := range others {
+		texts[i] += "; likewise " + some(names)
+	}
+	return texts
+}
