@@ -48,28 +48,56 @@ func (r *run) encoders() template.FuncMap {
 		"mustToJson": asJSON, "toJson": lenient(asJSON, nothing),
 		"mustToToml": asTOML, "toToml": lenient(asTOML, error.Error),
 		"toYamlPretty": lenient(weighed(MaxYAMLEntries, toPrettyYAML), nothing),
-		"fromYaml": func(text string) (map[string]any, error) {
-			fields := map[string]any{}
-			if err := r.fromYAML(text, &fields); err != nil {
-				fields["Error"] = err.Error()
-			}
-			return fields, r.err()
-		},
-		"fromYamlArray": func(text string) ([]any, error) {
-			list := []any{}
-			if err := r.fromYAML(text, &list); err != nil {
-				list = []any{err.Error()}
-			}
-			return list, r.err()
-		},
+		"fromYaml":     asMap(r, r.fromYAML), "fromYamlArray": asList(r, r.fromYAML),
+		"fromJson": asMap(r, r.fromJSON), "fromJsonArray": asList(r, r.fromJSON),
+		"fromToml": asMap(r, r.fromTOML),
+	}
+}
+
+type decoder = func(text string, into any) error
+
+func asMap(r *run, decode decoder) func(string) (map[string]any, error) {
+	return func(text string) (map[string]any, error) {
+		fields := map[string]any{}
+		if err := decode(text, &fields); err != nil {
+			fields["Error"] = err.Error()
+		}
+		return fields, r.err()
+	}
+}
+
+func asList(r *run, decode decoder) func(string) ([]any, error) {
+	return func(text string) ([]any, error) {
+		list := []any{}
+		if err := decode(text, &list); err != nil {
+			list = []any{err.Error()}
+		}
+		return list, r.err()
 	}
 }
 
 func (r *run) fromYAML(text string, into any) error {
+	if err := r.decodes(text, MaxEntries); err != nil {
+		return err
+	}
 	if manifest.CheckAliases([]byte(text)) != nil {
 		return r.stop(errAliases)
 	}
 	return yaml.Unmarshal([]byte(text), into)
+}
+
+func (r *run) fromJSON(text string, into any) error {
+	if err := r.decodes(text, MaxEntries); err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), into)
+}
+
+func (r *run) fromTOML(text string, into any) error {
+	if err := r.decodes(text, maxTOMLEntries); err != nil {
+		return err
+	}
+	return toml.Unmarshal([]byte(text), into)
 }
 
 var errAliases = fmt.Errorf("%w of %d MiB that aliases may add to a document", ErrExceeded, manifest.MaxAliasGrowth>>20)

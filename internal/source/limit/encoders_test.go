@@ -1,6 +1,7 @@
 package limit
 
 import (
+	"strconv"
 	"testing"
 	"text/template"
 
@@ -12,7 +13,7 @@ import (
 
 func TestEncodersAgreeWithHelm(t *testing.T) {
 	values := common.Values{"Values": map[string]any{"all": []any{
-		nil, "a: [1, {b: 1e3}]", "- a\n- 010", "<a>\nb", "a: [", 1.5, []any{nil}, map[string]any{"a": []any{int64(1), "y"}, "b": map[string]any{"c": "d\n"}},
+		`{"a": [1]}`, "[1, {}]", "a = 1\n[b]\nc = 'd'", nil, "a: [1, {b: 1e3}]", "- a\n- 010", "<a>\nb", "a: [", 1.5, []any{nil}, map[string]any{"a": []any{int64(1), "y"}, "b": map[string]any{"c": "d\n"}},
 	}}}
 	render := func(text string, functions template.FuncMap) (string, bool) {
 		chart := &chartv2.Chart{Metadata: &chartv2.Metadata{Name: "c"}, Templates: []*common.File{{Name: "templates/a", Data: []byte(text)}}}
@@ -21,8 +22,8 @@ func TestEncodersAgreeWithHelm(t *testing.T) {
 	}
 	functions := (&run{}).encoders()
 	for name := range functions {
-		for _, i := range "01234567" {
-			text := "{{ " + name + " (index .Values.all " + string(i) + ") }}"
+		for i := range 11 {
+			text := "{{ " + name + " (index .Values.all " + strconv.Itoa(i) + ") }}"
 			want, wantOK := render(text, nil)
 			got, gotOK := render(text, functions)
 			if diff := cmp.Diff(want, got); diff != "" || wantOK != gotOK {

@@ -1,6 +1,7 @@
 package limit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -22,13 +23,13 @@ func (r *run) functions() template.FuncMap {
 	functions[textFunction] = func(text string) string { return r.step() + Guard(text) }
 	functions[showFunction] = func(v reflect.Value) (reflect.Value, error) { return v, r.weigh([]reflect.Value{v}) }
 	for name, builtIn := range (template.FuncMap{
-		"print": fmt.Sprint, "println": fmt.Sprintln, "printf": fmt.Sprintf,
+		"print": fmt.Sprint, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 	}) {
 		functions[name] = checked(builtIn, r.weigh)
 	}
-	type args = []reflect.Value
-	number := func(v reflect.Value) float64 { return float64(v.Int()) }
+	functions["printf"] = checked(fmt.Sprintf, r.weighFormatted)
+	functions["eq"], functions["ne"] = r.eq, r.ne
 	bound := func(check func(args) error, names ...string) {
 		for _, name := range names {
 			functions[name] = checked(sprigFunctions()[name], check)
@@ -47,18 +48,27 @@ func (r *run) functions() template.FuncMap {
 	// These write out what is no number, for an error that they then drop.
 	bound(r.weigh, "int", "int64", "float64", "toDecimal", "add", "add1", "sub", "mul", "div", "mod", "max", "min", "biggest",
 		"addf", "add1f", "subf", "mulf", "divf", "maxf", "minf", "ceil", "floor", "round")
+	bound(func(a args) error { return r.weigh(a[1:]) }, "slice", "mustSlice",
+		"genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey")
 	bound(r.weighMerge, "merge", "mustMerge", "mergeOverwrite", "mustMergeOverwrite")
 	bound(r.weighKeys, "dict")
+	bound(func(a args) error { return cmp.Or(r.fits(length(a[0])*length(a[1])), r.weigh(a)) }, "join")
+	bound(func(a args) error { return r.fits(length(a[1]) * length(a[2]) / max(1, number(a[0]))) }, "wrapWith")
+	bound(r.weighReplaced, "regexReplaceAll", "mustRegexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAllLiteral")
+	bound(func(a args) error { return r.holds(matches(a[0].String(), a[1].String(), MaxEntries)) },
+		"regexSplit", "mustRegexSplit", "regexFindAll", "mustRegexFindAll")
+	bound(func(a args) error { return r.holds(strings.Count(a[len(a)-1].String(), a[0].String())) }, "split", "splitn", "splitList")
+	bound(func(a args) error { return r.decodes(a[0].String(), MaxEntries) }, "mustFromJson")
+	bound(r.weighCompared, "deepEqual", "has", "mustHas")
+	// These compare every element with every other.
+	const comparisonsInStep = 100
 	bound(func(a args) error {
-		if list := a[1].Elem(); list.Kind() == reflect.Slice && r.fits(float64(a[0].Len())*float64(list.Len())) != nil {
-			return r.err()
-		}
-		return r.weigh(a)
-	}, "join")
+		return cmp.Or(r.spend(length(a[0])*length(a[len(a)-1])/comparisonsInStep), r.weighCompared(a))
+	}, "uniq", "mustUniq", "without", "mustWithout")
 	bound(func(a args) error { return r.fits(totalLength(a[0]) * 16) }, "concat")
 	bound(func(a args) error { return r.spend(math.Abs(number(a[0]))) }, "until")
 	bound(func(a args) error {
-		return r.spend(math.Abs(number(a[1])-number(a[0])) / max(1, math.Abs(number(a[2]))))
+		return r.spend(sequenceLength([]int{int(a[0].Int()), int(a[2].Int()), int(a[1].Int())}))
 	}, "untilStep")
 	bound(func(a args) error {
 		bounds, _ := a[0].Interface().([]int)
@@ -69,55 +79,17 @@ func (r *run) functions() template.FuncMap {
 
 // checked wraps a template function. The template package turns a panic in a
 // function into that call's error.
-func checked(function any, check func([]reflect.Value) error) any {
+func checked(function any, check func(args) error) any {
 	f := reflect.ValueOf(function)
-	return reflect.MakeFunc(f.Type(), func(args []reflect.Value) []reflect.Value {
-		if err := check(args); err != nil {
+	return reflect.MakeFunc(f.Type(), func(a args) []reflect.Value {
+		if err := check(a); err != nil {
 			panic(err)
 		}
 		if f.Type().IsVariadic() {
-			return f.CallSlice(args)
+			return f.CallSlice(a)
 		}
-		return f.Call(args)
+		return f.Call(a)
 	}).Interface()
-}
-
-func totalLength(list reflect.Value) float64 {
-	total := 0
-	for i := range list.Len() {
-		if v := list.Index(i).Elem(); v.Kind() == reflect.String || v.Kind() == reflect.Slice {
-			total += v.Len()
-		}
-	}
-	return float64(total)
-}
-
-// sequenceLength takes seq's arguments: END, START END, or START STEP END.
-func sequenceLength(bounds []int) float64 {
-	switch len(bounds) {
-	case 1:
-		return math.Abs(float64(bounds[0]))
-	case 2:
-		return math.Abs(float64(bounds[1]) - float64(bounds[0]))
-	case 3:
-		return math.Abs(float64(bounds[2])-float64(bounds[0])) / max(1, math.Abs(float64(bounds[1])))
-	}
-	return 0
-}
-
-func (r *run) spend(steps float64) error {
-	if steps > float64(MaxSteps-r.steps) {
-		return r.stop(errSteps)
-	}
-	r.steps += int(steps)
-	return r.err()
-}
-
-func (r *run) fits(size float64) error {
-	if size > MaxOutput {
-		return r.stop(ErrOutput)
-	}
-	return r.err()
 }
 
 // step ends the goroutine of a render that must stop. An error would be wrapped

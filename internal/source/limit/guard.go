@@ -1,54 +1,74 @@
 package limit
 
 import (
-	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
-	"text/template/parse"
 )
 
 // The functions that a guarded template calls.
 const (
-	// stepFunction is called at the start of every loop body and named template.
+	// stepFunction is called in every loop body and named template, before any
+	// other action.
 	stepFunction = "podtailorStep"
-	// showFunction is given every value that an action prints.
+	// showFunction is given the values that actions print.
 	showFunction = "podtailorShow"
 	// textFunction is given the text that Helm's tpl is about to run.
 	textFunction = "podtailorText"
 )
 
+const space = " \t\r\n"
+
+var (
+	keywords = []string{"if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"}
+	// givesText are common functions whose result needs no weighing.
+	givesText = []string{"include", "tpl", "quote", "indent", "nindent", "toYaml", "printf", "trimSuffix"}
+)
+
 // Guard returns a template that can be stopped even where it calls no function,
 // and that prints no value without end. It needs the functions of Run. Its
-// output and line numbers are the same.
+// output and line numbers are the same, and it parses only if the text does.
+//
+// It only scans the text, since its engine takes no syntax tree, and parsing is
+// most of what a large chart costs.
 func Guard(text string) string {
-	if !strings.Contains(text, "{{") {
+	g := &guard{text: text}
+	// opener is the first word of the action before.
+	opener := ""
+	for at := 0; ; {
+		start := strings.Index(text[at:], "{{")
+		if start < 0 {
+			break
+		}
+		start += at
+		code, trim := start+len("{{"), ""
+		if rest := text[code:]; len(rest) > 1 && rest[0] == '-' && isSpace(rest[1]) {
+			code, trim = code+len("- "), "- "
+		}
+		if strings.HasPrefix(text[code:], "/*") {
+			at = g.after(code+len("/*"), "*/")
+			continue
+		}
+		code = g.skipSpace(code)
+		word := g.word(code)
+		// An empty definition must stay empty, or it would replace an earlier one.
+		if opener == "range" || (opener == "define" || opener == "block") && word != "end" {
+			g.insert(start, "{{"+trim+stepFunction+"}}")
+		}
+		end, last := g.action(code)
+		if end == len(text) {
+			return text // Its engine reports this.
+		}
+		if !slices.Contains(keywords, word) && !g.assigns(code) {
+			g.show(last, end)
+		}
+		at, opener = end, word
+	}
+	if g.done == 0 {
 		return text
 	}
-	top, trees := parse.New(stepFunction), map[string]*parse.Tree{}
-	top.Mode = parse.SkipFuncCheck
-	if _, err := top.Parse(text, "", "", trees); err != nil {
-		return text // Its engine reports this.
-	}
-	g := &guard{text: text}
-	for _, tree := range trees {
-		// An empty definition must stay empty, or it would replace an earlier one.
-		if tree != top && !parse.IsEmptyTree(tree.Root) {
-			g.step(tree.Root)
-		}
-		g.visit(tree.Root)
-	}
-	slices.SortStableFunc(g.insertions, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
-	var out strings.Builder
-	done := 0
-	for _, next := range g.insertions {
-		out.WriteString(text[done:next.at])
-		out.WriteString(next.text)
-		done = next.at
-	}
-	out.WriteString(text[done:])
-	return out.String()
+	g.insert(len(text), "")
+	return g.out.String()
 }
 
 // unguarded takes the guards out of the code that an error quotes.
@@ -58,92 +78,115 @@ func unguarded(err error) error {
 	}
 	return errors.New(strings.NewReplacer(
 		"("+textFunction+" ", "", " | "+showFunction+")", "", " | "+showFunction, "",
-		"{{"+stepFunction+"}}", "", "{{"+stepFunction+" -}}", "",
+		"{{"+stepFunction+"}}", "", "{{- "+stepFunction+"}}", "",
 	).Replace(err.Error()))
 }
 
+// guard copies text to out, which it has done up to done.
 type guard struct {
-	text       string
-	insertions []insertion
-}
-
-type insertion struct {
-	at   int
 	text string
+	out  strings.Builder
+	done int
 }
 
-func (g *guard) insert(at int, text string) { g.insertions = append(g.insertions, insertion{at, text}) }
+func (g *guard) insert(at int, text string) {
+	if g.done == 0 {
+		g.out.Grow(len(g.text) + len(g.text)/8)
+	}
+	at = max(at, g.done)
+	g.out.WriteString(g.text[g.done:at])
+	g.out.WriteString(text)
+	g.done = at
+}
 
-func (g *guard) visit(node parse.Node) {
-	switch node := node.(type) {
-	case *parse.ListNode:
-		for i := 0; node != nil && i < len(node.Nodes); i++ {
-			g.visit(node.Nodes[i])
+// action guards each tpl in the code that starts at at. It returns where the code
+// ends, and where its last command starts.
+func (g *guard) action(at int) (end, last int) {
+	// texts holds the depth of each first argument of tpl that is not at its end yet.
+	var texts []int
+	for depth, last := 0, at; at < len(g.text); {
+		c, closes := g.text[at], g.closes(at)
+		if n := len(texts); n > 0 && texts[n-1] == depth && (closes || isSpace(c) || c == '|' || c == ')') {
+			g.insert(at, " | "+showFunction+")")
+			texts = texts[:n-1]
 		}
-	case *parse.RangeNode:
-		g.step(node.List)
-		g.visit(&node.BranchNode)
-	case *parse.IfNode:
-		g.visit(&node.BranchNode)
-	case *parse.WithNode:
-		g.visit(&node.BranchNode)
-	case *parse.BranchNode:
-		g.visit(node.Pipe)
-		g.visit(node.List)
-		g.visit(node.ElseList)
-	case *parse.ActionNode:
-		if g.visit(node.Pipe); len(node.Pipe.Decl) == 0 {
-			// A pipeline may end in a bar with nothing after it.
-			g.insert(len(strings.TrimRight(g.text[:g.end(int(node.Pos), "")], space+"|")), " | "+showFunction)
-		}
-	case *parse.TemplateNode:
-		g.visit(node.Pipe)
-	case *parse.ChainNode:
-		g.visit(node.Node)
-	case *parse.PipeNode:
-		for i := 0; node != nil && i < len(node.Cmds); i++ {
-			g.command(node.Cmds[i])
-		}
-	}
-}
-
-const space = " \t\r\n"
-
-func (g *guard) command(command *parse.CommandNode) {
-	for _, argument := range command.Args {
-		g.visit(argument)
-	}
-	if name, ok := command.Args[0].(*parse.IdentifierNode); ok && name.Ident == "tpl" && len(command.Args) > 1 {
-		start := len(g.text) - len(strings.TrimLeft(g.text[int(name.Pos)+len(name.Ident):], space))
-		g.insert(start, "("+textFunction+" ")
-		g.insert(g.end(start, space+"|)"), " | "+showFunction+")")
-	}
-}
-
-func (g *guard) step(body *parse.ListNode) {
-	// Only space and comments lie between a body and the action that opens it.
-	at, trim := strings.LastIndex(g.text[:body.Pos], "}}")+len("}}"), ""
-	if strings.HasSuffix(g.text[:at], "-}}") {
-		trim = " -"
-	}
-	g.insert(at, "{{"+stepFunction+trim+"}}")
-}
-
-// end finds what the syntax tree does not keep: the end of the action, or the
-// first of the stops outside quotes and parentheses.
-func (g *guard) end(at int, stops string) int {
-	for depth := 0; ; at++ {
-		rest := g.text[at:]
+		word, next := g.word(at), at+1
 		switch {
-		case strings.HasPrefix(rest, "}}"), strings.HasPrefix(rest, "-}}"), depth == 0 && strings.IndexByte(stops, rest[0]) >= 0:
-			return at
-		case rest[0] == '(':
+		case closes:
+			return at, last
+		case c == '(':
 			depth++
-		case rest[0] == ')':
+		case c == ')':
 			depth--
-		case rest[0] == '"', rest[0] == '`', rest[0] == '\'':
-			quoted, _ := strconv.QuotedPrefix(rest)
-			at += max(len(quoted)-1, 0)
+		case c == '|' && depth == 0 && !g.closes(g.skipSpace(next)):
+			last = g.skipSpace(next)
+		case c == '`':
+			next = g.after(next, "`")
+		case c == '"' || c == '\'':
+			next = g.afterQuote(next, c)
+		case word == "tpl":
+			next = g.skipSpace(at + len(word))
+			if next > at+len(word) && next < len(g.text) && !g.closes(next) && strings.IndexByte("|)", g.text[next]) < 0 {
+				g.insert(next, "("+textFunction+" ")
+				texts = append(texts, depth)
+			}
+		case word != "":
+			next = at + len(word)
 		}
+		at = next
+	}
+	return len(g.text), 0
+}
+
+// show weighs what the command from start to end gives, unless that is text.
+func (g *guard) show(start, end int) {
+	// A pipeline may end in a bar with nothing after it.
+	command := strings.TrimRight(g.text[start:end], space+"|")
+	if command != "" && command[0] != '"' && command[0] != '`' && !slices.Contains(givesText, g.word(start)) {
+		g.insert(start+len(command), " | "+showFunction)
 	}
 }
+
+func (g *guard) assigns(at int) bool {
+	word := g.word(at)
+	rest := g.text[g.skipSpace(at+len(word)):]
+	return strings.HasPrefix(word, "$") && (strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "="))
+}
+
+func (g *guard) closes(at int) bool {
+	return strings.HasPrefix(g.text[at:], "}}") || strings.HasPrefix(g.text[at:], "-}}") && isSpace(g.text[at-1])
+}
+
+// word is the name, variable, field or number at at, with the fields after it.
+func (g *guard) word(at int) string {
+	end := at
+	for ; end < len(g.text); end++ {
+		if c := g.text[end]; c < 0x80 && c != '_' && c != '.' && c != '$' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+			break
+		}
+	}
+	return g.text[at:end]
+}
+
+func (g *guard) after(at int, closing string) int {
+	_, rest, _ := strings.Cut(g.text[at:], closing)
+	return len(g.text) - len(rest)
+}
+
+func (g *guard) afterQuote(at int, quote byte) int {
+	for ; at < len(g.text) && g.text[at] != quote; at++ {
+		if g.text[at] == '\\' {
+			at++
+		}
+	}
+	return min(at+1, len(g.text))
+}
+
+func (g *guard) skipSpace(at int) int {
+	for at < len(g.text) && isSpace(g.text[at]) {
+		at++
+	}
+	return at
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }

@@ -1,21 +1,109 @@
 package limit
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"text/template/parse"
 )
 
+// FuzzGuard holds the guard's scanner to Go's parser: without its guards the
+// syntax tree is the same, and no guard is missing from it.
 func FuzzGuard(f *testing.F) {
 	f.Add(`{{define "a" -}} {{/* }} */}}{{range $i := .a.b}}{{tpl (print "}}" ')') . | f -}}{{else}}{{block "b" tpl $.a.b 1}}{{(.a).b|}}{{end}}{{end}}{{end}}`)
-	parses := func(text string) error {
-		tree := parse.New("t")
-		tree.Mode = parse.SkipFuncCheck
-		_, err := tree.Parse(text, "", "", map[string]*parse.Tree{})
-		return err
-	}
+	f.Add("a {{- $x := `}}` }}{{$x = 1}}{{$x | quote}}{{with tpl .a.tpl .}}{{template \"a\" .}}{{else if 1}}{{-1}}{{end}}{{define \"e\"}} {{end}}")
+	f.Add(`{{range .}} {{- /* c */ -}} {{break}}{{continue}}{{end}}{{ "a\"" | f (tpl (tpl . 1) 2) }}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if guarded := Guard(text); (parses(guarded) == nil) != (parses(text) == nil) {
-			t.Errorf("%q is guarded as %q: %v", text, guarded, parses(guarded))
+		if strings.Contains(text, "podtailor") {
+			return
+		}
+		guarded := Guard(text)
+		want, errPlain := parsed(text)
+		got, errGuarded := parsed(guarded)
+		if (errPlain == nil) != (errGuarded == nil) || strings.Count(text, "\n") != strings.Count(guarded, "\n") {
+			t.Fatalf("%q gives %v, but guarded as %q, %v", text, errPlain, guarded, errGuarded)
+		}
+		if errPlain != nil {
+			return
+		}
+		for name, tree := range want {
+			if parse.IsEmptyTree(tree.Root) != parse.IsEmptyTree(got[name].Root) {
+				t.Fatalf("in %q, %q is no longer empty", guarded, name)
+			}
+			strip(t, got[name].Root, name != topName && hasAction(tree.Root))
+			if got[name].Root.String() != tree.Root.String() {
+				t.Fatalf("%q is guarded as %q, which means %q", text, guarded, got[name].Root)
+			}
 		}
 	})
+}
+
+const topName = "podtailor"
+
+func parsed(text string) (map[string]*parse.Tree, error) {
+	tree, trees := parse.New(topName), map[string]*parse.Tree{}
+	tree.Mode = parse.SkipFuncCheck
+	_, err := tree.Parse(text, "", "", trees)
+	return trees, err
+}
+
+func isAction(node parse.Node) bool { return node.Type() != parse.NodeText }
+
+func hasAction(list *parse.ListNode) bool { return slices.ContainsFunc(list.Nodes, isAction) }
+
+// strip takes the guards out of a syntax tree, and fails where one is missing.
+func strip(t *testing.T, node parse.Node, needsStep bool) {
+	branch := func(b *parse.BranchNode) {
+		strip(t, b.Pipe, false)
+		strip(t, b.List, b.NodeType == parse.NodeRange)
+		if b.ElseList != nil {
+			strip(t, b.ElseList, false)
+		}
+	}
+	switch node := node.(type) {
+	case *parse.ListNode:
+		if first := slices.IndexFunc(node.Nodes, isAction); needsStep {
+			if first < 0 || node.Nodes[first].String() != "{{"+stepFunction+"}}" {
+				t.Fatalf("%q takes no step", node)
+			}
+			node.Nodes = slices.Delete(node.Nodes, first, first+1)
+		}
+		for _, child := range node.Nodes {
+			strip(t, child, false)
+		}
+	case *parse.IfNode:
+		branch(&node.BranchNode)
+	case *parse.RangeNode:
+		branch(&node.BranchNode)
+	case *parse.WithNode:
+		branch(&node.BranchNode)
+	case *parse.TemplateNode:
+		if node.Pipe != nil {
+			strip(t, node.Pipe, false)
+		}
+	case *parse.ChainNode:
+		strip(t, node.Node, false)
+	case *parse.ActionNode:
+		commands := node.Pipe.Cmds
+		switch last := commands[len(commands)-1].Args[0]; {
+		case len(node.Pipe.Decl) > 0, last.Type() == parse.NodeString, slices.Contains(givesText, last.String()):
+		case last.String() == showFunction:
+			node.Pipe.Cmds = commands[:len(commands)-1]
+		default:
+			t.Fatalf("%q prints without a guard", node)
+		}
+		strip(t, node.Pipe, false)
+	case *parse.PipeNode:
+		for _, command := range node.Cmds {
+			for i, argument := range command.Args {
+				if i > 0 && command.Args[i-1].Type() == parse.NodeIdentifier && command.Args[i-1].String() == "tpl" {
+					if !strings.HasPrefix(argument.String(), textFunction) {
+						t.Fatalf("%q runs text without a guard", command)
+					}
+					command.Args[i] = argument.(*parse.PipeNode).Cmds[0].Args[1]
+				}
+				strip(t, command.Args[i], false)
+			}
+		}
+	}
 }

@@ -30,6 +30,8 @@ const (
 	MaxValueDepth = 1000
 	// MaxYAMLEntries is lower, since YAML takes about 1 KiB an entry to write.
 	MaxYAMLEntries = 250_000
+	// maxTOMLEntries is lower still, since TOML's parser has no limit on nesting.
+	maxTOMLEntries = 50_000
 	// maxFrames bounds the stack. It leaves room for the 1000 nested includes
 	// that Helm allows.
 	maxFrames = 30_000

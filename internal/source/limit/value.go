@@ -14,6 +14,8 @@ type scale struct {
 	entries, bytes int
 	// open are the maps that the walk is within.
 	open []unsafe.Pointer
+	// once, unless it is nil, holds the maps seen so far, and makes each count once.
+	once map[unsafe.Pointer]bool
 }
 
 func (s *scale) add(v reflect.Value, depth int) error {
@@ -46,6 +48,12 @@ func (s *scale) add(v reflect.Value, depth int) error {
 }
 
 func (s *scale) addMap(v reflect.Value, depth int) error {
+	if s.once != nil {
+		if s.once[v.UnsafePointer()] {
+			return nil
+		}
+		s.once[v.UnsafePointer()] = true
+	}
 	if slices.Contains(s.open, v.UnsafePointer()) {
 		return errCycle
 	}
@@ -88,7 +96,15 @@ func (s *scale) addOverlap(a, b reflect.Value, depth int) error {
 
 // weigh stops the render unless all the values can be written out.
 func (r *run) weigh(values []reflect.Value) error {
-	s := scale{maxEntries: MaxEntries}
+	return r.weighOn(scale{maxEntries: MaxEntries}, values)
+}
+
+// weighCompared is for a deep comparison, which copes with a map that holds itself.
+func (r *run) weighCompared(values []reflect.Value) error {
+	return r.weighOn(scale{maxEntries: MaxEntries, once: map[unsafe.Pointer]bool{}}, values)
+}
+
+func (r *run) weighOn(s scale, values []reflect.Value) error {
 	for _, v := range values {
 		if err := s.add(v, 0); err != nil {
 			return r.stop(err)
