@@ -9,10 +9,12 @@ package explain
 import (
 	"context"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
@@ -103,12 +105,21 @@ func (e *explainer) experiment(ctx context.Context, controls []control) error {
 			}
 		}
 	}
+	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for app, places := range asked {
-		finder := setting.New(app.Release)
-		e.finders[app] = finder
-		group.Go(func() error { return finder.Prepare(ctx, places) })
+		group.Go(func() error {
+			var objects []*manifest.Object
+			for _, at := range places {
+				objects = append(objects, at.Object)
+			}
+			finder := setting.New(app.Release.Part(ctx, objects))
+			mu.Lock()
+			e.finders[app] = finder
+			mu.Unlock()
+			return finder.Prepare(ctx, places)
+		})
 	}
 	return group.Wait()
 }

@@ -2,6 +2,7 @@ package setting
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,15 +49,26 @@ var shapes = map[topic]shape{
 }
 
 var (
-	quantityWord = regexp.MustCompile(`(?i:cpu|memory|storage$)|(^|[^A-Za-z])mem([^a-z]|$)|Mem([^a-z]|$)|(^|_)MEM(_|$)`)
-	// quantityEnd tells maxCpu and cpuLimit from CPUThrottlingHigh.
-	quantityEnd = regexp.MustCompile(`(?i)(cpu|mem|memory|storage|requests?|limits?|req|lim|min|max)$`)
-	halfWord    = regexp.MustCompile(`(?i)(limits|requests)$`)
+	memWord = regexp.MustCompile(`(?i:memory)|(^|[^A-Za-z])mem([^a-z]|$)|Mem([^a-z]|$)|(^|_)MEM(_|$)`)
+	// quantityEnds tell maxCpu and cpuLimit from CPUThrottlingHigh.
+	quantityEnds = strings.Fields("cpu mem memory storage request requests limit limits req lim min max")
+	halves       = []string{"limits", "requests"}
 )
+
+// namesQuantity is asked of every key of a chart, so the pattern comes last.
+func namesQuantity(text string) bool {
+	lower := strings.ToLower(text)
+	return strings.Contains(lower, "cpu") || strings.HasSuffix(lower, "storage") || strings.Contains(lower, "mem") && memWord.MatchString(text)
+}
+
+// endsIn reports whether the key ends in one of the words, in any case.
+func endsIn(key string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(key[max(0, len(key)-len(word)):], word) })
+}
 
 // topicsOf names what a value that controls a place may be named after.
 func topicsOf(at place, value any) []topic {
-	if text, _ := value.(string); quantityWord.MatchString(text + " " + at.path.String()) {
+	if text, _ := value.(string); namesQuantity(text + " " + at.path.String()) {
 		return []topic{resources, fieldOf(at.path)}
 	}
 	return []topic{fieldOf(at.path)}
@@ -86,50 +98,36 @@ func (t topic) namedIn(key string) bool {
 
 // named lists the values that are named after one of the topics, or that a
 // template writes under one.
-func (v *values) named(topics []topic, mentioned []names.Name) []candidate {
+func (v *values) named(topics []topic, uses uses, documented []names.Name) []candidate {
 	var out []candidate
-	forms := formsOf(mentioned)
-	for _, name := range v.all(mentioned) {
+	for name := range v.all(uses.all, documented) {
+		current := v.at(name.Path)
 		for _, t := range topics {
-			if s, ok := t.shapeOf(name, v.at(name.Path)); ok && v.settable(name.Path) {
-				out = append(out, v.candidate(name.Path, s, forms))
+			if s, ok := t.shapeOf(name, current); ok && v.settable(name.Path) {
+				out = append(out, v.candidate(name.Path, s, uses))
 			}
 		}
 	}
 	return out
 }
 
-func (v *values) candidate(path fieldpath.Path, s shape, forms map[string]names.Form) candidate {
-	current, form := v.at(path), forms[path.String()]
+func (v *values) candidate(path fieldpath.Path, s shape, uses uses) candidate {
+	current := v.at(path)
 	_, isText := current.(string)
-	return candidate{path, s, s != aScalar && (isText || isHollow(current)) && form == names.Text}
+	return candidate{path, s, s != aScalar && (isText || isHollow(current)) && uses.form(path) == names.Text}
 }
 
-func formsOf(mentioned []names.Name) map[string]names.Form {
-	forms := map[string]names.Form{}
-	for _, name := range mentioned {
-		if name.Form > names.Printed {
-			key := name.Path.String()
-			forms[key] = max(forms[key], name.Form)
+// all visits the values that exist, then those that are mentioned.
+func (v *values) all(mentioned ...[]names.Name) iter.Seq[names.Name] {
+	return func(yield func(names.Name) bool) {
+		for _, list := range append([][]names.Name{v.existing}, mentioned...) {
+			for _, name := range list {
+				if !yield(name) {
+					return
+				}
+			}
 		}
 	}
-	return forms
-}
-
-// all lists the values that exist, then those that are mentioned.
-func (v *values) all(mentioned []names.Name) []names.Name {
-	var out []names.Name
-	walk(nil, v.effective, func(at fieldpath.Path, _ any) bool {
-		// Helm copies the globals into every subchart.
-		if len(at) > 1 && at[len(at)-1].Key == "global" && v.effective["global"] != nil {
-			return false
-		}
-		if len(at) > 0 {
-			out = append(out, names.Name{Path: at})
-		}
-		return true
-	})
-	return append(out, mentioned...)
 }
 
 // shapeOf says whether a value may hold the topic or a part of it, and how.
@@ -160,7 +158,7 @@ func (t topic) shapeOf(name names.Name, current any) (shape, bool) {
 		return aScalar, true
 	}
 	// A key that only starts with the topic, such as affinityPreset, holds a word.
-	whole := strings.HasSuffix(strings.ToLower(key), strings.ToLower(string(t))) || name.Form >= names.Text
+	whole := endsIn(key, string(t)) || name.Form >= names.Text
 	return s, whole && (current == nil || current == "" || name.Form == names.Text)
 }
 
@@ -171,21 +169,21 @@ func resourceShape(name names.Name, current any) (shape, bool) {
 	}
 	fields, isMap := current.(map[string]any)
 	isEmpty := current == nil || current == ""
-	if !isMap && (quantityWord.MatchString(key) || quantityWord.MatchString(parent) || quantityWord.MatchString(name.Under)) {
+	if !isMap && (namesQuantity(key) || namesQuantity(parent) || namesQuantity(name.Under)) {
 		_, err := quantity.Parse(current)
-		return aScalar, err == nil || isEmpty && name.Form < names.Text && (quantityEnd.MatchString(key) || quantityEnd.MatchString(name.Under))
+		return aScalar, err == nil || isEmpty && name.Form < names.Text && (endsIn(key, quantityEnds...) || endsIn(name.Under, quantityEnds...))
 	}
 	_, isText := current.(string)
 	if !isMap && !isEmpty && (key != "resources" || !isHollow(current)) && (!isText || name.Form != names.Text) {
 		return 0, false
 	}
 	switch {
-	case halfWord.MatchString(key) || halfWord.MatchString(name.Under):
+	case endsIn(key, halves...) || endsIn(name.Under, halves...):
 		return someQuantities, true
 	case name.Under == "resources" && name.Form >= names.Text, fields["limits"] != nil, fields["requests"] != nil:
 		return someResources, true
 	case resources.namedIn(key):
-		return someResources, isMap || strings.HasSuffix(strings.ToLower(key), "resources") || name.Form >= names.Text
+		return someResources, isMap || endsIn(key, "resources") || name.Form >= names.Text
 	}
 	// One map for each component, as in resources.operator.
 	return someResources, parent == "resources" && key != "claims" && (isMap || name.Form >= names.Text)

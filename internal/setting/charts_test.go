@@ -101,12 +101,11 @@ func podsOf(release *helm.Release) []Place {
 		if strings.HasPrefix(object.GetAnnotations()["helm.sh/hook"], "test") || strings.Contains(object.Group(), ".") {
 			continue
 		}
-		walk(nil, object.Object, func(at fieldpath.Path, value any) bool {
+		fieldpath.Walk(nil, object.Object, func(at fieldpath.Path, value any) {
 			fields, _ := value.(map[string]any)
 			if _, isPod := fields["containers"].([]any); isPod {
-				pods = append(pods, Place{object, at})
+				pods = append(pods, Place{object, byName(object.Object, at)})
 			}
-			return true
 		})
 	}
 	return pods

@@ -29,8 +29,9 @@ type Finder struct {
 	// probe skips the chart's schema, and render does not.
 	probe, render render
 	values        func() (*values, error)
-	// read and documented list the values that the chart names.
-	read, documented func() []names.Name
+	// read and documented are the values that the chart names.
+	read       func() uses
+	documented func() []names.Name
 
 	// marked says of each candidate that was tried whether that settled it: its
 	// marker landed, or broke the render.
@@ -52,12 +53,12 @@ func New(release *helm.Release) *Finder {
 		defaults, err := util.CoalesceValues(release.Chart, nil)
 		return newValues(release.Values, defaults, effective), err
 	})
-	f.read = sync.OnceValue(func() []names.Name {
+	f.read = sync.OnceValue(func() uses {
 		v, err := f.values()
 		if err != nil {
-			return nil
+			return uses{}
 		}
-		return names.InTemplates(release.Chart, v.effective)
+		return newUses(names.InTemplates(release.Chart, v.effective))
 	})
 	f.documented = sync.OnceValue(func() []names.Name { return names.Documented(release.Chart) })
 	return f

@@ -116,7 +116,7 @@ func (f *Finder) goal(changes []*change) []*manifest.Object {
 // listOf returns the list whose order the change's path depends on, if any. A
 // chart may put its own elements before or after the user's.
 func (c *change) listOf() (fieldpath.Path, bool) {
-	i := slices.IndexFunc(c.path, func(s fieldpath.Step) bool { return s.Kind == fieldpath.ByIndex })
+	i := slices.IndexFunc(c.path, isIndex)
 	return c.path[:max(i, 0)], i >= 0
 }
 

@@ -123,12 +123,12 @@ type landing struct {
 // strings hold.
 func (m *markers) landings(root fieldpath.Path, content any) []landing {
 	var found []landing
-	walk(root, content, func(at fieldpath.Path, value any) bool {
-		if len(at) > 0 && at[len(at)-1].Kind == fieldpath.ByKey {
-			key := at[len(at)-1].Key
-			if mk := m.byNumber[strings.TrimPrefix(key, "podtailor")]; mk != nil {
-				found = append(found, landing{marker: mk, at: at, isKey: true})
-				return false
+	fieldpath.Walk(nil, content, func(at fieldpath.Path, value any) {
+		here := func() fieldpath.Path { return root.Join(byName(content, at)) }
+		if len(at) > 0 {
+			if mk := m.byNumber[strings.TrimPrefix(at[len(at)-1].Key, "podtailor")]; mk != nil {
+				found = append(found, landing{marker: mk, at: here(), isKey: true})
+				return
 			}
 		}
 		text, _ := value.(string)
@@ -136,20 +136,19 @@ func (m *markers) landings(root fieldpath.Path, content any) []landing {
 			text = strconv.FormatInt(number, 10)
 		}
 		if !strings.Contains(text, "7919") {
-			return true
+			return
 		}
 		if t := decodeText(text); t != nil {
-			found = append(found, m.landings(at, t.content)...)
-			return false
+			found = append(found, m.landings(here(), t.content)...)
+			return
 		}
 		for _, number := range markerNumber.FindAllString(text, -1) {
 			if mk := m.byNumber[number]; mk != nil {
 				if before, after, ok := strings.Cut(text, mk.token); ok {
-					found = append(found, landing{marker: mk, at: at, before: before, after: after})
+					found = append(found, landing{marker: mk, at: here(), before: before, after: after})
 				}
 			}
 		}
-		return true
 	})
 	return found
 }

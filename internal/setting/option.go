@@ -59,7 +59,7 @@ func (f *Finder) fallsBack(v *values, r route) bool {
 func (f *Finder) writes(v *values, c *change, o option, goal []*manifest.Object) []write {
 	var writes []write
 	target := o.target()
-	index := slices.IndexFunc(o.rest, func(s fieldpath.Step) bool { return s.Kind == fieldpath.ByIndex })
+	index := slices.IndexFunc(o.rest, isIndex)
 	switch text, _ := c.value.(string); {
 	case o.end.isPartial():
 		writes = []write{{path: target, value: text[len(o.end.before) : len(text)-len(o.end.after)]}}

@@ -2,8 +2,6 @@ package setting
 
 import (
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,13 +9,12 @@ import (
 	"podtailor.dev/podtailor/internal/setting/names"
 )
 
-// passageWord matches the usual names of values that a chart merges into its
-// output.
-var passageWord = regexp.MustCompile(`(?i)(merge|overrides?|overlay|patch|spec|template|containers?|sidecars?|additionalConfig|extraConfig)$`)
+// passageEnds are how the names of values end that charts merge into their output.
+var passageEnds = strings.Fields("merge override overrides overlay patch spec template container containers sidecar sidecars additionalConfig extraConfig")
 
 // passages lists the maps and lists that may be passed whole to somewhere above
 // one of the places, so that what is written inside them arrives there.
-func (v *values) passages(places []place, files []string, mentioned []names.Name) []candidate {
+func (v *values) passages(places []place, files []string, uses uses) []candidate {
 	// steps holds the keys on the way to the places, and whether each is a list.
 	steps := map[string]bool{}
 	for _, at := range places {
@@ -28,11 +25,7 @@ func (v *values) passages(places []place, files []string, mentioned []names.Name
 		}
 	}
 	var out []candidate
-	forms, elsewhere := formsOf(mentioned), readElsewhere(mentioned, files)
-	for _, name := range v.all(mentioned) {
-		if elsewhere[name.Path.String()] {
-			continue
-		}
+	for name := range v.all(uses.all) {
 		last := name.Path[len(name.Path)-1]
 		isList, onTheWay := steps[strings.ToLower(name.Under)]
 		if !onTheWay || name.Form < names.Text {
@@ -41,43 +34,28 @@ func (v *values) passages(places []place, files []string, mentioned []names.Name
 		// A plural is a collection of things rather than a part of one.
 		isPlural := strings.HasSuffix(last.Key, "s")
 		spliced := name.Under == "" && name.Form == names.Structured && !isPlural
-		likely := onTheWay || passageWord.MatchString(last.Key)
+		likely := onTheWay || endsIn(last.Key, passageEnds...)
 		switch current := v.at(name.Path).(type) {
 		case map[string]any:
 			// An element with an image is a container.
 			if likely || spliced && len(current) == 0 || last.Kind != fieldpath.ByKey && current["image"] != nil {
-				out = append(out, v.candidate(name.Path, aMap, forms))
+				out = append(out, v.candidate(name.Path, aMap, uses))
 			}
 		case []any:
 			if isList {
-				out = append(out, v.candidate(name.Path, aList, forms))
+				out = append(out, v.candidate(name.Path, aList, uses))
 			}
 		case nil:
 			// Nothing tells the type of a value that is not there, but how it is used.
-			if s := aMap; likely && forms[name.Path.String()] >= names.Text && v.settable(name.Path) && (isList || !isPlural) {
+			if s := aMap; likely && uses.form(name.Path) >= names.Text && v.settable(name.Path) && (isList || !isPlural) {
 				if isList {
 					s = aList
 				}
-				out = append(out, v.candidate(name.Path, s, forms))
+				out = append(out, v.candidate(name.Path, s, uses))
 			}
 		}
 	}
-	return out
-}
-
-// readElsewhere says of each value that templates read whether only other files
-// do. Marking those would tell nothing, and might break the render.
-func readElsewhere(mentioned []names.Name, files []string) map[string]bool {
-	elsewhere := map[string]bool{}
-	for _, name := range mentioned {
-		key := name.Path.String()
-		if soFar, seen := elsewhere[key]; soFar || !seen {
-			elsewhere[key] = name.Template != "" && !slices.ContainsFunc(files, func(file string) bool {
-				return strings.HasSuffix(filepath.ToSlash(file), name.Template)
-			})
-		}
-	}
-	return elsewhere
+	return slices.DeleteFunc(out, func(c candidate) bool { return uses.onlyOutside(files, c.path) })
 }
 
 // maxLookalikes bounds the values tried for a common text such as "1".
@@ -92,7 +70,7 @@ func (v *values) lookalikes(rendered any) []candidate {
 	text := fmt.Sprint(rendered)
 	_, ofFlag, _ := strings.Cut(text, "=")
 	var out []candidate
-	for _, name := range v.all(nil) {
+	for _, name := range v.existing {
 		switch value := v.at(name.Path).(type) {
 		case string, float64, int64:
 			if value != "" && slices.Contains([]string{text, ofFlag}, fmt.Sprint(value)) {

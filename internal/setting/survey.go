@@ -38,12 +38,12 @@ func (p place) within(other place) bool {
 
 // surveyNames tries the values that are named after the topics.
 func (f *Finder) surveyNames(ctx context.Context, v *values, topics []topic) error {
-	return f.survey(ctx, v, f.untried(v.named(distinct(topics), f.read())))
+	return f.survey(ctx, v, f.untried(v.named(distinct(topics), f.read(), nil)))
 }
 
 // surveyDeeper tries what else may control the places.
 func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []place, topics []topic) error {
-	candidates := v.named(distinct(topics), slices.Concat(f.read(), f.documented()))
+	candidates := v.named(distinct(topics), f.read(), f.documented())
 	var files []string
 	for _, at := range places {
 		candidates = append(candidates, v.lookalikes(f.rendered(at))...)
@@ -62,7 +62,7 @@ func (f *Finder) isKnown(c candidate) bool {
 // surveyHidden tries again the values whose markers others may have hidden, as
 // a component's own value hides the global one that it falls back on.
 func (f *Finder) surveyHidden(ctx context.Context, v *values, topics []topic) error {
-	hidden := slices.DeleteFunc(v.named(distinct(topics), f.read()), func(c candidate) bool {
+	hidden := slices.DeleteFunc(v.named(distinct(topics), f.read(), nil), func(c candidate) bool {
 		_, again := f.marked["hidden "+c.key()]
 		general := len(c.path) == 1 || generalWord.MatchString(c.path[0].Key) || !isHollow(v.at(c.path))
 		if f.marked[c.key()] || again || !general {

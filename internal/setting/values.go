@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/setting/names"
 )
 
 // ValueEdit is one change to the user's values. Its path leads through maps
@@ -39,19 +40,26 @@ type values struct {
 	effective map[string]any
 	// texts are the strings that were decoded, by path.
 	texts map[string]*text
+	// existing names each of the effective values.
+	existing []names.Name
 }
 
 func newValues(user, defaults, effective map[string]any) *values {
 	v := &values{user: user, defaults: defaults, effective: effective, texts: map[string]*text{}}
-	walk(nil, effective, func(at fieldpath.Path, value any) bool {
-		if s, isText := value.(string); isText {
+	fieldpath.Walk(nil, effective, func(at fieldpath.Path, value any) {
+		if s, isText := value.(string); isText && !slices.ContainsFunc(at, isIndex) {
 			if t := decodeText(s); t != nil {
 				v.texts[at.String()] = t
 				v.effective = at.Set(v.effective, t.content)
 			}
 		}
-		_, isMap := value.(map[string]any)
-		return isMap
+	})
+	hasGlobals := effective["global"] != nil
+	fieldpath.Walk(nil, v.effective, func(at fieldpath.Path, _ any) {
+		// Helm copies the globals into every subchart.
+		if len(at) > 0 && (!hasGlobals || !slices.Contains(at[1:], fieldpath.Step{Key: "global"})) {
+			v.existing = append(v.existing, names.Name{Path: byName(v.effective, at)})
+		}
 	})
 	return v
 }
@@ -167,19 +175,17 @@ func (v *values) replacing(path fieldpath.Path, wanted any) []write {
 	return writes
 }
 
-// walk visits a value and, where visit agrees, what it holds, in a stable order.
-func walk(at fieldpath.Path, value any, visit func(fieldpath.Path, any) bool) {
-	if !visit(at, value) {
-		return
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			walk(at.Key(key), value[key], visit)
-		}
-	case []any:
-		for i, element := range value {
-			walk(at.Element(value, i), element, visit)
+func isIndex(step fieldpath.Step) bool { return step.Kind == fieldpath.ByIndex }
+
+// byName spells the list elements on a path into root by their names, where they
+// have any.
+func byName(root any, path fieldpath.Path) fieldpath.Path {
+	for i, step := range path {
+		if isIndex(step) {
+			parent, _ := path[:i].Get(root)
+			list, _ := parent.([]any)
+			path = path[:i].Element(list, step.Index).Join(path[i+1:])
 		}
 	}
+	return path
 }

@@ -35,17 +35,17 @@ func (r *reader) call(function string, args []term) term {
 			out = args[0].or(r.call("dict", args[1:]))
 		}
 	case "index", "get":
-		out = r.index(args[0], args[1:])
+		out = args[0].index(args[1:])
 	case "haskey":
-		r.note(r.index(args[0], args[1:]), "", Unwritten)
+		r.note(args[0].index(args[1:]), "", Unwritten)
 	case "dig":
-		out = r.index(args[len(args)-1], args[:max(0, len(args)-2)])
+		out = args[len(args)-1].index(args[:max(0, len(args)-2)])
 	case "pluck":
 		for _, arg := range args[1:] {
-			out = out.or(r.index(arg, args[:1]))
+			out = out.or(arg.index(args[:1]))
 		}
 	case "first", "last":
-		out = r.elements(args[0])
+		out = args[0].elements()
 	case "tpl":
 		out = args[0].as(Text)
 	case "indent", "nindent", "fromyaml", "fromyamlarray":
@@ -67,14 +67,14 @@ func (t term) as(form Form) term {
 	return t
 }
 
-func (r *reader) index(t term, keys []term) term {
+func (t term) index(keys []term) term {
 	for _, key := range keys {
 		var next term
 		for _, text := range key.texts {
 			next = next.or(t.field(text))
 		}
 		if len(key.texts) == 0 {
-			next = r.elements(t)
+			next = t.elements()
 		}
 		t = next
 	}

@@ -81,7 +81,7 @@ func charts(root *chartv2.Chart) iter.Seq2[fieldpath.Path, *chartv2.Chart] {
 
 // fromTop moves a global of the chart at "at" to the top, where users set it.
 func fromTop(at, path fieldpath.Path) fieldpath.Path {
-	if path.HasPrefix(at.Key("global")) {
+	if len(path) > len(at) && path[len(at)].Key == "global" {
 		return path[len(at):]
 	}
 	return path

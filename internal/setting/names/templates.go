@@ -1,12 +1,14 @@
 package names
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 	"text/template/parse"
+	"unicode"
 
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
@@ -24,13 +26,18 @@ const (
 // branch. Values are those that the chart is rendered with; they give the keys
 // that a range runs over.
 func InTemplates(root *chartv2.Chart, values map[string]any) []Name {
-	r := &reader{values: values, defined: map[string]*parse.Tree{}, seen: map[string]bool{}, included: map[string]term{}}
+	r := &reader{defined: map[string]*parse.Tree{}, seen: map[mention]bool{}, included: map[string]term{}}
+	top := &spot{value: values}
 	type file struct {
-		at   fieldpath.Path
-		tree *parse.Tree
+		values *spot
+		tree   *parse.Tree
 	}
 	var files []file
 	for at, chart := range charts(root) {
+		own := top
+		for _, step := range at {
+			own = cmp.Or(own.at(step), &spot{path: at})
+		}
 		for _, template := range chart.Templates {
 			tree, trees := parse.New(template.Name), map[string]*parse.Tree{}
 			tree.Mode = parse.SkipFuncCheck
@@ -44,21 +51,20 @@ func InTemplates(root *chartv2.Chart, values map[string]any) []Name {
 				}
 			}
 			if base := path.Base(template.Name); !strings.HasPrefix(base, "_") && base != "NOTES.txt" {
-				files = append(files, file{at, tree})
+				files = append(files, file{own, tree})
 			}
 		}
 	}
 	for _, f := range files {
-		r.chart, r.file, r.under = f.at, f.tree.Name, ""
-		top := term{fields: map[string]term{"Values": {paths: []fieldpath.Path{f.at}}}}
-		r.walk(f.tree.Root, scope{".": top, "$": top})
+		r.chart, r.file, r.under = f.values.path, f.tree.Name, ""
+		context := term{fields: map[string]term{"Values": {spots: []*spot{f.values}}}}
+		r.walk(f.tree.Root, scope{".": context, "$": context})
 	}
 	return r.names
 }
 
 // reader runs templates on the places of values rather than on values.
 type reader struct {
-	values  map[string]any
 	defined map[string]*parse.Tree
 	// included remembers what a named template writes for an argument.
 	included map[string]term
@@ -67,18 +73,39 @@ type reader struct {
 	file  string
 	// under is the key that the text so far ends with, and written is what the
 	// current named template has written.
-	under        string
-	written      term
-	depth, steps int
+	under   string
+	written term
+	steps   int
+	// open are the named templates that are being read.
+	open []string
 
 	names []Name
-	seen  map[string]bool
+	seen  map[mention]bool
+}
+
+// mention tells names apart.
+type mention struct {
+	*spot
+	under, template string
+	form            Form
 }
 
 // scope holds the variables, and the dot as ".".
 type scope map[string]term
 
-var lastKey = regexp.MustCompile(`([\w.-]+)["']?[:=]\s*["'|>-]*$`)
+// lastKey is the key that a text ends with, if nothing but the start of a value
+// follows it.
+func lastKey(text []byte) string {
+	text = bytes.TrimRight(bytes.TrimRight(text, `"'|>-`), " \t")
+	if len(text) == 0 || (text[len(text)-1] != ':' && text[len(text)-1] != '=') {
+		return ""
+	}
+	text = bytes.TrimRight(text[:len(text)-1], `"'`)
+	before := bytes.TrimRightFunc(text, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_.-", r)
+	})
+	return string(text[len(before):])
+}
 
 func (r *reader) walk(node parse.Node, s scope) {
 	if r.steps++; r.steps > maxSteps {
@@ -92,12 +119,8 @@ func (r *reader) walk(node parse.Node, s scope) {
 			}
 		}
 	case *parse.TextNode:
-		const longestKey = 80
-		if text := strings.TrimSpace(string(node.Text[max(0, len(node.Text)-2*longestKey):])); text != "" {
-			r.under = ""
-			if m := lastKey.FindStringSubmatch(text[strings.LastIndexByte(text, '\n')+1:]); m != nil {
-				r.under = m[1]
-			}
+		if text := bytes.TrimSpace(node.Text); len(text) > 0 {
+			r.under = lastKey(text)
 		}
 	case *parse.ActionNode:
 		if t := r.pipe(node.Pipe, s); len(node.Pipe.Decl) == 0 {
@@ -118,7 +141,7 @@ func (r *reader) walk(node parse.Node, s scope) {
 		inner := maps.Clone(s)
 		ranged := r.pipe(node.Pipe, inner)
 		r.note(ranged, r.under, Structured)
-		inner["."] = r.elements(ranged)
+		inner["."] = ranged.elements()
 		for _, variable := range node.Pipe.Decl {
 			inner[variable.Ident[0]] = inner["."]
 		}
@@ -131,9 +154,11 @@ func (r *reader) walk(node parse.Node, s scope) {
 func (r *reader) branches(node *parse.BranchNode, inner, outer scope) {
 	under := r.under
 	r.walk(node.List, inner)
-	for name, t := range outer {
-		if name != "." {
-			outer[name] = t.or(inner[name])
+	if !sameMap(inner, outer) {
+		for name, t := range outer {
+			if name != "." {
+				outer[name] = t.or(inner[name])
+			}
 		}
 	}
 	if node.ElseList != nil {
@@ -145,18 +170,19 @@ func (r *reader) branches(node *parse.BranchNode, inner, outer scope) {
 
 func (r *reader) include(name string, argument term) term {
 	tree := r.defined[name]
-	if tree == nil || r.depth >= maxIncludeDepth {
+	// A template that calls itself is followed into itself once.
+	if i := slices.Index(r.open, name); tree == nil || len(r.open) >= maxIncludeDepth || i >= 0 && slices.Contains(r.open[i+1:], name) {
 		return argument
 	}
-	key := name + "\x00" + r.under + "\x00" + argument.String()
+	key := string(argument.key([]byte(name+"\x00"+r.under+"\x00"), maxNesting))
 	written, ok := r.included[key]
 	if !ok {
 		r.included[key] = term{}
 		outer, under := r.written, r.under
 		r.written = term{}
-		r.depth++
+		r.open = append(r.open, name)
 		r.walk(tree.Root, scope{".": argument, "$": argument})
-		r.depth--
+		r.open = r.open[:len(r.open)-1]
 		written, r.written, r.under = r.written, outer, under
 		written.form, written.isOutput = Unwritten, true
 		r.included[key] = written
@@ -165,14 +191,14 @@ func (r *reader) include(name string, argument term) term {
 }
 
 func (r *reader) note(t term, under string, form Form) {
-	for _, at := range t.paths {
-		name := Name{Path: fromTop(r.chart, at), Under: under, Form: form}
-		if r.depth == 0 {
-			name.Template = r.file
-		}
-		if key := name.Template + spell(name.Path) + "\x00" + under + string(rune('0'+form)); len(at) > len(r.chart) && !r.seen[key] {
-			r.seen[key] = true
-			r.names = append(r.names, name)
+	m := mention{under: under, form: form}
+	if len(r.open) == 0 {
+		m.template = r.file
+	}
+	for _, m.spot = range t.spots {
+		if len(m.path) > len(r.chart) && !r.seen[m] {
+			r.seen[m] = true
+			r.names = append(r.names, Name{Path: fromTop(r.chart, m.path), Under: under, Form: form, Template: m.template})
 		}
 	}
 }

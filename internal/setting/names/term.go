@@ -1,10 +1,10 @@
 package names
 
 import (
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"text/template/parse"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -12,14 +12,13 @@ import (
 
 // Unions feed on one another, so their size is bounded.
 const (
-	maxPaths   = 64
+	maxSpots   = 64
 	maxNesting = 4
 )
 
 // term is what an expression may stand for.
 type term struct {
-	// paths are places in the values.
-	paths []fieldpath.Path
+	spots []*spot
 	// fields are those of a dict, or of the top scope.
 	fields map[string]term
 	// texts are string constants.
@@ -32,20 +31,13 @@ type term struct {
 func (t term) or(other term) term { return t.union(other, maxNesting) }
 
 func (t term) union(other term, depth int) term {
-	out := term{paths: slices.Clip(t.paths), texts: slices.Clip(t.texts), fields: t.fields, form: max(t.form, other.form), isOutput: t.isOutput || other.isOutput}
-	for _, path := range other.paths {
-		if len(out.paths) < maxPaths && !slices.ContainsFunc(out.paths, func(p fieldpath.Path) bool { return slices.Equal(p, path) }) {
-			out.paths = append(out.paths, path)
-		}
-	}
-	for _, text := range other.texts {
-		if len(out.texts) < maxPaths && !slices.Contains(out.texts, text) {
-			out.texts = append(out.texts, text)
-		}
+	out := term{
+		spots: merged(t.spots, other.spots), texts: merged(t.texts, other.texts), fields: t.fields,
+		form: max(t.form, other.form), isOutput: t.isOutput || other.isOutput,
 	}
 	if len(t.fields) == 0 {
 		out.fields = other.fields
-	} else if len(other.fields) > 0 && depth > 0 {
+	} else if len(other.fields) > 0 && depth > 0 && !sameMap(t.fields, other.fields) {
 		out.fields = maps.Clone(t.fields)
 		for key, field := range other.fields {
 			out.fields[key] = out.fields[key].union(field, depth-1)
@@ -54,61 +46,59 @@ func (t term) union(other term, depth int) term {
 	return out
 }
 
+func merged[T comparable](list, more []T) []T {
+	if len(list) == 0 {
+		return more[:min(len(more), maxSpots)]
+	}
+	list = slices.Clip(list)
+	for _, element := range more {
+		if len(list) < maxSpots && !slices.Contains(list, element) {
+			list = append(list, element)
+		}
+	}
+	return list
+}
+
+func sameMap(a, b map[string]term) bool {
+	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
+}
+
 func (t term) field(keys ...string) term {
 	for _, key := range keys {
 		var below term
-		for _, path := range t.paths {
-			below.paths = append(below.paths, path.Key(key))
+		for _, s := range t.spots {
+			if next := s.at(fieldpath.Step{Key: key}); next != nil {
+				below.spots = append(below.spots, next)
+			}
 		}
 		t = t.fields[key].or(below)
 	}
 	return t
 }
 
-// String tells terms apart.
-func (t term) String() string { return t.spelled(maxNesting) }
-
-func (t term) spelled(depth int) string {
-	parts := slices.Clone(t.texts)
-	for _, path := range t.paths {
-		parts = append(parts, spell(path))
+// key appends to out what tells the term from others.
+func (t term) key(out []byte, depth int) []byte {
+	for _, text := range t.texts {
+		out = append(append(out, text...), ',')
 	}
-	if depth > 0 {
-		for _, key := range slices.Sorted(maps.Keys(t.fields)) {
-			parts = append(parts, key+"{"+t.fields[key].spelled(depth-1)+"}")
+	for _, s := range t.spots {
+		out = fmt.Appendf(out, "%p", s)
+	}
+	if depth > 0 && len(t.fields) > 0 {
+		for _, name := range slices.Sorted(maps.Keys(t.fields)) {
+			out = append(t.fields[name].key(append(append(out, name...), '{'), depth-1), '}')
 		}
 	}
-	return strings.Join(parts, ",")
-}
-
-// spell is a quicker Path.String, for keys of maps.
-func spell(path fieldpath.Path) string {
-	var b strings.Builder
-	for _, step := range path {
-		b.WriteString("." + step.Key)
-		if step.Kind == fieldpath.ByIndex {
-			b.WriteString(strconv.Itoa(step.Index))
-		}
-	}
-	return b.String()
+	return out
 }
 
 // elements is what a range over t, or an index by an unknown key, may give.
-func (r *reader) elements(t term) term {
+func (t term) elements() term {
 	out := term{texts: t.texts}
-	for _, path := range t.paths {
-		switch value, _ := path.Get(r.values); value := value.(type) {
-		case map[string]any:
-			for _, key := range slices.Sorted(maps.Keys(value)) {
-				out.paths = append(out.paths, path.Key(key))
-			}
-		case []any:
-			for i := range value {
-				out.paths = append(out.paths, path.Element(value, i))
-			}
-		}
+	for _, s := range t.spots {
+		all := s.all()
+		out.spots = append(out.spots, all[:min(len(all), maxSpots-len(out.spots))]...)
 	}
-	out.paths = out.paths[:min(len(out.paths), maxPaths)]
 	if _, isList := t.fields["0"]; isList {
 		for _, key := range slices.Sorted(maps.Keys(t.fields)) {
 			out = out.or(t.fields[key])

@@ -12,19 +12,14 @@ import (
 // files are often larger than all the rest of a chart, so one that holds only
 // definitions, and of none of the given kinds, is not parsed.
 func (r *Release) CRDs(kinds map[string]bool) ([]*manifest.Object, error) {
-	var objects []*manifest.Object
+	files := map[string]string{}
 	for _, crd := range r.Chart.CRDObjects() {
 		defined, _ := r.Source.defined.Get(crd.File, func() ([]string, error) { return definedKinds(crd.File.Data), nil })
-		if defined != nil && !slices.ContainsFunc(defined, func(kind string) bool { return kinds[kind] }) {
-			continue
+		if defined == nil || slices.ContainsFunc(defined, func(kind string) bool { return kinds[kind] }) {
+			files[filepath.ToSlash(crd.Filename)] = string(crd.File.Data)
 		}
-		read, err := r.Source.read(filepath.ToSlash(crd.Filename), string(crd.File.Data))
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, read...)
 	}
-	return objects, nil
+	return r.Source.parse(files)
 }
 
 // definedKinds lists every word that follows "kind:" within definitions. It is

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -113,7 +111,7 @@ func (c *Chart) Dirs() []string {
 }
 
 // clone copies the parts of a chart that Helm changes while it renders, and
-// shares the rest. Unless it is nil, rewrite replaces each template.
+// shares the rest. Unless it is nil, rewrite replaces or drops each template.
 func clone(chart *chartv2.Chart, rewrite func(*common.File) *common.File) *chartv2.Chart {
 	metadata := *chart.Metadata
 	metadata.Dependencies = slices.Clone(metadata.Dependencies)
@@ -125,17 +123,12 @@ func clone(chart *chartv2.Chart, rewrite func(*common.File) *common.File) *chart
 		Values: chart.Values, Schema: chart.Schema, Files: chart.Files,
 	}
 	if rewrite != nil {
-		out.Templates = make([]*common.File, len(chart.Templates))
-		var rewriting sync.WaitGroup
-		workers := runtime.GOMAXPROCS(0)
-		for first := range workers {
-			rewriting.Go(func() {
-				for i := first; i < len(chart.Templates); i += workers {
-					out.Templates[i] = rewrite(chart.Templates[i])
-				}
-			})
+		out.Templates = nil
+		for _, template := range chart.Templates {
+			if rewritten := rewrite(template); rewritten != nil {
+				out.Templates = append(out.Templates, rewritten)
+			}
 		}
-		rewriting.Wait()
 	}
 	// Helm loads subcharts in the order of a Go map.
 	byName := func(a, b *chartv2.Chart) int { return strings.Compare(a.Name(), b.Name()) }

@@ -42,6 +42,8 @@ type Release struct {
 	Dropped []Dropped
 
 	given *Values
+	// isPart says that Chart is rendered as it stands, whatever the values.
+	isPart bool
 }
 
 // Release renders the chart. Equal inputs are rendered only once, so that even
@@ -73,7 +75,13 @@ func (r *Release) Probe(ctx context.Context, values map[string]any) ([]*manifest
 }
 
 func (r *Release) objects(ctx context.Context, settings Settings, values map[string]any) ([]*manifest.Object, error) {
-	out, err := r.Source.render(ctx, settings, values)
+	var out *rendering
+	var err error
+	if r.isPart {
+		out, err = r.Source.renderAssembled(ctx, r.Chart, settings, values)
+	} else {
+		out, err = r.Source.render(ctx, settings, values)
+	}
 	if err != nil {
 		return nil, conceal(err, values)
 	}

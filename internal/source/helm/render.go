@@ -37,11 +37,15 @@ func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (
 	if err := chartutil.ValidateReleaseName(s.Name); err != nil {
 		return nil, fmt.Errorf("release name %q: %w", s.Name, err)
 	}
-	caps, err := capabilities(s)
+	chart, err := c.assemble(values)
 	if err != nil {
 		return nil, err
 	}
-	chart, err := c.assemble(values)
+	return c.renderAssembled(ctx, chart, s, values)
+}
+
+func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Settings, values map[string]any) (*rendering, error) {
+	caps, err := capabilities(s)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,89 @@
+package helm
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+
+	"podtailor.dev/podtailor/internal/manifest"
+)
+
+// Part returns a release that is cheaper to experiment on. It holds the given
+// objects, and perhaps not the others. No value switches a subchart of it on or
+// off.
+func (r *Release) Part(ctx context.Context, objects []*manifest.Object) *Release {
+	files := map[string]bool{}
+	for _, object := range objects {
+		files[object.Origin.File] = true
+	}
+	whole := *r
+	whole.isPart = true
+	needed, share := r.templatesFor(files)
+	// Proving a part takes a render of it, which a large one does not win back.
+	if share > 0.5 {
+		return &whole
+	}
+	part := whole
+	part.Chart = clone(r.Chart, func(template *common.File) *common.File {
+		if needed[template] {
+			return template
+		}
+		return nil
+	})
+	// A template that is left out may have changed the values for those after it.
+	isOther := func(o *manifest.Object) bool { return !files[o.Origin.File] }
+	var err error
+	part.Objects, err = part.Probe(ctx, r.Values)
+	if err != nil || !reflect.DeepEqual(slices.DeleteFunc(slices.Clone(part.Objects), isOther), slices.DeleteFunc(slices.Clone(r.Objects), isOther)) {
+		return &whole
+	}
+	return &part
+}
+
+// templatesFor finds the templates that the files of output may need, and their
+// share of all the chart's template text.
+func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]bool, share float64) {
+	var kept, others []*common.File
+	var visit func(*chartv2.Chart)
+	visit = func(chart *chartv2.Chart) {
+		for _, template := range chart.Templates {
+			if strings.HasPrefix(path.Base(template.Name), "_") || bytes.Contains(template.Data, []byte(`define "`)) ||
+				files[r.Source.pathOf(chart.ChartFullPath()+"/"+template.Name)] {
+				kept = append(kept, template)
+			} else {
+				others = append(others, template)
+			}
+		}
+		for _, sub := range chart.Dependencies() {
+			visit(sub)
+		}
+	}
+	visit(r.Chart)
+	needed = map[*common.File]bool{}
+	size, rest := 0, 0
+	for i := 0; i < len(kept); i++ {
+		needed[kept[i]], size = true, size+len(kept[i].Data)
+		// One file includes another by its path, as a rule for a checksum.
+		for line := range bytes.Lines(kept[i].Data) {
+			if bytes.Contains(line, []byte(".Template.BasePath")) {
+				others = slices.DeleteFunc(others, func(other *common.File) bool {
+					isNamed := bytes.Contains(line, []byte(path.Base(other.Name)))
+					if isNamed {
+						kept = append(kept, other)
+					}
+					return isNamed
+				})
+			}
+		}
+	}
+	for _, other := range others {
+		rest += len(other.Data)
+	}
+	return needed, float64(size) / float64(max(1, size+rest))
+}
