@@ -16,10 +16,15 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
+
+	"podtailor.dev/podtailor/internal/source/argocd"
 )
 
 // Main runs the command line of this process and returns its exit code.
 func Main() int {
+	if argocd.ServeJsonnet() {
+		return 0
+	}
 	delayFirstCollection()
 	// Upstream libraries log as if they ran in a server.
 	klog.SetLogger(logr.Discard())
