@@ -74,6 +74,8 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 	case !kube.IsBuiltIn(kind.Group) && !discover.Declares(object):
 		j, loopsAt = cl.spawnedPods(ctx, deployed)
 	}
+	solvers := cl.Catalogue.Solvers(deployed)
+	j.Pods, j.Findings = append(j.Pods, cl.admitAll(ctx, deployed, solvers.Pods)...), append(j.Findings, solvers.Findings...)
 
 	for _, pod := range j.Pods {
 		pod.Cluster, pod.App, pod.Owner = cl, app, object

@@ -11,7 +11,6 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -32,19 +31,22 @@ func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Jud
 	}
 	// The operator sees the resource as mutated, pruned and defaulted.
 	spawned := cl.Catalogue.Spawn(owner.Holding(stored.Object.Object))
+	return Judgement{Pods: cl.admitAll(ctx, owner, spawned.Pods, stored), Findings: spawned.Findings}, spawned.LoopsAt
+}
 
-	j := Judgement{Findings: spawned.Findings}
-	for _, made := range spawned.Pods {
-		pod := &Pod{Spawned: &made, ancestors: []*admit.Admitted{stored}}
+// admitAll admits the pods that operators make for one object.
+func (cl *Cluster) admitAll(ctx context.Context, owner *manifest.Object, all []producer.Pod, ancestors ...*admit.Admitted) (pods []*Pod) {
+	for _, made := range all {
+		pod := &Pod{Spawned: &made, ancestors: ancestors}
 		cl.admitSpawned(ctx, pod, made.Object)
 		pod.Result.Name, pod.Result.Count, pod.Result.MadeBy = made.Name, made.Count, made.MadeBy
-		if len(spawned.Pods) == 1 {
+		if len(all) == 1 {
 			pod.Result.Count = cl.autoscalers.Count(owner.Ref(), made.Count)
 		}
 		pod.demand.Surge = surge(made.Surge, pod.Result.Count)
-		j.Pods = append(j.Pods, pod)
+		pods = append(pods, pod)
 	}
-	return j, spawned.LoopsAt
+	return pods
 }
 
 // servesProducers reports whether a set holds a known operator, or an object
@@ -66,28 +68,7 @@ func (cl *Cluster) admitSpawned(ctx context.Context, pod *Pod, content map[strin
 	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true}
 	pod.Submitted, pod.Admitted, pod.viaFindings = content, cl.Chain.Admit(ctx, req, content), nil
 	if pod.Spawned.Via != "" && cl.policiesOnly != nil {
-		pod.viaFindings = cl.judgeVia(ctx, req, pod.Spawned, content)
+		via := cl.judgeVia(ctx, req, pod.Spawned, content)
+		pod.viaFindings, pod.Admitted.Assumptions = via.Findings, append(pod.Admitted.Assumptions, via.Assumptions...)
 	}
-}
-
-// judgeVia finds the policies on pods that also refuse the workload between an
-// operator and its pod, as Kyverno's autogen does. No default or webhook on the
-// pod can cure those. Only the workload's template is known, so a policy that
-// does not refuse that template as a pod has no say.
-func (cl *Cluster) judgeVia(ctx context.Context, req admit.Request, made *producer.Pod, content map[string]any) []result.Finding {
-	onTemplate := cl.policiesOnly.Admit(ctx, req, content).Findings
-	onTemplate = slices.DeleteFunc(onTemplate, func(f result.Finding) bool { return f.Severity != result.Error || f.Stage == result.StageValidation })
-	if len(onTemplate) == 0 {
-		return nil
-	}
-	req.User = nil
-	workload := manifest.New(predict.Around(made.Via, made.Name, content), result.Origin{})
-	var findings []result.Finding
-	for _, f := range cl.Chain.Admit(ctx, req, workload.Object).Findings {
-		if f.Severity == result.Error && slices.ContainsFunc(onTemplate, func(t result.Finding) bool { return t.Stage == f.Stage && t.Rule == f.Rule }) {
-			f.Object = workload.Ref()
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }

@@ -55,7 +55,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		for _, pod := range j.Pods {
 			run.Pods, run.Result.Pods = append(run.Pods, pod), append(run.Result.Pods, pod.Result)
 			// Two apps may spell one object, but a cluster runs it once.
-			if !counted[ref] && !pod.optional {
+			if !counted[ref] && !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn) {
 				demands = append(demands, pod.demand)
 			}
 		}

@@ -50,6 +50,7 @@ type webhookSpec struct {
 	Configuration     string                `json:"configuration"`
 	Reinvoke          bool                  `json:"reinvoke"`
 	Keys              []string              `json:"keys"`
+	OrWebhook         string                `json:"orWebhook"`
 	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector"`
 	When              string                `json:"when"`
 }
@@ -112,9 +113,10 @@ type podSpec struct {
 }
 
 type countSpec struct {
-	Min   any `json:"min"`
-	Max   any `json:"max"`
-	Surge any `json:"surge"`
+	Min      any `json:"min"`
+	Max      any `json:"max"`
+	Surge    any `json:"surge"`
+	StandsIn any `json:"standsIn"`
 }
 
 type containerSpec struct {

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -23,6 +25,8 @@ type Injector struct {
 	Reinvoke bool
 
 	entry *entry
+	// everyPod says that the rules hold a webhook which calls it for pods without its keys.
+	everyPod bool
 }
 
 // Injection is what an injector does to one pod.
@@ -41,17 +45,24 @@ func (c *Catalogue) Injectors() []Injector {
 	var out []Injector
 	for _, e := range c.entries {
 		if w := e.head.Webhook; w != nil {
-			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e})
+			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e, everyPod: c.hasWebhook(w.OrWebhook)})
 		}
 	}
 	return out
+}
+
+func (c *Catalogue) hasWebhook(name string) bool {
+	return name != "" && slices.ContainsFunc(c.set.OfKind(admissionregistrationv1.GroupName, "MutatingWebhookConfiguration"), func(o *manifest.Object) bool {
+		_, found := fieldpath.Keys("webhooks").Named(name).Get(o.Object)
+		return found
+	})
 }
 
 // Inject predicts the webhook's answer to the creation of a pod.
 func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injection {
 	webhook := in.entry.head.Webhook
 	selected := namespace.Matches(webhook.NamespaceSelector)
-	if selected == admit.No || !webhook.calledFor(&unstructured.Unstructured{Object: pod}, namespace) {
+	if selected == admit.No || !in.everyPod && !webhook.calledFor(&unstructured.Unstructured{Object: pod}, namespace) {
 		return Injection{}
 	}
 	p, err := in.entry.load()

@@ -35,6 +35,8 @@ type Pod struct {
 	Count  result.Count
 	// Surge is how many more run during an update, as a Deployment's maxSurge.
 	Surge intstr.IntOrString
+	// StandsIn says that it runs only in the place of another of the owner's pods.
+	StandsIn bool
 	// Producer is the producer's name, and MadeBy the operator in words.
 	// Producer is empty for a guess.
 	Producer, MadeBy string
@@ -142,6 +144,7 @@ func (r *run) pod(spec podSpec, scope *expr.Scope, common said) Pod {
 		Name: name, Object: d.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
 		Via: via, User: r.sender(via, scope.Text(spec.User)), AddedBy: d.addedBy, Settings: d.settings,
 		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate,
+		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true,
 	}
 }
 

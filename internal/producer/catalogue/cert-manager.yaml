@@ -11,11 +11,12 @@ spec:
     files:
     - cmd/controller/app/options/options.go
     - internal/apis/config/controller/v1alpha1/defaults.go
+    - pkg/controller/certificate-shim/sync.go
     - pkg/issuer/acme/http/pod.go
     - pkg/util/solverpicker/solverpicker.go
     read: [1.21.1]
     limits:
-    - A Certificate that cert-manager itself makes for an annotated Ingress or Gateway is not seen.
+    - Of the annotations that ask for the default issuer, only kubernetes.io/tls-acme is known. Support for Gateways is taken to be on.
     - Solvers run only while a name is being proven, and the ACME server may not ask for proof.
   version:
     assume: 1.21.1
@@ -35,9 +36,15 @@ spec:
 
   variables:
     spec: ${object.?spec.orValue({})}
-    issuerKind: "${spec.?issuerRef.?kind.orValue('') == '' ? 'Issuer' : spec.issuerRef.kind}"
-    issuerName: ${spec.?issuerRef.?name.orValue('')}
-    builtIn: ${spec.?issuerRef.?group.orValue('') in ['', 'cert-manager.io'] && issuerKind in ['Issuer', 'ClusterIssuer']}
+    # The Certificate for an Ingress may leave its issuer to cert-manager.
+    defaultRef:
+      name: ${operator.flags[?'default-issuer-name'].or(file.?ingressShimConfig.?defaultIssuerName)}
+      kind: ${operator.flags[?'default-issuer-kind'].or(file.?ingressShimConfig.?defaultIssuerKind)}
+      group: ${operator.flags[?'default-issuer-group'].or(file.?ingressShimConfig.?defaultIssuerGroup)}
+    ref: "${spec.?issuerRef.?name.hasValue() ? spec.issuerRef : merge(defaultRef, spec.?issuerRef.orValue({}))}"
+    issuerKind: "${ref.?kind.orValue('') == '' ? 'Issuer' : ref.kind}"
+    issuerName: ${ref.?name.orValue('')}
+    builtIn: ${ref.?group.orValue('') in ['', 'cert-manager.io'] && issuerKind in ['Issuer', 'ClusterIssuer']}
     issuer: >-
       ${!builtIn ? optional.none() : issuerKind == 'Issuer' ?
         lookup('cert-manager.io', 'Issuer', object.metadata.namespace, issuerName) : lookup('cert-manager.io', 'ClusterIssuer', '', issuerName)}
@@ -65,14 +72,19 @@ spec:
       ${configPath == '' ? [] : operator.object.spec.template.spec.?volumes.orValue([]).filter(v, v.?configMap.?name.hasValue())
         .map(v, lookup('', 'ConfigMap', operator.namespace, v.configMap.name).?data[?regex.replace(configPath, '.*/', '')].orValue(''))
         .filter(text, text != '')}
-    config: "${size(configFiles) == 0 ? {} : fromYAML(configFiles[0]).?acmeHTTP01Config.orValue({})}"
+    file: "${size(configFiles) == 0 ? {} : fromYAML(configFiles[0]).orValue({})}"
+    config: ${file.?acmeHTTP01Config.orValue({})}
     labelFlag: ${'--acme-http01-solver-extra-labels'}=
     flagLabels: >-
       ${operator.args.filter(a, a.startsWith(labelFlag)).map(a, a.substring(size(labelFlag)).split(',')).flatten()
         .filter(pair, pair.contains('=')).map(pair, pair.split('=', 2)).distinct()}
 
   notes:
-  - when: builtIn && issuer == null && size(names) > 0
+  - when: issuerName == '' && !operator.found && size(names) > 0
+    severity: warning
+    message: cert-manager's default issuer is not known, so any HTTP-01 solver pod for Certificate ${object.metadata.name} is not predicted
+    hint: add cert-manager's Deployment and that issuer to the rules
+  - when: builtIn && issuerName != '' && issuer == null && size(names) > 0
     severity: warning
     message: ${issuerKind} ${issuerName} is not among the inputs or rules, so any HTTP-01 solver pod for Certificate ${object.metadata.name} is not predicted
     hint: add it to the rules

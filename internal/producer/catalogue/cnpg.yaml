@@ -24,7 +24,7 @@ spec:
     - Any other plugin, and the annotation cnpg.io/podPatch, make an instance undecided.
     - The operator's configuration is read from its variables and its ConfigMap, never from its Secret.
     - On OpenShift the operator leaves out the pod's security context, which is predicted all the same.
-    - The Job of a major upgrade is not predicted. Those that start an instance count towards a quota's peak, though each runs in its instance's place.
+    - The Job of a major upgrade is not predicted.
   version:
     assume: 1.30.0
     oldest: 1.27.1
@@ -99,6 +99,7 @@ spec:
     count:
       min: "${job || annotations[?'cnpg.io/hibernation'].orValue('') == 'on' ? 0 : instances}"
       max: "${job ? 1 : instances}"
+      standsIn: ${job}
     variables:
       job: ${item != 'postgres'}
       instance: "${name}-${item == 'join' ? 2 : 1}"

@@ -7,6 +7,7 @@ spec:
   webhook:
     configuration: istio-sidecar-injector
     keys: [istio-injection, istio.io/rev, sidecar.istio.io/*, inject.istio.io/templates]
+    orWebhook: auto.sidecar-injector.istio.io
     when: "!skipped && (selected || hoping) && allowed"
   evidence:
     repository: github.com/istio/istio
@@ -20,7 +21,7 @@ spec:
     confirmed: [1.30.3]
     limits:
     - A pod that uses a custom injection template is undecided.
-    - enableNamespacesByDefault is not seen; label the namespace in the rules instead.
+    - enableNamespacesByDefault is seen only when Istio's MutatingWebhookConfiguration is among the rules.
     - The rewriting of the application's probes and Prometheus annotations is left out, as are OpenShift's user ranges.
     - A pod that was injected before is taken as it is.
   version:
@@ -46,10 +47,16 @@ spec:
         namespaceObject.metadata.name in ['kube-system', 'kube-public', 'kube-node-lease', 'local-path-storage']}
     selected: >-
       ${'istio-injection' in namespaceLabels ? namespaceLabels['istio-injection'] == 'enabled' :
-        'istio.io/rev' in namespaceLabels || 'istio.io/rev' in labels || labels[?'sidecar.istio.io/inject'].orValue('') == 'true'}
+        'istio.io/rev' in namespaceLabels || 'istio.io/rev' in labels || labels[?'sidecar.istio.io/inject'].orValue('') == 'true' ||
+        byDefault && has(namespaceObject.kind)}
+    # enableNamespacesByDefault adds a webhook for the pods and namespaces that say nothing.
+    byDefault: >-
+      ${objects('admissionregistration.k8s.io', 'MutatingWebhookConfiguration', '').exists(c, c.?webhooks.orValue([]).exists(w,
+        w.?name.orValue('') == 'auto.sidecar-injector.istio.io' &&
+        selects(w.?namespaceSelector.orValue({}), namespaceLabels) && selects(w.?objectSelector.orValue({}), labels)))}
     sizes: ${pick(given, ['proxyCPU', 'proxyMemory', 'proxyCPULimit', 'proxyMemoryLimit'])}
     # The pod expects a proxy, but only its namespace could say that it gets one.
-    hoping: ${!selected && !has(namespaceObject.kind) && (choice == 'true' || size(sizes) > 0)}
+    hoping: ${!selected && !has(namespaceObject.kind) && (choice == 'true' || size(sizes) > 0 || byDefault)}
     allowed: >-
       ${choice == 'true' ||
         !injector.?neverInjectSelector.orValue([]).exists(s, size(s) > 0 && selects(s, labels)) &&
@@ -144,7 +151,7 @@ spec:
   - when: hoping
     severity: undecided
     message: whether the Istio injector changes this pod depends on the labels of namespace "${namespaceObject.metadata.name}", which is not among the rules
-    hint: add the Namespace to the rules; it injects where istio-injection=enabled or istio.io/rev is set
+    hint: "add the Namespace to the rules; it injects ${byDefault ? 'unless istio-injection=disabled' : 'where istio-injection=enabled or istio.io/rev'} is set"
   - when: selected && size(custom) > 0
     severity: undecided
     message: the pod uses Istio's injection template "${custom[0]}", which is not the stock sidecar or gateway one

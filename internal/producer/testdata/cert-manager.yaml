@@ -150,3 +150,68 @@
   want: |
     warning: ClusterIssuer acme is not among the inputs or rules, so any HTTP-01 solver pod for Certificate shop is not predicted
       add it to the rules
+
+- name: an annotated Ingress or Gateway stands for a Certificate for each Secret
+  versions: {cert-manager: 1.21.1}
+  objects: |
+    apiVersion: cert-manager.io/v1
+    kind: ClusterIssuer
+    metadata: {name: acme}
+    spec: {acme: {solvers: [{http01: {ingress: {}}}]}}
+    ---
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: shop, annotations: {cert-manager.io/cluster-issuer: acme, cert-manager.io/alt-names: b.example}}
+    spec: {tls: [{hosts: [a.example], secretName: shop-tls}, {hosts: [c.example]}, {secretName: no-hosts}, {hosts: [d.example], secretName: own}]}
+    ---
+    apiVersion: cert-manager.io/v1
+    kind: Certificate
+    metadata: {name: own}
+    spec: {dnsNames: ["*.example"], issuerRef: {kind: ClusterIssuer, name: acme}}
+    ---
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: plain}
+    spec: {tls: [{hosts: [e.example], secretName: plain}]}
+    ---
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: old, annotations: {kubernetes.io/tls-acme: "true"}}
+    spec: {tls: [{hosts: [f.example], secretName: old}]}
+    ---
+    apiVersion: gateway.networking.k8s.io/v1
+    kind: Gateway
+    metadata: {name: edge, annotations: {cert-manager.io/cluster-issuer: acme, cert-manager.io/ignore-tls-listeners: "x, ignored"}}
+    spec:
+      listeners:
+      - {name: a, protocol: HTTPS, hostname: g.example, tls: {certificateRefs: [{name: edge}, {name: far, namespace: other}]}}
+      - {name: ignored, protocol: HTTPS, hostname: h.example, tls: {certificateRefs: [{name: edge}]}}
+      - {name: through, protocol: TLS, hostname: i.example, tls: {mode: Passthrough, certificateRefs: [{name: edge}]}}
+  want: |
+    pod default/shop-tls-acme-solver, 0 to 2
+      regular acmesolver by cert-manager: requests.cpu=10m requests.memory=64Mi limits.cpu=100m limits.memory=64Mi
+        field spec.acme.solvers[0].http01.ingress.podTemplate.spec.resources: in ClusterIssuer acme; shared by every Certificate that this solver serves
+    pod default/edge-acme-solver, 0 to 1
+      regular acmesolver by cert-manager: requests.cpu=10m requests.memory=64Mi limits.cpu=100m limits.memory=64Mi
+        field spec.acme.solvers[0].http01.ingress.podTemplate.spec.resources: in ClusterIssuer acme; shared by every Certificate that this solver serves
+    warning: cert-manager's default issuer is not known, so any HTTP-01 solver pod for Certificate old is not predicted
+      add cert-manager's Deployment and that issuer to the rules
+
+- name: tls-acme asks for the default issuer
+  objects: |
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: old, annotations: {kubernetes.io/tls-acme: "true"}}
+    spec: {tls: [{hosts: [f.example], secretName: old}]}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: cert-manager}
+    spec:
+      template:
+        spec:
+          containers:
+          - {name: controller, image: "cert-manager-controller:v1.21.1", args: [--default-issuer-name=acme, --default-issuer-kind=ClusterIssuer]}
+  want: |
+    warning: ClusterIssuer acme is not among the inputs or rules, so any HTTP-01 solver pod for Certificate old is not predicted
+      add it to the rules

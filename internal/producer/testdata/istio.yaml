@@ -332,3 +332,46 @@
       regular web
       error: Istio refuses this pod, because annotation sidecar.istio.io/proxyMemory is not a quantity
       assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+
+- name: enableNamespacesByDefault reaches the pods and namespaces that say nothing
+  versions: {istio: 1.30.3}
+  objects: |
+    apiVersion: admissionregistration.k8s.io/v1
+    kind: MutatingWebhookConfiguration
+    metadata: {name: istio-revision-tag-default}
+    webhooks:
+    - name: auto.sidecar-injector.istio.io
+      namespaceSelector: {matchExpressions: [{key: istio-injection, operator: DoesNotExist}, {key: kubernetes.io/metadata.name, operator: NotIn, values: [spared]}]}
+      objectSelector: {matchExpressions: [{key: sidecar.istio.io/inject, operator: DoesNotExist}]}
+    ---
+    {apiVersion: v1, kind: Namespace, metadata: {name: default}}
+    ---
+    {apiVersion: v1, kind: Namespace, metadata: {name: out, labels: {istio-injection: disabled}}}
+    ---
+    {apiVersion: v1, kind: Pod, metadata: {name: silent}, spec: {containers: [{name: web}]}}
+    ---
+    {apiVersion: v1, kind: Pod, metadata: {name: declines, labels: {sidecar.istio.io/inject: "false"}}, spec: {containers: [{name: web}]}}
+    ---
+    {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: out}, spec: {containers: [{name: web}]}}
+    ---
+    {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: spared}, spec: {containers: [{name: web}]}}
+    ---
+    {apiVersion: v1, kind: Pod, metadata: {name: web, namespace: unknown}, spec: {containers: [{name: web}]}}
+  want: |
+    pod default/silent, 1 to 1
+      init istio-init by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+    pod default/declines, 1 to 1
+      regular web
+    pod out/web, 1 to 1
+      regular web
+    pod spared/web, 1 to 1
+      regular web
+    pod unknown/web, 1 to 1
+      regular web
+      undecided: whether the Istio injector changes this pod depends on the labels of namespace "unknown", which is not among the rules
+        add the Namespace to the rules; it injects unless istio-injection=disabled is set
