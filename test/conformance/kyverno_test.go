@@ -79,7 +79,7 @@ func TestKyvernoPolicies(t *testing.T) {
 }
 
 func (suite kyvernoSuite) run(t *testing.T, dir string, counts tally) {
-	l := library{stage: result.StageKyverno, rules: read(t, dir, suite.Exceptions...), start: kyverno.New}
+	l := library{stage: result.StageKyverno, rules: read(t, dir, suite.Exceptions...), start: new(kyverno.Spare).New}
 	// Kyverno's CLI has no resource filters, and some cases are in kube-system.
 	l.rules = append(l.rules, manifest.New(map[string]any{
 		"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": "kyverno", "namespace": "kyverno"},

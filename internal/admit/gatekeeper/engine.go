@@ -56,11 +56,11 @@ func newEngine(ctx context.Context, set *rules.Set, limit time.Duration) (admit.
 			v.constraints = append(v.constraints, c)
 		}
 	}
-	if v.expansion, err = newExpansion(set, m.system); err != nil {
+	if v.expander, err = newExpander(set, m); err != nil {
 		return admit.Engine{}, err
 	}
 	var engine admit.Engine
-	if len(m.rules) > 0 {
+	if len(m.rules) > 0 && !install.mutating.off {
 		engine.Mutators = []admit.Mutator{m}
 	}
 	if len(v.constraints) > 0 {

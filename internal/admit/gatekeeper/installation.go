@@ -1,17 +1,18 @@
 package gatekeeper
 
 import (
+	"context"
+	"slices"
+	"strings"
+
 	configv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/config/v1alpha1"
 	syncsetv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/syncset/v1alpha1"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/controller/config/process"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -22,12 +23,6 @@ type installation struct {
 	// synced holds the kinds that Gatekeeper copies into data.inventory. It is
 	// empty when the rules do not say.
 	synced map[schema.GroupKind]bool
-}
-
-// webhook is the part of a webhook's configuration that decides what it sees.
-type webhook struct {
-	hook                admit.Hook
-	namespaces, objects *metav1.LabelSelector
 }
 
 func readInstallation(set *rules.Set) (*installation, error) {
@@ -58,55 +53,23 @@ func readInstallation(set *rules.Set) (*installation, error) {
 	if in.validating, err = readWebhook(set, "ValidatingWebhookConfiguration", "validation.gatekeeper.sh"); err != nil {
 		return nil, err
 	}
-	in.mutating, err = readWebhook(set, "MutatingWebhookConfiguration", "mutation.gatekeeper.sh")
-	return in, err
+	if in.mutating, err = readWebhook(set, "MutatingWebhookConfiguration", "mutation.gatekeeper.sh"); err != nil {
+		return nil, err
+	}
+	hidden := slices.ContainsFunc(set.Hidden, func(h rules.Hidden) bool { return strings.HasPrefix(h.Resource, "mutatingwebhookconfigurations") })
+	in.mutating.off = set.Snapshot && !hidden && in.validating.given && !in.mutating.given
+	return in, nil
 }
 
-// readWebhook finds a webhook by its name, or gives that of a default install.
-func readWebhook(set *rules.Set, kind, name string) (webhook, error) {
-	for _, o := range set.OfKind(admissionregistrationv1.GroupName, kind) {
-		// Charts leave placeholders in their own webhooks, so only this one is decoded.
-		own, found := fieldpath.Keys("webhooks").Named(name).Get(o.Object)
-		if !found {
-			continue
-		}
-		// A validating webhook's fields are a subset of a mutating one's.
-		var configuration admissionregistrationv1.MutatingWebhookConfiguration
-		if err := o.With(fieldpath.Keys("webhooks"), []any{own}).Decode(&configuration); err != nil {
-			return webhook{}, err
-		}
-		w := configuration.Webhooks[0]
-		reinvoke := w.ReinvocationPolicy != nil && *w.ReinvocationPolicy == admissionregistrationv1.IfNeededReinvocationPolicy
-		hook := admit.Hook{Phase: admit.Webhook, Configuration: o.GetName(), Reinvoke: reinvoke}
-		return webhook{hook: hook, namespaces: w.NamespaceSelector, objects: w.ObjectSelector}, nil
+// reach says whether a request reaches a webhook and gets past the Config.
+func (in *installation) reach(ctx context.Context, w webhook, p process.Process, req *admit.Request) reach {
+	if in.excludes(p, req.Namespace.Name) {
+		return reach{}
 	}
-	return webhook{
-		hook: admit.Hook{Phase: admit.Webhook, Configuration: "gatekeeper-mutating-webhook-configuration"},
-		namespaces: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-			{Key: "admission.gatekeeper.sh/ignore", Operator: metav1.LabelSelectorOpDoesNotExist},
-			{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{"gatekeeper-system"}},
-		}},
-	}, nil
-}
-
-// sees says whether a request reaches the webhook and gets past the Config. A
-// namespace that is not known is taken not to have opted out.
-func (in *installation) sees(w webhook, p process.Process, req *admit.Request) admit.Match {
-	if in.excludes(p, req.Namespace.Name) || !selects(w.objects, req.Object.GetLabels()) {
-		return admit.No
-	}
-	if selects(w.namespaces, req.Namespace.Labels) {
-		return admit.Yes
-	}
-	return req.Namespace.Matches(w.namespaces)
+	return w.reach(ctx, req)
 }
 
 func (in *installation) excludes(p process.Process, namespace string) bool {
 	excluded, err := in.excluder.IsNamespaceExcluded(p, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}})
 	return err == nil && excluded
-}
-
-func selects(selector *metav1.LabelSelector, set labels.Set) bool {
-	parsed, err := metav1.LabelSelectorAsSelector(selector)
-	return selector == nil || err != nil || parsed.Matches(set)
 }

@@ -3,6 +3,7 @@ package gatekeeper
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -11,6 +12,7 @@ import (
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/schema"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
 	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -51,42 +53,50 @@ func (m *mutator) Hook() admit.Hook { return m.install.mutating.hook }
 // Mutate applies the rules until the object settles.
 func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation {
 	var out admit.Mutation
-	seen := m.install.sees(m.install.mutating, process.Mutation, req)
-	if seen == admit.No {
+	seen := m.install.reach(ctx, m.install.mutating, process.Mutation, req)
+	if !seen.possible {
 		return out
 	}
 	target := mutable(req)
 	mutated, err := false, error(nil)
-	if seen == admit.Yes {
+	if seen.doubt == "" {
 		mutated, err = m.system.Mutate(ctx, target)
 	}
 	if err != nil {
 		out.Findings = []result.Finding{m.failure(err)}
 		return out
 	}
+	if !mutated {
+		out.Findings = m.undecided(*target, req.Namespace, seen, req.Object)
+		return out
+	}
+	out.Findings = m.undecided(*target, req.Namespace, seen, req.Object, target.Object)
 	var applied []string
 	for _, rule := range m.rules {
-		applies := min(seen, req.Namespace.Matches(rule.namespaces))
-		certain := applies == admit.Yes && !rule.external
-		if applies == admit.No || certain && !mutated {
-			continue
-		}
-		changes := rule.wouldChange(*target, req.Object) || !certain && mutated && rule.wouldChange(*target, target.Object)
-		switch {
-		case !changes:
-		case certain:
+		if !rule.external && req.Namespace.Matches(rule.namespaces) == admit.Yes && rule.wouldChange(*target, req.Object) {
 			applied = append(applied, rule.source.GetName())
-		case rule.external:
-			out.Findings = append(out.Findings, finding(rule.source, result.Undecided, "asks an external data provider, and policies may not reach the network or the disk"))
-		default:
-			out.Findings = append(out.Findings, finding(rule.source, result.Undecided, req.Namespace.NotGiven()))
 		}
 	}
-	if mutated {
-		target.Object.SetNamespace(req.Object.GetNamespace())
-		out.Object, out.By = target.Object.Object, strings.TrimSpace("Gatekeeper "+strings.Join(applied, ", "))
-	}
+	target.Object.SetNamespace(req.Object.GetNamespace())
+	out.Object, out.By = target.Object.Object, strings.TrimSpace("Gatekeeper "+strings.Join(applied, ", "))
 	return out
+}
+
+// undecided names the rules that may change one of the target's states, or
+// would change it to what is not known.
+func (m *mutator) undecided(target types.Mutable, namespace admit.Namespace, seen reach, states ...*unstructured.Unstructured) []result.Finding {
+	var findings []result.Finding
+	for _, rule := range m.rules {
+		applies := seen.within(namespace, rule.namespaces)
+		if rule.external {
+			applies.doubt = "asks an external data provider, and policies may not reach the network or the disk"
+		}
+		changes := func(state *unstructured.Unstructured) bool { return rule.wouldChange(target, state) }
+		if applies.possible && applies.doubt != "" && slices.ContainsFunc(states, changes) {
+			findings = append(findings, finding(rule.source, result.Undecided, applies.doubt))
+		}
+	}
+	return findings
 }
 
 // failure is a refusal: the webhook's failure policy covers only a call that

@@ -9,6 +9,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/rules"
 )
 
 func mutatorOf(kind, spec string) string {
@@ -90,6 +91,22 @@ func TestHook(t *testing.T) {
 		engine, _ := setUp(t, time.Minute, pod, documents...)
 		if got := engine.Mutators[0].Hook(); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestMutatorsNeedTheirWebhook(t *testing.T) {
+	const webhook = "{apiVersion: admissionregistration.k8s.io/v1, kind: %sWebhookConfiguration, metadata: {name: g}, webhooks: [{name: %s.gatekeeper.sh}]}"
+	validating, mutating := fmt.Sprintf(webhook, "Validating", "validation"), fmt.Sprintf(webhook, "Mutating", "mutation")
+	for _, c := range []struct {
+		snapshot bool
+		webhooks []string
+		want     int
+	}{{true, []string{validating}, 0}, {true, []string{validating, mutating}, 1}, {false, []string{validating}, 1}} {
+		set := rules.New(read(t, append(c.webhooks, mutatorOf("Assign", "location: spec.hostPID, parameters: {assign: {value: true}}"))...)...)
+		set.Snapshot = c.snapshot
+		if engine, err := New(t.Context(), set); err != nil || len(engine.Mutators) != c.want {
+			t.Errorf("%+v: got %d mutators, %v", c, len(engine.Mutators), err)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package gatekeeper
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/metrics"
@@ -20,15 +21,21 @@ type regoProgram struct {
 	// partial is the same query for OPA's partial evaluation, which tells the
 	// violations that hold whatever the unknowns are from those that do not.
 	partial rego.PreparedPartialQuery
-	// unknowns lists the documents that the code reads and a review may lack.
-	unknowns    map[blind.Unknown][]*ast.Term
-	referential bool
+	// user and namespace list the documents that the code reads and a review may lack.
+	user, namespace []*ast.Term
+	referential     bool
 }
 
-func (p *regoProgram) watch(u blind.Unknown, documents ...string) {
-	for _, document := range documents {
-		p.unknowns[u] = append(p.unknowns[u], ast.MustParseTerm(document))
+// unknowns returns the documents that a review lacks, and the reason to give
+// for an answer that depends on them.
+func (p *regoProgram) unknowns(r *review) (documents []*ast.Term, reason string) {
+	if !r.userKnown && len(p.user) > 0 {
+		documents, reason = p.user, blind.UserReason
 	}
+	if !r.namespace.Known && len(p.namespace) > 0 {
+		documents, reason = slices.Concat(documents, p.namespace), r.namespace.NotGiven()
+	}
+	return documents, reason
 }
 
 func (p *regoProgram) run(ctx context.Context, r *review, c *constraint) answer {
@@ -40,26 +47,20 @@ func (p *regoProgram) run(ctx context.Context, r *review, c *constraint) answer 
 		ast.Item(ast.StringTerm("review"), ast.NewTerm(request)),
 		ast.Item(ast.StringTerm("parameters"), ast.NewTerm(c.parameters)),
 	))
-	var cause blind.Unknown
-	var unknowns []*ast.Term
-	for _, u := range []blind.Unknown{blind.User, blind.Namespace} {
-		if r.unknown&u != 0 && len(p.unknowns[u]) > 0 {
-			cause, unknowns = cause|u, append(unknowns, p.unknowns[u]...)
-		}
-	}
+	unknowns, reason := p.unknowns(r)
 	var a answer
 	var reached string
 	ctx = context.WithValue(ctx, reachedKey{}, &reached)
-	if cause == 0 {
+	if reason == "" {
 		a.violations, err = p.evaluate(ctx, input)
 	} else {
-		a, err = p.evaluateWithout(ctx, input, unknowns, r.reason(cause))
+		a, err = p.evaluateWithout(ctx, input, unknowns, reason)
 	}
 	switch {
 	case reached != "":
 		return answer{undecided: "calls " + reached + ", and policies may not reach the network or the disk"}
-	case err != nil && cause != 0:
-		return answer{undecided: r.reason(cause)}
+	case err != nil && reason != "":
+		return answer{undecided: reason}
 	case err != nil:
 		// Gatekeeper reports an error as a violation.
 		return answer{violations: []string{err.Error()}}

@@ -14,8 +14,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
-
-	"podtailor.dev/podtailor/internal/admit/blind"
 )
 
 func compileRego(ctx context.Context, code templates.Code, inventory func() storage.Store) (*regoProgram, error) {
@@ -36,25 +34,26 @@ func compileRego(ctx context.Context, code templates.Code, inventory func() stor
 		return nil, fmt.Errorf("unable to compile modules: %w", compiler.Errors)
 	}
 	words := wordsOf(modules)
-	p := &regoProgram{referential: words["inventory"], unknowns: map[blind.Unknown][]*ast.Term{}}
+	p := &regoProgram{referential: words["inventory"]}
 	if words["userInfo"] {
-		p.watch(blind.User, "input.review.userInfo")
+		p.user = []*ast.Term{ast.MustParseTerm("input.review.userInfo")}
 	}
 	if words["namespaceObject"] {
-		p.watch(blind.Namespace, "input.review.namespaceObject.metadata.labels", "input.review.namespaceObject.metadata.annotations")
+		const metadata = "input.review.namespaceObject.metadata"
+		p.namespace = []*ast.Term{ast.MustParseTerm(metadata + ".labels"), ast.MustParseTerm(metadata + ".annotations")}
 	}
 	store := inmem.New()
 	if p.referential {
 		store = inventory()
 		if words["Namespace"] {
-			p.watch(blind.Namespace, "data.inventory.cluster.v1.Namespace")
+			p.namespace = append(p.namespace, ast.MustParseTerm("data.inventory.cluster.v1.Namespace"))
 		}
 	}
 	options := append(slices.Clip(fence.standIns), rego.Compiler(compiler), rego.Store(store), rego.Query("data.template.violation[_].msg = "+messageVar))
 	if p.query, err = rego.New(options...).PrepareForEval(ctx); err != nil {
 		return nil, err
 	}
-	if len(p.unknowns) > 0 {
+	if len(p.user)+len(p.namespace) > 0 {
 		p.partial, err = rego.New(options...).PrepareForPartial(ctx)
 	}
 	return p, err

@@ -14,7 +14,6 @@ import (
 	"k8s.io/apiserver/pkg/admission"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/blind"
 )
 
 // review is one object put before the constraints. Each engine's form of it is
@@ -23,7 +22,7 @@ type review struct {
 	object    *unstructured.Unstructured
 	namespace admit.Namespace
 	source    types.SourceType
-	unknown   blind.Unknown
+	userKnown bool
 
 	rego func() (ast.Value, error)
 	cel  func() (*admission.VersionedAttributes, error)
@@ -40,19 +39,14 @@ func originalReview(req *admit.Request) *review {
 		request.UserInfo = *req.User
 	}
 	r := newReview(req.Object, req.Namespace, types.SourceTypeOriginal, request)
-	if req.User == nil {
-		r.unknown |= blind.User
-	}
+	r.userKnown = req.User != nil
 	return r
 }
 
 func newReview(object *unstructured.Unstructured, namespace admit.Namespace, source types.SourceType, request admissionv1.AdmissionRequest) *review {
 	request.Kind, request.Operation = metav1.GroupVersionKind(object.GroupVersionKind()), admissionv1.Create
 	request.Name, request.Namespace = object.GetName(), namespace.Name
-	r := &review{object: object, namespace: namespace, source: source}
-	if !namespace.Known {
-		r.unknown = blind.Namespace
-	}
+	r := &review{object: object, namespace: namespace, source: source, userKnown: true}
 	r.rego = sync.OnceValues(func() (ast.Value, error) {
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&request)
 		if err != nil {
@@ -74,12 +68,4 @@ func newReview(object *unstructured.Unstructured, namespace admit.Namespace, sou
 		return transform.RequestToVersionedAttributes(&withObject)
 	})
 	return r
-}
-
-// reason says that an answer depends on an unknown.
-func (r *review) reason(u blind.Unknown) string {
-	if u&blind.Namespace != 0 {
-		return r.namespace.NotGiven()
-	}
-	return blind.UserReason
 }

@@ -49,6 +49,15 @@ type answer struct {
 	undecided string
 }
 
+// unless is the answer of a constraint that, for the given doubt, may not apply.
+// That does not matter where the object satisfies it.
+func (a answer) unless(doubt string) answer {
+	if doubt != "" && len(a.violations) > 0 {
+		return answer{undecided: doubt}
+	}
+	return a
+}
+
 // compileTemplates returns the templates by the kind of their constraints.
 func compileTemplates(ctx context.Context, objects []*manifest.Object, inventory func() storage.Store) (map[string]*template, error) {
 	driver, err := k8scel.New()

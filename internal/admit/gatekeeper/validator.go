@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/controller/config/process"
-	"github.com/open-policy-agent/gatekeeper/v3/pkg/expansion"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 
 	"podtailor.dev/podtailor/internal/admit"
@@ -19,36 +18,36 @@ import (
 // validator is Gatekeeper's validating webhook.
 type validator struct {
 	constraints []*constraint
-	// expansion is nil without ExpansionTemplates.
-	expansion *expansion.System
-	install   *installation
-	limit     time.Duration
-	snapshot  bool
+	// expander is nil without ExpansionTemplates.
+	expander *expander
+	install  *installation
+	limit    time.Duration
+	snapshot bool
 }
 
 // Validate puts the object, and what ExpansionTemplates make of it, before
 // every constraint.
 func (v *validator) Validate(ctx context.Context, req *admit.Request) admit.Outcome {
 	var out admit.Outcome
-	seen := v.install.sees(v.install.validating, process.Webhook, req)
-	if seen == admit.No {
+	seen := v.install.reach(ctx, v.install.validating, process.Webhook, req)
+	if !seen.possible {
 		return out
 	}
 	r := originalReview(req)
 	for _, c := range v.constraints {
 		out.Add(v.judge(ctx, r, c, seen, implication{}))
 	}
-	if v.expansion != nil {
+	if v.expander != nil {
 		out.Add(v.judgeImplied(ctx, req, seen))
 	}
 	return out
 }
 
-func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen admit.Match, implied implication) admit.Outcome {
+func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen reach, implied implication) admit.Outcome {
 	var out admit.Outcome
 	matches, err := match.Matches(&c.match, &match.Matchable{Object: r.object, Namespace: r.namespace.Namespace, Source: r.source})
-	applies := min(seen, r.namespace.Matches(c.namespaces))
-	if (err == nil && !matches) || applies == admit.No {
+	applies := seen.within(r.namespace, c.namespaces)
+	if (err == nil && !matches) || !applies.possible {
 		return out
 	}
 	var a answer
@@ -57,11 +56,7 @@ func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen ad
 	} else {
 		a = v.run(ctx, r, c)
 	}
-	// Where the object satisfies the constraint, it does not matter whether the
-	// constraint applies.
-	if applies == admit.Maybe && len(a.violations) > 0 {
-		a = answer{undecided: r.namespace.NotGiven()}
-	}
+	a = a.unless(applies.doubt)
 	severity := c.severity
 	if implied.severity != "" {
 		severity = implied.severity

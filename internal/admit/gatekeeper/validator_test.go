@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,6 +26,13 @@ func TestValidate(t *testing.T) {
 	gold := constraintWith("match: {namespaceSelector: {matchLabels: {tier: gold}}}")
 	scoped := func(action, point string) string {
 		return constraintWith(fmt.Sprintf("enforcementAction: scoped, scopedEnforcementActions: [{action: %s, enforcementPoints: [{name: %s}]}]", action, point))
+	}
+	const unlessRoot = `[{name: m, expression: "request.userInfo.username != 'root'"}], `
+	webhook := func(fields string) string {
+		return "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: g}, webhooks: [{" + fields + "name: validation.gatekeeper.sh}]}"
+	}
+	covering := func(resource string) string {
+		return webhook(`rules: [{operations: [CREATE], apiGroups: ["*"], apiVersions: ["*"], resources: [` + resource + "]}], ")
 	}
 	partial := `assumes constraint "c" reads other objects of the cluster, and saw only those given`
 	cases := map[string]struct {
@@ -49,6 +57,12 @@ func TestValidate(t *testing.T) {
   spec: {match: [{excludedNamespaces: [shop], processes: ["*"]}]}}`}, nil},
 		"namespace opted out": {[]string{limits, always, "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {admission.gatekeeper.sh/ignore: x}}}"}, nil},
 
+		"webhook for pods":                {[]string{limits, always, covering("pods")}, []string{"error " + noLimits}},
+		"webhook for other kinds":         {[]string{limits, always, covering("services")}, nil},
+		"webhook's condition holds":       {[]string{limits, always, webhook(`matchConditions: [{name: m, expression: "request.name == 'web'"}], `)}, []string{"error " + noLimits}},
+		"webhook's condition fails":       {[]string{limits, always, webhook(`matchConditions: [{name: m, expression: "request.name == 'db'"}], `)}, nil},
+		"webhook's condition on the user": {[]string{limits, always, webhook("matchConditions: " + unlessRoot)}, []string{noUser}},
+
 		"known namespace":                {[]string{limits, gold, shop}, []string{"error " + noLimits}},
 		"unknown namespace":              {[]string{limits, gold}, []string{noNamespace}},
 		"unknown namespace, no fault":    {[]string{regoTemplate(`violation[{"msg": "x"}] { input.review.name == "db" }`), gold}, nil},
@@ -68,10 +82,12 @@ violation[{"msg": "x"}] { r := input.review; not admin(object.get(r, "userInfo",
   not input.review.userInfo.username == "root"; input.review.object.spec.hostPID }`), always}, nil},
 		"Rego refuses whoever the user is": {[]string{regoTemplate(limitsRego + `
 violation[{"msg": "x"}] { input.review.userInfo.username == "eve" }`), always}, []string{"error " + noLimits, noUser}},
-		"CEL depends on the user":          {[]string{celTemplate(`validations: [{expression: "request.userInfo.username != 'eve'"}]`), always}, []string{noUser}},
-		"CEL depends on the user, ignored": {[]string{celTemplate(`failurePolicy: Ignore, validations: [{expression: "request.userInfo.username != 'eve'"}]`), always}, []string{noUser}},
-		"CEL holds whoever the user is":    {[]string{celTemplate(`validations: [{expression: "request.userInfo.username == 'root' || !has(object.spec.hostPID)"}]`), always}, nil},
-		"CEL error, ignored":               {[]string{celTemplate(`failurePolicy: Ignore, validations: [{expression: "object.spec.absent == 1"}]`), always}, nil},
+		"CEL depends on the user":                       {[]string{celTemplate(`validations: [{expression: "request.userInfo.username != 'eve'"}]`), always}, []string{noUser}},
+		"CEL depends on the user, ignored":              {[]string{celTemplate(`failurePolicy: Ignore, validations: [{expression: "request.userInfo.username != 'eve'"}]`), always}, []string{noUser}},
+		"CEL holds whoever the user is":                 {[]string{celTemplate(`validations: [{expression: "request.userInfo.username == 'root' || !has(object.spec.hostPID)"}]`), always}, nil},
+		"CEL exempts a user from what the pod keeps to": {[]string{celTemplate("matchCondition: " + unlessRoot + `validations: [{expression: "!has(object.spec.hostPID)"}]`), always}, nil},
+		"CEL exempts a user from what the pod breaks":   {[]string{celTemplate("matchCondition: " + unlessRoot + `validations: [{expression: "false"}]`), always}, []string{noUser}},
+		"CEL error, ignored":                            {[]string{celTemplate(`failurePolicy: Ignore, validations: [{expression: "object.spec.absent == 1"}]`), always}, nil},
 
 		"referential": {
 			[]string{regoTemplate(`violation[{"msg": data.inventory.namespace.shop.v1.ConfigMap.m.data.k}] { true }`), always,
@@ -114,13 +130,24 @@ func TestKnownUser(t *testing.T) {
 }
 
 func TestExpansion(t *testing.T) {
-	engine, req := setUp(t, time.Minute,
-		"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {template: {spec: {containers: [{name: proxy}]}}}}",
-		regoTemplate(limitsRego), constraintWith("match: {source: Generated}"),
-		`{apiVersion: expansion.gatekeeper.sh/v1alpha1, kind: ExpansionTemplate, metadata: {name: pods}, spec: {
-  applyTo: [{groups: [apps], kinds: [Deployment], versions: [v1]}], templateSource: spec.template, generatedGVK: {kind: Pod, version: v1}}}`)
-	if diff := cmp.Diff([]string{"error [c] [Implied by pods] container <proxy> has no limits"}, validate(t, engine, req)); diff != "" {
-		t.Error(diff)
+	const expand = `{apiVersion: expansion.gatekeeper.sh/v1alpha1, kind: ExpansionTemplate, metadata: {name: pods}, spec: {
+  applyTo: [{groups: [apps], kinds: [Deployment], versions: [v1]}], templateSource: spec.template, generatedGVK: {kind: Pod, version: v1}}}`
+	const implied = "error [c] [Implied by pods] container <proxy> has no limits"
+	limit := func(match string) string {
+		return mutatorOf("Assign", "match: {source: Generated, "+match+`}, location: "spec.containers[name: *].resources.limits.cpu", parameters: {assign: {value: "1"}}`)
+	}
+	for mutator, want := range map[string][]string{
+		"":        {implied},
+		limit(""): nil,
+		limit("namespaceSelector: {matchLabels: {tier: gold}}"):                               {strings.Replace(noNamespace, "[c]", "[m]", 1), implied},
+		limit("namespaceSelector: {matchExpressions: [{key: tier, operator: DoesNotExist}]}"): {strings.Replace(noNamespace, "[c]", "[m]", 1)},
+	} {
+		engine, req := setUp(t, time.Minute,
+			"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {template: {spec: {containers: [{name: proxy}]}}}}",
+			regoTemplate(limitsRego), constraintWith("match: {source: Generated}"), expand, mutator)
+		if diff := cmp.Diff(want, validate(t, engine, req)); diff != "" {
+			t.Errorf("%s:\n%s", mutator, diff)
+		}
 	}
 }
 

@@ -23,15 +23,8 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// New returns the engine for the set's Kyverno policies. It fails on one that
-// Kyverno would not accept. Trouble with podtailor-kyverno is no error: it
-// leaves pods undecided.
-func New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
-	return new(Spare).New(ctx, set)
-}
-
 // Spare is a podtailor-kyverno that comes up while the inputs are rendered, and
-// waits for its policies.
+// waits for its policies. The zero value has none.
 type Spare struct {
 	child atomic.Pointer[child]
 }
@@ -52,7 +45,9 @@ func (s *Spare) Close() {
 	}
 }
 
-// New is the package's New, with the spare child for the first engine that needs one.
+// New returns the engine for the set's Kyverno policies; the first that needs a
+// child takes the spare one. It fails on a policy that Kyverno would not accept.
+// Trouble with podtailor-kyverno is no error: it leaves pods undecided.
 func (s *Spare) New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
 	e := &engine{policies: admissionPolicies(set)}
 	var out admit.Engine
@@ -120,6 +115,7 @@ func (e *engine) outcome(req *admit.Request, response *wire.Response) admit.Outc
 	out := admit.Outcome{Assumptions: response.Assumptions}
 	for _, answer := range response.Findings {
 		f := finding(e.policies[answer.Policy], result.Severity(answer.Severity), answer.Message)
+		f.Hint = answer.Hint
 		if answer.UnknownNamespace {
 			f.Message += req.Namespace.NotGiven()
 		}

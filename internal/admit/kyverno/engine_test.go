@@ -63,7 +63,7 @@ func setOf(t *testing.T, documents ...string) *rules.Set {
 
 func started(t *testing.T, documents ...string) (admit.Engine, *admit.Request) {
 	t.Helper()
-	engine, err := New(t.Context(), setOf(t, documents...))
+	engine, err := new(Spare).New(t.Context(), setOf(t, documents...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,7 +119,7 @@ func TestAuditIsNeverUndecided(t *testing.T) {
 func TestAnswersBecomeFindingsAndAreKept(t *testing.T) {
 	install(t, greeting(), reply(`{"steps": ["validate", "mutate"]}`),
 		reply(`{"id": 1, "object": {"replicas": 2}, "changedBy": [0]}`),
-		reply(`{"id": 2, "findings": [{"severity": "error", "message": "r: failed at path /spec/containers/0/"}, {"severity": "undecided", "message": "r ", "unknownNamespace": true}]}`),
+		reply(`{"id": 2, "findings": [{"severity": "error", "message": "r: failed at path /spec/containers/0/"}, {"severity": "undecided", "message": "r ", "unknownNamespace": true, "hint": "add it"}]}`),
 		untilClosed)
 	engine, req := started(t, enforced)
 	// The script answers each step once.
@@ -132,6 +132,7 @@ func TestAnswersBecomeFindingsAndAreKept(t *testing.T) {
 			said(result.Error, "r: failed at path /spec/containers/0/", "app"),
 			said(result.Undecided, `r depends on the labels of namespace "shop", which is not among the rules`),
 		}
+		want[1].Hint = "add it"
 		if diff := cmp.Diff(want, engine.Validators[0].Validate(t.Context(), req).Findings); diff != "" {
 			t.Error(diff)
 		}
@@ -143,7 +144,7 @@ func TestAnswersBecomeFindingsAndAreKept(t *testing.T) {
 
 func TestRefusedPolicyNamesItsLine(t *testing.T) {
 	install(t, greeting(), reply(`{"refusal": {"index": 0, "message": "path: spec.rules[0].validate..: wrong"}}`), untilClosed)
-	_, err := New(t.Context(), setOf(t, enforced))
+	_, err := new(Spare).New(t.Context(), setOf(t, enforced))
 	if got, want := fmt.Sprint(err), "rules.yaml:7: ClusterPolicy p: path: spec.rules[0].validate..: wrong"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -156,6 +157,13 @@ func TestSecretValuesAreNotSent(t *testing.T) {
 	load, err := os.ReadFile(filepath.Join(dir, "load"))
 	if err != nil || !strings.Contains(string(load), `"password":""`) || strings.Contains(string(load), "hunter2") {
 		t.Errorf("got %s, %v", load, err)
+	}
+}
+
+func TestConfigIsFoundUnderAnyName(t *testing.T) {
+	load, err := newLoad(setOf(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: policy-engine}, data: {resourceFilters: "[Pod,ci,*]"}}`), nil, nil)
+	if got := load.Config["resourceFilters"]; err != nil || got != "[Pod,ci,*]" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/mention"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -29,9 +30,9 @@ func newGenerators(set *rules.Set) *generators {
 		if o.Group() != rulesGroup && (o.Group() != celGroup || !strings.HasSuffix(o.GetKind(), "GeneratingPolicy")) {
 			continue
 		}
-		made := under(under(o.Object["spec"], "generate"), "kind", "kinds")
+		made := mention.Under(mention.Under(o.Object["spec"], "generate"), "kind", "kinds")
 		if o.Group() == celGroup {
-			made = under(o.Object["spec"], "expression", "value")
+			made = mention.Under(o.Object["spec"], "expression", "value")
 		}
 		text := strings.ToLower(fmt.Sprint(made...))
 		for _, kind := range []string{"ResourceQuota", "LimitRange"} {

@@ -2,7 +2,6 @@ package kyverno
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/internal/admit/mention"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -28,7 +28,7 @@ func admissionPolicies(set *rules.Set) []*manifest.Object {
 	for _, o := range set.All() {
 		switch kind := o.GetKind(); {
 		case o.Group() == rulesGroup && (kind == "ClusterPolicy" || kind == "Policy"):
-			if len(under(o.Object["spec"], "generate")) == 0 || len(under(o.Object["spec"], "validate", "mutate", "verifyImages")) > 0 {
+			if len(mention.Under(o.Object["spec"], "generate")) == 0 || len(mention.Under(o.Object["spec"], "validate", "mutate", "verifyImages")) > 0 {
 				policies = append(policies, o)
 			}
 		case o.Group() == celGroup && (strings.HasSuffix(kind, "ValidatingPolicy") || strings.HasSuffix(kind, "MutatingPolicy")):
@@ -50,8 +50,8 @@ func binding(policy *manifest.Object) bool {
 		actions, _, _ := unstructured.NestedStringSlice(policy.Object, "spec", "validationActions")
 		return len(actions) == 0 || slices.Contains(actions, "Deny")
 	}
-	return len(under(spec, "mutate", "verifyImages")) > 0 ||
-		slices.ContainsFunc(under(spec, "validationFailureAction", "failureAction", "action"), func(action any) bool {
+	return len(mention.Under(spec, "mutate", "verifyImages")) > 0 ||
+		slices.ContainsFunc(mention.Under(spec, "validationFailureAction", "failureAction", "action"), func(action any) bool {
 			return action == "Enforce" || action == "enforce"
 		})
 }
@@ -60,10 +60,10 @@ func binding(policy *manifest.Object) bool {
 func referredObjects(set *rules.Set, policies []*manifest.Object) []*manifest.Object {
 	kinds := map[string]bool{}
 	for _, p := range policies {
-		if len(under(p.Object["spec"], "configMap")) > 0 {
+		if len(mention.Under(p.Object["spec"], "configMap")) > 0 {
 			kinds["ConfigMap"] = true
 		}
-		for _, kind := range under(under(p.Object["spec"], "paramKind"), "kind") {
+		for _, kind := range mention.Under(mention.Under(p.Object["spec"], "paramKind"), "kind") {
 			if name, ok := kind.(string); ok {
 				kinds[name] = true
 			}
@@ -86,10 +86,10 @@ func newLoad(set *rules.Set, policies, objects []*manifest.Object) (wire.Load, e
 		all = append(all, data)
 	}
 	load := wire.Load{Policies: all[:len(policies)], Objects: all[len(policies):]}
-	// Kyverno's chart names the ConfigMap after its release.
+	// Kyverno's chart names the ConfigMap after its release, or as the user says.
 	for _, o := range set.OfKind("", "ConfigMap") {
-		_, filters, _ := unstructured.NestedFieldNoCopy(o.Object, "data", "resourceFilters")
-		if filters && strings.Contains(o.GetName(), "kyverno") || o.GetName() == "kyverno" && o.GetNamespace() == "kyverno" {
+		filters, found, _ := unstructured.NestedString(o.Object, "data", "resourceFilters")
+		if strings.HasPrefix(filters, "[") || found && strings.Contains(o.GetName(), "kyverno") || o.GetName() == "kyverno" && o.GetNamespace() == "kyverno" {
 			config := corev1.ConfigMap{Data: map[string]string{}}
 			if err := o.Decode(&config); err != nil {
 				return wire.Load{}, err
@@ -98,23 +98,4 @@ func newLoad(set *rules.Set, policies, objects []*manifest.Object) (wire.Load, e
 		}
 	}
 	return load, nil
-}
-
-// under collects the values that any of the keys has, at any depth.
-func under(node any, keys ...string) []any {
-	var found []any
-	switch node := node.(type) {
-	case []any:
-		for _, element := range node {
-			found = append(found, under(element, keys...)...)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(node)) {
-			if slices.Contains(keys, key) && node[key] != nil {
-				found = append(found, node[key])
-			}
-			found = append(found, under(node[key], keys...)...)
-		}
-	}
-	return found
 }

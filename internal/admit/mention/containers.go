@@ -1,5 +1,5 @@
-// Package mention finds the containers that a policy's message speaks of. It
-// imports the standard library only.
+// Package mention finds what a policy or its message speaks of: containers,
+// fields of a pod, and keys. It may import the leaf packages.
 package mention
 
 import (

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -36,6 +37,13 @@ type call struct {
 	resource schema.GroupVersionResource
 	// doubt says why it is not known whether the binding applies.
 	doubt string
+}
+
+// doubts are those that one evaluation starts with.
+func (c *call) doubts(req *admit.Request) *blind.Doubts {
+	d := blind.About(req)
+	d.Match = c.doubt
+	return d
 }
 
 // match returns nil when the binding does not apply. Its error says why the

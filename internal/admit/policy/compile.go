@@ -7,32 +7,9 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 	"k8s.io/apiserver/pkg/cel/environment"
+
+	"podtailor.dev/podtailor/internal/admit/blind"
 )
-
-// partialCompiler makes every program of upstream's compiler a partialProgram.
-type partialCompiler struct{ cel.Compiler }
-
-func (c partialCompiler) CompileCELExpression(expression cel.ExpressionAccessor, options cel.OptionalVariableDeclarations, mode environment.Type) cel.CompilationResult {
-	compiled := c.Compiler.CompileCELExpression(expression, options, mode)
-	if compiled.Program != nil {
-		compiled.Program = partialProgram{compiled.Program, expression}
-	}
-	return compiled
-}
-
-func (c partialCompiler) CompileCondition(expressions []cel.ExpressionAccessor, options cel.OptionalVariableDeclarations, mode environment.Type) cel.ConditionEvaluator {
-	compiled := make([]cel.CompilationResult, len(expressions))
-	for i, expression := range expressions {
-		if expression != nil {
-			compiled[i] = c.CompileCELExpression(expression, options, mode)
-		}
-	}
-	return cel.NewCondition(compiled)
-}
-
-func (c partialCompiler) CompileMutatingEvaluator(expression cel.ExpressionAccessor, options cel.OptionalVariableDeclarations, mode environment.Type) cel.MutatingEvaluator {
-	return cel.NewMutatingEvaluator(c.CompileCELExpression(expression, options, mode))
-}
 
 // compiler compiles the expressions of one policy, which share its variables.
 type compiler struct {
@@ -41,12 +18,10 @@ type compiler struct {
 }
 
 func newCompiler(paramKind *v1.ParamKind, variables []v1.Variable) (compiler, error) {
-	composited, err := cel.NewCompositedCompiler(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()))
+	composited, err := blind.Compiler()
 	if err != nil {
 		return compiler{}, err
 	}
-	partial := partialCompiler{composited.Compiler}
-	composited.Compiler, composited.ConditionCompiler, composited.MutatingCompiler = partial, partial, partial
 	c := compiler{composited, cel.OptionalVariableDeclarations{HasParams: paramKind != nil, HasAuthorizer: true}}
 	for _, v := range variables {
 		c.CompileAndStoreVariable(&validating.Variable{Name: v.Name, Expression: v.Expression}, c.options, environment.StoredExpressions)
@@ -62,11 +37,7 @@ func (c compiler) matcher(policy string, conditions []v1.MatchCondition, onFailu
 	if len(conditions) == 0 {
 		return nil
 	}
-	expressions := make([]cel.ExpressionAccessor, len(conditions))
-	for i := range conditions {
-		expressions[i] = (*matchconditions.MatchCondition)(&conditions[i])
-	}
-	return matchconditions.NewMatcher(c.conditions(expressions), onFailure, "policy", "validate", policy)
+	return matchconditions.NewMatcher(c.conditions(blind.MatchConditions(conditions)), onFailure, "policy", "validate", policy)
 }
 
 func compileValidating(policy *v1.ValidatingAdmissionPolicy) (validating.Validator, error) {

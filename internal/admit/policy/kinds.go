@@ -3,10 +3,12 @@ package policy
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	v1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -15,6 +17,8 @@ import (
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
+	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -22,7 +26,9 @@ import (
 // kinds is what a server's discovery would say, as far as the rules tell. It
 // reads them only when asked.
 type kinds struct {
-	set         *rules.Set
+	set *rules.Set
+	// server only decodes custom resources, so its version does not matter.
+	server      *kube.Server
 	definitions func() map[schema.GroupKind]definition
 	interfaces  func() admission.ObjectInterfaces
 }
@@ -44,7 +50,7 @@ type definition struct {
 }
 
 func newKinds(set *rules.Set) *kinds {
-	k := &kinds{set: set}
+	k := &kinds{set: set, server: kube.NewServer(set, kube.Version{})}
 	k.definitions = sync.OnceValue(k.readDefinitions)
 	k.interfaces = sync.OnceValue(k.newInterfaces)
 	return k
@@ -109,19 +115,25 @@ func (k *kinds) scope(kind schema.GroupKind, ref *v1.ParamRef) meta.RESTScope {
 	return meta.RESTScopeNamespace
 }
 
-// asStored returns a copy of a parameter, with its defaults if it is built in.
-func asStored(source *manifest.Object) (*unstructured.Unstructured, error) {
-	if !legacyscheme.Scheme.Recognizes(source.GroupVersionKind()) {
-		return source.DeepCopy(), nil
-	}
+// asStored returns a copy of a parameter with its defaults.
+func (k *kinds) asStored(source *manifest.Object) (*unstructured.Unstructured, error) {
 	typed, err := legacyscheme.Scheme.New(source.GroupVersionKind())
 	if err != nil {
+		// A parameter that breaks its CRD is used as far as it can be read.
+		decoded, _ := k.server.Decode(admit.Request{}, source.Object, false)
+		return decoded.Object.DeepCopy(), nil
+	}
+	if err := kube.Stored(source, typed); err != nil {
 		return nil, err
 	}
-	if err := source.Decode(typed); err != nil {
-		return nil, err
+	if secret, ok := typed.(*corev1.Secret); ok && len(secret.StringData) > 0 {
+		data := map[string][]byte{}
+		maps.Copy(data, secret.Data)
+		for key, value := range secret.StringData {
+			data[key] = []byte(value)
+		}
+		secret.Data, secret.StringData = data, nil
 	}
-	legacyscheme.Scheme.Default(typed)
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	return &unstructured.Unstructured{Object: content}, err
 }

@@ -19,6 +19,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/admissionregistration/validation"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -95,18 +96,18 @@ func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutatio
 	var params []runtime.Object
 	params, mutation.Outcome = m.collect(c, m.denied)
 	for _, param := range params {
-		d := &doubts{req: req, match: c.doubt}
+		d := c.doubts(req)
 		if compiled.matcher != nil {
-			matched := compiled.matcher.Match(d.into(ctx), c.VersionedAttributes, param, nil)
+			matched := compiled.matcher.Match(d.Into(ctx), c.VersionedAttributes, param, nil)
 			if matched.Error != nil {
-				mutation.Findings = append(mutation.Findings, m.refusal(m.denied(matched.Error), d.match))
+				mutation.Findings = append(mutation.Findings, m.refusal(m.denied(matched.Error), d.Match))
 			}
 			if !matched.Matches {
 				continue
 			}
 		}
 		mutation.Skipped = false
-		outcome, err := m.apply(d.into(ctx), c, compiled.patchers, param, d)
+		outcome, err := m.apply(d.Into(ctx), c, compiled.patchers, param, d)
 		if err != nil {
 			return mutation, err
 		}
@@ -126,14 +127,14 @@ func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutatio
 
 // apply runs the policy's mutations with one parameter, and leaves their result
 // in c. A change that is in doubt is not made.
-func (m *mutator) apply(ctx context.Context, c *call, patchers []patch.Patcher, param runtime.Object, d *doubts) (admit.Outcome, error) {
+func (m *mutator) apply(ctx context.Context, c *call, patchers []patch.Patcher, param runtime.Object, d *blind.Doubts) (admit.Outcome, error) {
 	var outcome admit.Outcome
 	request := patch.Request{
 		MatchedResource:     c.resource,
 		VersionedAttributes: c.VersionedAttributes,
 		ObjectInterfaces:    m.kinds.interfaces(),
 		OptionalVariables:   cel.OptionalVariableBindings{VersionedParams: param},
-		Namespace:           d.req.Namespace.Namespace,
+		Namespace:           d.Namespace.Namespace,
 	}
 	if m.merges {
 		var err error
@@ -149,21 +150,21 @@ func (m *mutator) apply(ctx context.Context, c *call, patchers []patch.Patcher, 
 		}
 		var status *apierrors.StatusError
 		switch {
-		case d.answer != "":
+		case d.Answer != "":
 			c.VersionedObject = before
-			return admit.Outcome{Findings: []result.Finding{m.undecided(d.answer)}}, nil
+			return admit.Outcome{Findings: []result.Finding{m.undecided(d.Answer)}}, nil
 		case errors.As(err, &status):
 			// The server gives this as its own error, whatever the failure policy.
-			outcome.Findings = append(outcome.Findings, m.refusal(status.Error(), d.match))
+			outcome.Findings = append(outcome.Findings, m.refusal(status.Error(), d.Match))
 		case err == nil:
 			c.VersionedObject = patched
 		case m.failurePolicy == v1.Fail:
-			outcome.Findings = append(outcome.Findings, m.refusal(m.denied(err), d.match))
+			outcome.Findings = append(outcome.Findings, m.refusal(m.denied(err), d.Match))
 		}
 	}
-	if d.match != "" && !equality.Semantic.DeepEqual(before, c.VersionedObject) {
+	if d.Match != "" && !equality.Semantic.DeepEqual(before, c.VersionedObject) {
 		c.VersionedObject = before
-		outcome.Findings = append(outcome.Findings, m.undecided(d.match))
+		outcome.Findings = append(outcome.Findings, m.undecided(d.Match))
 	}
 	return outcome, nil
 }

@@ -32,7 +32,7 @@ func newParams(kinds *kinds, kind *v1.ParamKind, ref *v1.ParamRef) (params, erro
 	p.scope = kinds.scope(groupKind, ref)
 	p.store = cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
 	for _, source := range kinds.set.OfKind(groupKind.Group, groupKind.Kind) {
-		param, err := asStored(source)
+		param, err := kinds.asStored(source)
 		if err != nil {
 			return p, err
 		}

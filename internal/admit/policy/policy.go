@@ -1,11 +1,9 @@
 // Package policy runs ValidatingAdmissionPolicies and MutatingAdmissionPolicies
 // with the API server's own validation, compilers, matchers and patchers. It
-// imports admit and the leaf packages.
+// imports admit, kube and the leaf packages.
 //
 // The server's dispatchers are not used: they need informers, stop at the first
-// refusal, and cannot say that they do not know. What podtailor does not know
-// enters CEL as an unknown value, so a policy is undecided only when its answer
-// really depends on it.
+// refusal, and cannot say that they do not know.
 package policy
 
 import (

@@ -108,6 +108,21 @@ func TestValidate(t *testing.T) {
 	}
 }
 
+func TestParametersAreAsStored(t *testing.T) {
+	for kind, c := range map[string]struct{ objects, expression string }{
+		"{apiVersion: v1, kind: Secret}": {"---\n{apiVersion: v1, kind: Secret, metadata: {name: w, namespace: shop}, stringData: {k: a}}", "params.data.k == 'YQ=='"},
+		"{apiVersion: example.com/v1, kind: Widget}": {
+			strings.Replace(crd, "properties: {parts:", "properties: {most: {type: integer, default: 3}, parts:", 1) + "\n---\n" + widget, "params.spec.most == 3",
+		},
+	} {
+		spec := fmt.Sprintf("paramKind: %s, validations: [{expression: %q}]", kind, c.expression)
+		engine, req := setUp(t, bound(validatingKind, spec, "validationActions: [Deny], paramRef: {name: w}")+c.objects, pod)
+		if got := said(engine.Validators[0].Validate(t.Context(), req)); got != "" {
+			t.Errorf("%s: %s", kind, got)
+		}
+	}
+}
+
 func TestMutate(t *testing.T) {
 	merge := func(spec string) string {
 		return `reinvocationPolicy: Never, mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{spec: Object.spec{` + spec + `}}"}}]`

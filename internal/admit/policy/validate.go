@@ -14,6 +14,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/admissionregistration/validation"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -83,35 +84,35 @@ func (v *validator) validate(ctx context.Context, req *admit.Request) (admit.Out
 	// Missing parameters refuse a request even under a binding that only warns.
 	params, outcome := v.collect(c, func(err error) string { return v.denied(c, err.Error()) })
 	for _, param := range params {
-		d := &doubts{req: req, match: c.doubt}
-		answer := compiled.Validate(d.into(ctx), c.resource, c.VersionedAttributes, param, req.Namespace.Namespace, celconfig.RuntimeCELCostBudget, nil)
+		d := c.doubts(req)
+		answer := compiled.Validate(d.Into(ctx), c.resource, c.VersionedAttributes, param, req.Namespace.Namespace, celconfig.RuntimeCELCostBudget, nil)
 		outcome.Findings = append(outcome.Findings, v.findings(c, answer, d)...)
 	}
 	return outcome, nil
 }
 
-func (v *validator) findings(c *call, answer validating.ValidateResult, d *doubts) []result.Finding {
+func (v *validator) findings(c *call, answer validating.ValidateResult, d *blind.Doubts) []result.Finding {
 	var findings []result.Finding
 	for i, decision := range answer.Decisions {
-		if decision.Action != validating.ActionDeny || !v.enforces && d.match != "" {
+		if decision.Action != validating.ActionDeny || !v.enforces && d.Match != "" {
 			continue
 		}
-		finding := v.refusal(v.denied(c, decision.Message), d.match)
+		finding := v.refusal(v.denied(c, decision.Message), d.Match)
 		if !v.enforces {
 			finding = v.finding(result.Warning, fmt.Sprintf("Validation failed for ValidatingAdmissionPolicy '%s' with binding '%s': %s", v.policy.GetName(), v.name, decision.Message))
 		}
-		if decision.Evaluation == validating.EvalDeny && d.match == "" {
+		if decision.Evaluation == validating.EvalDeny && d.Match == "" {
 			finding.Origin = v.policy.Locate(specPath.Key("validations").Index(i))
 		}
 		findings = append(findings, finding)
 	}
 	for _, annotation := range answer.AuditAnnotations {
 		if annotation.Action == validating.AuditAnnotationActionError {
-			findings = append(findings, v.refusal(v.denied(c, annotation.Error), d.match))
+			findings = append(findings, v.refusal(v.denied(c, annotation.Error), d.Match))
 		}
 	}
-	if v.enforces && d.answer != "" {
-		findings = append(findings, v.undecided(d.answer))
+	if v.enforces && d.Answer != "" {
+		findings = append(findings, v.undecided(d.Answer))
 	}
 	return findings
 }

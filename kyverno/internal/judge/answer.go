@@ -51,11 +51,12 @@ func (o *outcome) violation(subject, message string, applies, enforced truth) {
 func (c *cluster) answer(request wire.Request) wire.Response {
 	response := wire.Response{ID: request.ID}
 	r, err := c.newReview(request)
-	seen := yes
+	byKyverno := yes
 	if err == nil {
-		seen = c.sees(r)
+		byKyverno = c.sees(r)
 	}
 	for _, p := range c.steps[request.Step] {
+		seen := byKyverno.or(known(p.native))
 		if seen == no || p.namespace != "" && p.namespace != request.Namespace.Name {
 			continue
 		}

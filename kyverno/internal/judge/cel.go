@@ -11,7 +11,7 @@ import (
 	"k8s.io/apiserver/pkg/admission"
 	policymatching "k8s.io/apiserver/pkg/admission/plugin/policy/matching"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // celSource is a CEL policy with the exceptions that name it.
@@ -21,8 +21,8 @@ type celSource struct {
 }
 
 // celSourceOf returns the source of a policy for each set of unknowns.
-func (c *cluster) celSourceOf(o *unstructured.Unstructured) func(blind.Unknown) celSource {
-	return func(unknown blind.Unknown) celSource {
+func (c *cluster) celSourceOf(o *unstructured.Unstructured) func(mask.Unknown) celSource {
+	return func(unknown mask.Unknown) celSource {
 		source := celSource{policy: hidden(o, unknown)}
 		for _, exception := range c.celExceptions {
 			for _, ref := range exception.Spec.PolicyRefs {

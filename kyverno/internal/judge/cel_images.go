@@ -13,8 +13,8 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // compileImageValidating handles an ImageValidatingPolicy, which cannot run
@@ -25,7 +25,7 @@ func (c *cluster) compileImageValidating(o *unstructured.Unstructured) ([]*polic
 		return nil, err
 	}
 	source := c.celSourceOf(o)
-	probe, err := newValidatingPolicy(func(unknown blind.Unknown) celSource { return refusingAll(source(unknown)) })
+	probe, err := newValidatingPolicy(func(unknown mask.Unknown) celSource { return refusingAll(source(unknown)) })
 	if probe == nil || err != nil || probe.enforced == no {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ import (
 	"k8s.io/client-go/applyconfigurations"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 const needsSchema reason = "merges into a custom resource, which takes the cluster's schema for it"
@@ -60,7 +60,10 @@ func (c *cluster) compileMutating(o *unstructured.Unstructured) ([]*policy, erro
 	if o.GetNamespace() != "" {
 		step = wire.MutateNamespacedCEL
 	}
-	return []*policy{{step: step, binding: true, run: p.run}}, err
+	exact := spec.MatchConstraints.MatchPolicy != nil && *spec.MatchConstraints.MatchPolicy == admissionregistrationv1.Exact
+	timed := spec.WebhookConfiguration != nil && spec.WebhookConfiguration.TimeoutSeconds != nil
+	ownWebhook := len(spec.MatchConditions) > 0 || exact || timed
+	return []*policy{{step: step, webhook: webhookOf(p.failsClosed, ownWebhook), binding: true, run: p.run}}, err
 }
 
 func decodeMutating(o *unstructured.Unstructured) (policiesv1beta1.MutatingPolicyLike, error) {
@@ -97,7 +100,7 @@ func (p *mutatingPolicy) run(ctx context.Context, r *review) outcome {
 			case strings.Contains(result.Message(), "error applying patch") && !scheme.Scheme.Recognizes(r.object.GroupVersionKind()):
 				out.undecided(subject, needsSchema)
 			default:
-				out.violation(subject, "Policy "+p.name+": "+blind.Restore(result.Message()), applies, known(p.failsClosed))
+				out.violation(subject, "Policy "+p.name+": "+mask.Restore(result.Message()), applies, known(p.failsClosed))
 			}
 		}
 	}

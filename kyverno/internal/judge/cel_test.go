@@ -40,6 +40,18 @@ func TestValidatingPolicy(t *testing.T) {
 			policies: celPolicy(kind, never), want: one("assumes Kyverno is set to honour PolicyException shop/e"),
 			objects: one("{apiVersion: policies.kyverno.io/v1, kind: PolicyException, metadata: {name: e, namespace: shop}, spec: {policyRefs: [{name: p, kind: " + kind + "}], " + condition("object.metadata.name == 'web'") + "}}"),
 		},
+		"expired exception": {
+			policies: celPolicy(kind, never), want: one("error " + failed),
+			objects: one(`{apiVersion: policies.kyverno.io/v1, kind: PolicyException, metadata: {name: e}, spec: {expiresAt: "2020-01-01T00:00:00Z", policyRefs: [{name: p, kind: ` + kind + "}]}}"),
+		},
+		"a generated admission policy has no filters": {
+			policies: celPolicy(kind, never, "autogen: {podControllers: {controllers: []}, validatingAdmissionPolicy: {enabled: true}}"),
+			config:   map[string]string{"resourceFilters": "[Pod,shop,*]"}, want: one("error " + failed),
+		},
+		"none is generated beside autogen": {
+			policies: celPolicy(kind, never, "autogen: {podControllers: {controllers: [deployments]}, validatingAdmissionPolicy: {enabled: true}}"),
+			config:   map[string]string{"resourceFilters": "[Pod,shop,*]"},
+		},
 		"error":                   {policies: celPolicy(kind, validation("object.absent == 1")), want: one("error Policy p error: error: no such key: absent")},
 		"ignored match error":     {policies: celPolicy(kind, never, condition("object.absent == 1"), "failurePolicy: Ignore")},
 		"known namespace":         {policies: inGold(celPolicy(kind, never)), labels: gold(), want: one("error " + failed)},

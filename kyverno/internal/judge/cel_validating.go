@@ -10,6 +10,7 @@ import (
 
 	policieskyvernoio "github.com/kyverno/api/api/policies.kyverno.io"
 	policiesv1beta1 "github.com/kyverno/api/api/policies.kyverno.io/v1beta1"
+	vpolautogen "github.com/kyverno/kyverno/pkg/cel/policies/vpol/autogen"
 	vpolcompiler "github.com/kyverno/kyverno/pkg/cel/policies/vpol/compiler"
 	vpolengine "github.com/kyverno/kyverno/pkg/cel/policies/vpol/engine"
 	engineapi "github.com/kyverno/kyverno/pkg/engine/api"
@@ -17,8 +18,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 var errNoResourceRules = errors.New("spec.matchConstraints: Required value: a matchConstraints with at least one resource rule is required")
@@ -27,6 +28,7 @@ var errNoResourceRules = errors.New("spec.matchConstraints: Required value: a ma
 type validatingPolicy struct {
 	name       string
 	enforced   truth
+	native     bool
 	namespaces *metav1.LabelSelector
 	// strict fails on every error in a match condition, so that none of the
 	// doubts is ignored.
@@ -40,11 +42,11 @@ func (c *cluster) compileValidating(o *unstructured.Unstructured) ([]*policy, er
 	if p == nil || err != nil {
 		return nil, err
 	}
-	return []*policy{{step: wire.Validate, binding: p.enforced == yes, run: p.run}}, nil
+	return []*policy{{step: wire.Validate, native: p.native, binding: p.enforced == yes, run: p.run}}, nil
 }
 
 // newValidatingPolicy returns nil for a policy that takes no part in admission.
-func newValidatingPolicy(source func(blind.Unknown) celSource) (*validatingPolicy, error) {
+func newValidatingPolicy(source func(mask.Unknown) celSource) (*validatingPolicy, error) {
 	plain := source(0)
 	typed, err := decodeValidating(plain)
 	if err != nil {
@@ -65,6 +67,11 @@ func newValidatingPolicy(source func(blind.Unknown) celSource) (*validatingPolic
 	p := &validatingPolicy{
 		name: typed.GetName(), namespaces: spec.MatchConstraints.NamespaceSelector,
 		enforced: known(slices.Contains(spec.ValidationActions(), admissionregistrationv1.Deny)),
+	}
+	if spec.GenerateValidatingAdmissionPolicyEnabled() && typed.GetNamespace() == "" {
+		// Kyverno hands over no policy that it also applies to the owners of pods.
+		forOwners, err := vpolautogen.Autogen(typed)
+		p.native = err == nil && len(forOwners) == 0
 	}
 	if typed.GetFailurePolicy(false) == admissionregistrationv1.Ignore {
 		p.lenient = sync.OnceValues(func() (vpolengine.Provider, error) { return provideValidating(plain, admissionregistrationv1.Ignore) })
@@ -105,7 +112,7 @@ func (p *validatingPolicy) run(ctx context.Context, r *review) outcome {
 	}
 	for _, result := range results {
 		out.noteExceptions(result)
-		message := blind.Restore(result.Message())
+		message := mask.Restore(result.Message())
 		switch result.Status() {
 		case engineapi.RuleStatusFail:
 			if reasonIn(message) != "" {

@@ -45,11 +45,29 @@ type policy struct {
 	index           int
 	namespace, name string
 	step            wire.Step
+	// webhook is the place, within the step, of the webhook that runs the policy.
+	webhook int
+	// native says that the API server runs the policy in Kyverno's stead, so that
+	// Kyverno's filters spare no request.
+	native bool
 	// binding says that the policy can refuse or change an object.
 	binding bool
 	run     func(context.Context, *review) outcome
 	// tooSlow spares later objects the wait for a policy that ran out of time.
 	tooSlow atomic.Bool
+}
+
+// webhookOf places a mutating webhook. Kyverno sorts them by their names, which
+// end in "fail", "fail-finegrained", "ignore" and "ignore-finegrained".
+func webhookOf(failsClosed, own bool) int {
+	place := 0
+	if !failsClosed {
+		place += 2
+	}
+	if own {
+		place++
+	}
+	return place
 }
 
 // defaultConfig is the part of a default install's ConfigMap that bears on pods
@@ -98,9 +116,9 @@ func newCluster(load wire.Load, limit time.Duration) (*cluster, wire.Loaded) {
 		}
 	}
 	for step, policies := range c.steps {
-		// Kyverno runs cluster-wide policies first, and promises no other order.
+		// Within a webhook Kyverno runs cluster-wide policies first, and promises no other order.
 		slices.SortFunc(policies, func(a, b *policy) int {
-			return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name), a.index-b.index)
+			return cmp.Or(a.webhook-b.webhook, cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name), a.index-b.index)
 		})
 		loaded.Steps = append(loaded.Steps, step)
 	}
@@ -124,7 +142,9 @@ func (c *cluster) addObject(data json.RawMessage) error {
 		return err
 	case "PolicyException.policies.kyverno.io":
 		exception, err := decode[policiesv1beta1.PolicyException](data)
-		c.celExceptions = append(c.celExceptions, exception)
+		if !exception.IsExpired() {
+			c.celExceptions = append(c.celExceptions, exception)
+		}
 		return err
 	// A binding that is not well formed grants nothing, and is not a policy's fault.
 	case "RoleBinding.rbac.authorization.k8s.io":

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // conditions are a webhook's matchConditions. Nil ones always hold.
@@ -27,7 +27,7 @@ func newConditions(source []admissionregistrationv1.MatchCondition) (c *conditio
 	}
 	c = &conditions{}
 	c.matchers, err = newVariants(
-		func(unknown blind.Unknown) []admissionregistrationv1.MatchCondition {
+		func(unknown mask.Unknown) []admissionregistrationv1.MatchCondition {
 			return hiddenConditions(source, unknown)
 		},
 		func(source []admissionregistrationv1.MatchCondition) (matchconditions.Matcher, error) {
@@ -41,7 +41,7 @@ func newConditions(source []admissionregistrationv1.MatchCondition) (c *conditio
 	return c, err
 }
 
-func hiddenConditions(source []admissionregistrationv1.MatchCondition, unknown blind.Unknown) []admissionregistrationv1.MatchCondition {
+func hiddenConditions(source []admissionregistrationv1.MatchCondition, unknown mask.Unknown) []admissionregistrationv1.MatchCondition {
 	source = slices.Clone(source)
 	for i := range source {
 		source[i].Expression = unknown.CEL(source[i].Expression)

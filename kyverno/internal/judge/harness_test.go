@@ -91,6 +91,9 @@ func (s scene) play(t *testing.T) []string {
 				f.Message += "depends on the namespace"
 			}
 			said = append(said, string(f.Severity)+" "+f.Message)
+			if f.Hint != "" {
+				said = append(said, "hint "+f.Hint)
+			}
 		}
 		for _, text := range response.Assumptions {
 			said = append(said, "assumes "+text)

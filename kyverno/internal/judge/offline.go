@@ -16,7 +16,8 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // reason says why a policy cannot be decided. It completes a sentence about
@@ -26,7 +27,7 @@ type reason string
 const fenced = ", and policies may not reach the network or the disk"
 
 const (
-	unknownUser reason = blind.UserReason
+	unknownUser reason = wire.UserReason
 	// unknownNamespace is worded by the parent.
 	unknownNamespace reason = "namespace"
 
@@ -43,10 +44,10 @@ func (r reason) Error() string { return string(r) }
 // reasonIn finds the reason behind an evaluation error. Kyverno passes errors
 // on as text only.
 func reasonIn(message string) reason {
-	switch blind.Cause(message) {
-	case blind.User:
+	switch mask.Cause(message) {
+	case mask.User:
 		return unknownUser
-	case blind.Namespace:
+	case mask.Namespace:
 		return unknownNamespace
 	}
 	for _, r := range []reason{callsAPI, readsRegistry, readsGlobal} {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
+	"github.com/kyverno/kyverno/pkg/config"
 	"github.com/kyverno/kyverno/pkg/userinfo"
 	"github.com/kyverno/kyverno/pkg/utils/match"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -13,9 +14,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // review is one object on its way through one step.
@@ -24,7 +26,7 @@ type review struct {
 	object    *unstructured.Unstructured
 	namespace *corev1.Namespace
 	requester kyvernov2.RequestInfo
-	unknown   blind.Unknown
+	unknown   mask.Unknown
 	// rules is made by the first ClusterPolicy or Policy that needs it.
 	rules *ruleContext
 }
@@ -35,10 +37,10 @@ func (c *cluster) newReview(request wire.Request) (*review, error) {
 		return nil, err
 	}
 	if !request.NamespaceKnown {
-		r.unknown |= blind.Namespace
+		r.unknown |= mask.Namespace
 	}
 	if request.User == nil {
-		r.unknown |= blind.User
+		r.unknown |= mask.User
 		// Kyverno ignores conditions on a requester who is empty.
 		request.User = &authenticationv1.UserInfo{Username: "unknown", Groups: []string{"system:authenticated"}}
 	}
@@ -69,7 +71,7 @@ func (r *review) replace(object *unstructured.Unstructured) (err error) {
 func (c *cluster) sees(r *review) truth {
 	user, webhook := r.requester, c.config.GetWebhook()
 	if c.config.ToFilter(r.object.GroupVersionKind(), "", r.namespace.Name, r.request.Name) ||
-		r.unknown&blind.User == 0 && c.config.IsExcluded(user.AdmissionUserInfo.Username, user.AdmissionUserInfo.Groups, user.Roles, user.ClusterRoles) ||
+		r.unknown&mask.User == 0 && c.config.IsExcluded(user.AdmissionUserInfo.Username, user.AdmissionUserInfo.Groups, user.Roles, user.ClusterRoles) ||
 		!selects(webhook.ObjectSelector, r.object.GetLabels()) {
 		return no
 	}
@@ -79,9 +81,14 @@ func (c *cluster) sees(r *review) truth {
 	return r.inNamespace(webhook.NamespaceSelector).and(c.conditions.hold(r))
 }
 
+// unfiltered keeps the engine from applying the filters a second time.
+type unfiltered struct{ config.Configuration }
+
+func (unfiltered) ToFilter(_ schema.GroupVersionKind, _, _, _ string) bool { return false }
+
 // inNamespace applies a namespace selector. A nil one selects every namespace.
 func (r *review) inNamespace(selector *metav1.LabelSelector) truth {
-	if selector == nil || r.unknown&blind.Namespace == 0 {
+	if selector == nil || r.unknown&mask.Namespace == 0 {
 		return known(selects(selector, r.namespace.Labels))
 	}
 	answer, byName := yes, &metav1.LabelSelector{}

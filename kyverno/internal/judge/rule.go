@@ -1,18 +1,22 @@
 package judge
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/kyverno/kyverno/api/kyverno"
 	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
+	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
+	"github.com/kyverno/kyverno/pkg/admissionpolicy"
 	"github.com/kyverno/kyverno/pkg/autogen"
+	"github.com/kyverno/kyverno/pkg/policycache"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // rule is one rule of a ClusterPolicy or Policy, or one that autogen made of it.
@@ -26,6 +30,8 @@ type rule struct {
 	// outside is set for a rule whose check needs the network. Its runnable
 	// denies whatever gets past preconditions and exceptions.
 	outside reason
+	// sorted is nil where overrides leave no room for another view of the action.
+	sorted policycache.Cache
 }
 
 func only(p kyvernov1.PolicyInterface) *kyvernov1.Rule { return &p.GetSpec().Rules[0] }
@@ -49,6 +55,7 @@ func (c *cluster) compileRules(o *unstructured.Unstructured) ([]*policy, error) 
 	if err != nil {
 		return nil, fmt.Errorf("spec.webhookConfiguration.matchConditions: %w", err)
 	}
+	ownWebhook := conditions != nil
 	if spec.WebhookConfiguration != nil {
 		spec.WebhookConfiguration.MatchConditions = nil
 	}
@@ -58,11 +65,15 @@ func (c *cluster) compileRules(o *unstructured.Unstructured) ([]*policy, error) 
 		return nil, err
 	}
 
-	validating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{step: wire.Validate}}
+	validating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{step: wire.Validate, native: c.becomesNative(source)}}
 	mutating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{step: wire.MutateRules, binding: true}}
+	mutating.policy.webhook = webhookOf(spec.GetFailurePolicy(context.Background()) == kyvernov1.Fail, ownWebhook)
 	validating.policy.run, mutating.policy.run = validating.validate, mutating.mutate
 	for _, computed := range autogen.Default.ComputeRules(source, "") {
 		r, err := newRule(source, computed)
+		if err == nil && !ownWebhook {
+			err = r.sortByAction()
+		}
 		switch {
 		case err != nil:
 			return nil, err
@@ -82,6 +93,22 @@ func (c *cluster) compileRules(o *unstructured.Unstructured) ([]*policy, error) 
 	return parts, nil
 }
 
+// becomesNative reports whether Kyverno makes a ValidatingAdmissionPolicy of the policy.
+func (c *cluster) becomesNative(source kyvernov1.PolicyInterface) bool {
+	spec := source.GetSpec()
+	if source.IsNamespaced() || len(spec.Rules) == 0 {
+		return false
+	}
+	var exceptions []kyvernov2.PolicyException
+	for _, exception := range c.exceptions {
+		if exception.Contains(source.GetName(), spec.Rules[0].Name) {
+			exceptions = append(exceptions, *exception)
+		}
+	}
+	generated, _ := admissionpolicy.CanGenerateVAP(spec, exceptions, false)
+	return generated
+}
+
 var templateVariable = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 
 func newRule(source kyvernov1.PolicyInterface, computed kyvernov1.Rule) (r *rule, err error) {
@@ -98,18 +125,18 @@ func newRule(source kyvernov1.PolicyInterface, computed kyvernov1.Rule) (r *rule
 		runnable.VerifyImages, runnable.Validation = nil, &kyvernov1.Validation{Deny: &kyvernov1.Deny{}}
 	}
 	r.runnable, err = newVariants(
-		func(unknown blind.Unknown) *kyvernov1.Rule { return hiddenRule(runnable, unknown) },
+		func(unknown mask.Unknown) *kyvernov1.Rule { return hiddenRule(runnable, unknown) },
 		func(hidden *kyvernov1.Rule) (kyvernov1.PolicyInterface, error) { return alone(source, *hidden), nil })
 	return r, err
 }
 
-func hiddenRule(r *kyvernov1.Rule, unknown blind.Unknown) *kyvernov1.Rule {
+func hiddenRule(r *kyvernov1.Rule, unknown mask.Unknown) *kyvernov1.Rule {
 	r = r.DeepCopy()
 	r.CELPreconditions = hiddenConditions(r.CELPreconditions, unknown)
 	if r.Validation == nil {
 		return r
 	}
-	if unknown&blind.User != 0 {
+	if unknown&mask.User != 0 {
 		// A refusal stands even if its message cannot name the requester.
 		r.Validation.Message = templateVariable.ReplaceAllStringFunc(r.Validation.Message, func(variable string) string {
 			if requesterVariable.MatchString(variable) {

@@ -11,6 +11,8 @@ import (
 	"github.com/kyverno/kyverno/pkg/engine/factories"
 	"github.com/kyverno/kyverno/pkg/engine/jmespath"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	names "k8s.io/apimachinery/pkg/util/validation"
 )
 
 // contextLoader loads a rule's context entries. Kyverno's own loader gets the
@@ -73,6 +75,13 @@ func (c configMaps) Get(_ context.Context, namespace, name string) (*corev1.Conf
 			configMap := &corev1.ConfigMap{}
 			return configMap, convert(o, configMap)
 		}
+	}
+	// The name may come from the object, and be one that no ConfigMap can have.
+	if len(names.IsDNS1123Subdomain(name))+len(names.IsDNS1123Label(namespace)) > 0 {
+		return nil, apierrors.NewNotFound(corev1.Resource("configmaps"), name)
+	}
+	if c.evaluation.doubt == "" {
+		c.evaluation.hint = fmt.Sprintf("save the output of `kubectl get configmap %s -n %s -o yaml`, and give that file with --rules", name, namespace)
 	}
 	return nil, c.evaluation.cannot(reason(fmt.Sprintf("needs ConfigMap %s/%s, which is not among the rules", namespace, name)))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
 
 	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
 	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
@@ -12,7 +13,7 @@ import (
 	"github.com/kyverno/kyverno/pkg/engine/jmespath"
 	"k8s.io/client-go/tools/cache"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // ruleContext holds the variables that all rules of one step share.
@@ -49,6 +50,8 @@ type evaluation struct {
 	applies    truth
 	exceptions []*kyvernov2.PolicyException
 	doubt      reason
+	// hint says how to settle the doubt, where its reason does not.
+	hint string
 }
 
 // engineCall is Engine.Validate or Engine.Mutate.
@@ -70,9 +73,9 @@ func (e *evaluation) runAs(ctx context.Context, call engineCall, p kyvernov1.Pol
 	if err := rc.policy.JSONContext().AddResource(e.review.object.Object); err != nil {
 		e.doubt = reason("could not be evaluated: " + err.Error())
 	}
-	kyverno := engine.NewEngine(e.cluster.config, e.cluster.jmespath, client{e}, nil, nil, e.contextLoader, e, nil)
+	kyverno := engine.NewEngine(unfiltered{e.cluster.config}, e.cluster.jmespath, client{e}, nil, nil, e.contextLoader, e, nil)
 	response := call(kyverno, ctx, rc.policy.WithPolicy(p).WithNewResource(*e.review.object))
-	if rc.readRequester && e.review.unknown&blind.User != 0 {
+	if rc.readRequester && e.review.unknown&mask.User != 0 {
 		e.doubt = cmp.Or(e.doubt, unknownUser)
 	}
 	for _, result := range response.PolicyResponse.Rules {
@@ -112,7 +115,7 @@ func (e *evaluation) selectExceptions(m *matcher) {
 		if !exception.Contains(cache.MetaObjectToName(e.rule.source).String(), only(e.rule.source).Name) {
 			continue
 		}
-		switch matches := m.block(kyvernov1.MatchResources{Any: exception.Spec.Match.Any, All: exception.Spec.Match.All}); matches {
+		switch matches := m.block(kyvernov1.MatchResources{Any: onCreate(exception.Spec.Match.Any), All: onCreate(exception.Spec.Match.All)}); matches {
 		case no:
 		case yes:
 			matched := *exception
@@ -124,9 +127,26 @@ func (e *evaluation) selectExceptions(m *matcher) {
 	}
 }
 
+// onCreate returns an exception's filters as Kyverno reads them: without regard
+// to their operations.
+func onCreate(filters kyvernov1.ResourceFilters) kyvernov1.ResourceFilters {
+	filters = slices.Clone(filters)
+	for i := range filters {
+		if len(filters[i].Operations) > 0 {
+			filters[i].Operations = []kyvernov1.AdmissionOperation{kyvernov1.Create}
+		}
+	}
+	return filters
+}
+
 // Find gives the engine the rule's exceptions.
 func (e *evaluation) Find(_, _ string) ([]*kyvernov2.PolicyException, error) {
 	return e.exceptions, nil
+}
+
+func (e *evaluation) reportDoubt(out *outcome) {
+	out.undecided(e.rule.subject(), e.doubt)
+	out.findings[len(out.findings)-1].Hint = e.hint
 }
 
 // cannot notes a question that has no answer here, and fails the rule with it.

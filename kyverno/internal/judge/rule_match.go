@@ -1,13 +1,10 @@
 package judge
 
 import (
-	"slices"
-
 	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
-	engineapi "github.com/kyverno/kyverno/pkg/engine/api"
 	engineutils "github.com/kyverno/kyverno/pkg/engine/utils"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // matcher applies match and exclude blocks to one review. Kyverno judges each
@@ -50,7 +47,7 @@ func (m *matcher) filter(f kyvernov1.ResourceFilter) truth {
 	}
 	answer := m.inNamespace(f.NamespaceSelector)
 	f.NamespaceSelector = nil
-	if m.unknown&blind.User != 0 && !f.UserInfo.IsEmpty() {
+	if m.unknown&mask.User != 0 && !f.UserInfo.IsEmpty() {
 		answer, f.UserInfo = answer.and(maybe(unknownUser)), kyvernov1.UserInfo{}
 	}
 	if len(f.Kinds) == 0 {
@@ -60,35 +57,4 @@ func (m *matcher) filter(f kyvernov1.ResourceFilter) truth {
 	err := engineutils.MatchesResourceDescription(*m.object, rest, m.requester, nil, "", m.object.GroupVersionKind(), "", kyvernov1.Create)
 	m.usedRoles = m.usedRoles || len(f.Roles)+len(f.ClusterRoles) > 0
 	return answer.and(known(err == nil))
-}
-
-// enforced says whether a failure of the rule blocks the request.
-func (r *rule) enforced(rev *review) truth {
-	response := engineapi.NewEngineResponse(*rev.object, engineapi.NewKyvernoPolicy(r.source), rev.namespace.Labels).WithPatchedResource(*rev.object)
-	enforce := response.GetValidationFailureAction().Enforce()
-	for _, override := range r.overrides() {
-		if rev.inNamespace(override.NamespaceSelector).doubt == "" {
-			continue
-		}
-		// Either the override would change the action, or the action came from it.
-		if override.Action.Enforce() != enforce || selects(override.NamespaceSelector, rev.namespace.Labels) {
-			return maybe(unknownNamespace)
-		}
-	}
-	return known(enforce)
-}
-
-func (r *rule) overrides() []kyvernov1.ValidationFailureActionOverride {
-	overrides := r.source.GetSpec().ValidationFailureActionOverrides
-	if v := only(r.source).Validation; v != nil {
-		return slices.Concat(v.FailureActionOverrides, overrides)
-	}
-	return overrides
-}
-
-// everEnforced reports whether the rule is enforced in some namespace.
-func (r *rule) everEnforced() bool {
-	response := engineapi.EngineResponse{}.WithPolicy(engineapi.NewKyvernoPolicy(r.source))
-	return response.GetValidationFailureAction().Enforce() ||
-		slices.ContainsFunc(r.overrides(), func(o kyvernov1.ValidationFailureActionOverride) bool { return o.Action.Enforce() })
 }

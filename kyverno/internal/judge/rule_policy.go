@@ -9,8 +9,8 @@ import (
 	engineapi "github.com/kyverno/kyverno/pkg/engine/api"
 	engineutils "github.com/kyverno/kyverno/pkg/engine/utils"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // rulePolicy is the validating or the mutating rules of a ClusterPolicy or Policy.
@@ -37,7 +37,7 @@ func (p *rulePolicy) validate(ctx context.Context, r *review) outcome {
 		applied := false
 		for _, result := range response.PolicyResponse.Rules {
 			out.noteExceptions(result)
-			message := result.Name() + ": " + blind.Restore(result.Message())
+			message := result.Name() + ": " + mask.Restore(result.Message())
 			switch status := result.Status(); {
 			case e.doubt != "":
 			case status == engineapi.RuleStatusFail && rule.outside != "":
@@ -45,14 +45,16 @@ func (p *rulePolicy) validate(ctx context.Context, r *review) outcome {
 			case status == engineapi.RuleStatusFail:
 				out.violation(rule.subject(), message, e.applies, enforced)
 			case status == engineapi.RuleStatusError:
-				out.violation(rule.subject(), message, e.applies, enforced.and(known(spec.GetFailurePolicy(ctx) == kyvernov1.Fail)))
+				// A policy with a webhook of its own fails closed even where it only audits.
+				blocks := enforced.or(known(p.conditions != nil)).and(known(spec.GetFailurePolicy(ctx) == kyvernov1.Fail))
+				out.violation(rule.subject(), message, e.applies, blocks)
 			case status == engineapi.RuleStatusWarn:
 				out.violation(rule.subject(), message, e.applies, no)
 			}
 			applied = applied || result.HasStatus(engineapi.RuleStatusPass, engineapi.RuleStatusFail)
 		}
 		if e.doubt != "" && enforced != no {
-			out.undecided(rule.subject(), e.doubt)
+			e.reportDoubt(&out)
 		}
 		if reached = e.afterwards(reached, applied); reached == no {
 			break
@@ -77,7 +79,7 @@ func (p *rulePolicy) mutate(ctx context.Context, r *review) outcome {
 		changed := response.PatchedResource.Object != nil && !reflect.DeepEqual(response.PatchedResource.Object, r.object.Object)
 		switch {
 		case e.doubt != "":
-			out.undecided(rule.subject(), e.doubt)
+			e.reportDoubt(&out)
 		case !response.IsSuccessful():
 			// Kyverno drops the whole policy's changes, even where it lets the object in.
 			blocks := response.IsError() && rule.source.GetSpec().GetFailurePolicy(ctx) == kyvernov1.Fail || response.HasEnforcedFailure()

@@ -14,13 +14,15 @@ const (
 	goldPods  = "match: {any: [{resources: {kinds: [Pod], namespaceSelector: {matchLabels: {tier: gold}}}}]}"
 	addsTeam  = "mutate: {patchStrategicMerge: {metadata: {labels: {+(team): a}}}}"
 
-	inDoubt    = "undecided rule r of policy p "
-	onUser     = "depends on who sends the request, which is not known"
-	onLabels   = "depends on the namespace"
-	offTheNet  = ", and policies may not reach the network or the disk"
-	enforcing  = "validationFailureAction: Enforce"
-	auditing   = "validationFailureAction: Audit"
-	controller = "system:serviceaccount:kube-system:replicaset-controller"
+	inDoubt     = "undecided rule r of policy p "
+	onUser      = "depends on who sends the request, which is not known"
+	onLabels    = "depends on the namespace"
+	offTheNet   = ", and policies may not reach the network or the disk"
+	enforcing   = "validationFailureAction: Enforce"
+	auditing    = "validationFailureAction: Audit"
+	auditInShop = "validationFailureActionOverrides: [{action: Audit, namespaces: [shop]}]"
+	ownWebhook  = `, webhookConfiguration: {matchConditions: [{name: m, expression: "true"}]}`
+	controller  = "system:serviceaccount:kube-system:replicaset-controller"
 )
 
 func gold() map[string]string { return map[string]string{"tier": "gold"} }
@@ -73,7 +75,34 @@ func TestValidateRules(t *testing.T) {
 		},
 		"missing ConfigMap": {
 			policies: clusterPolicy(enforcing, pods, "context: [{name: m, configMap: {name: m, namespace: shop}}]", denyIf("m.data.banned || ''")),
-			want:     one(inDoubt + "needs ConfigMap shop/m, which is not among the rules"),
+			want: []string{
+				inDoubt + "needs ConfigMap shop/m, which is not among the rules",
+				"hint save the output of `kubectl get configmap m -n shop -o yaml`, and give that file with --rules",
+			},
+		},
+		"ConfigMap that cannot exist": {
+			policies: clusterPolicy(enforcing, pods, `context: [{name: m, configMap: {name: "a b", namespace: shop}}]`, denyIf("m.data.banned")),
+			want: one("error r: failed to check deny conditions: failed to substitute variables in condition key: failed to resolve m.data.banned at path : " +
+				`failed to retrieve config map for context entry m: failed to get configmap shop/a b : configmaps "a b" not found`),
+		},
+		"the policy's override beats the rule's action": {
+			policies: clusterPolicy(auditInShop, pods, strings.Replace(needsTeam, "{", "{failureAction: Enforce, ", 1)), want: one("warning " + noTeam),
+		},
+		"but not in a webhook of its own": {
+			policies: clusterPolicy(auditInShop+ownWebhook, pods, strings.Replace(needsTeam, "{", "{failureAction: Enforce, ", 1)), want: one("error " + noTeam),
+		},
+		"error under audit":                    {policies: clusterPolicy(auditing, pods, broken), want: one("warning " + brokenSays)},
+		"error under audit in its own webhook": {policies: clusterPolicy(auditing+ownWebhook, pods, broken), want: one("error " + brokenSays)},
+		"an exception's operations are ignored": {
+			policies: team, objects: exceptionFor("names: [web], operations: [UPDATE]"), want: one("assumes Kyverno is set to honour PolicyException shop/e"),
+		},
+		"a generated admission policy has no filters": {
+			policies: clusterPolicy(enforcing, pods, `validate: {cel: {generate: true, expressions: [{expression: "false", message: never}]}}`),
+			config:   map[string]string{"resourceFilters": "[Pod,shop,*]"}, want: one("error r: never"),
+		},
+		"one that is not generated has": {
+			policies: clusterPolicy(enforcing, pods, `validate: {cel: {expressions: [{expression: "false"}]}}`),
+			config:   map[string]string{"resourceFilters": "[Pod,shop,*]"},
 		},
 		"CEL with parameters": {
 			policies: clusterPolicy(enforcing, pods, `validate: {cel: {paramKind: {apiVersion: v1, kind: ConfigMap}, paramRef: {name: m, parameterNotFoundAction: Deny},
@@ -127,6 +156,10 @@ func TestMutateRules(t *testing.T) {
 		"a rule sees the one before": {
 			policies: clusterPolicy(auditing, pods, addsTeam+"}, {name: s", pods, `mutate: {patchStrategicMerge: {metadata: {labels: {team: "{{ request.object.metadata.labels.team }}b"}}}}`),
 			want:     one("mutate add /metadata/labels/team ab"),
+		},
+		"policies that fail closed come first": {
+			policies: append(clusterPolicy("failurePolicy: Ignore", pods, addsTeam), clusterPolicy(auditing, pods, strings.Replace(addsTeam, ": a}", ": b}", 1))...),
+			want:     one("mutate add /metadata/labels/team b"),
 		},
 		"nothing to change": {policies: clusterPolicy(auditing, pods, "mutate: {patchStrategicMerge: {metadata: {labels: {+(app): db}}}}")},
 	})

@@ -6,20 +6,20 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/kyverno/internal/mask"
 )
 
 // variants holds a compiled policy for each set of unknowns. Most policies read
 // none, and have one variant.
-type variants[T any] [(blind.User | blind.Namespace) + 1]func() (T, error)
+type variants[T any] [(mask.User | mask.Namespace) + 1]func() (T, error)
 
 // newVariants compiles the policy as it stands, and the others on first use.
 // hide gives the policy's source for a set of unknowns.
-func newVariants[Source, T any](hide func(blind.Unknown) Source, compile func(Source) (T, error)) (variants[T], error) {
+func newVariants[Source, T any](hide func(mask.Unknown) Source, compile func(Source) (T, error)) (variants[T], error) {
 	var v variants[T]
 	var sources [len(v)]Source
 	for unknown := range v {
-		sources[unknown] = hide(blind.Unknown(unknown))
+		sources[unknown] = hide(mask.Unknown(unknown))
 		v[unknown] = sync.OnceValues(func() (T, error) { return compile(sources[unknown]) })
 		for earlier := range unknown {
 			if reflect.DeepEqual(sources[earlier], sources[unknown]) {
@@ -32,7 +32,7 @@ func newVariants[Source, T any](hide func(blind.Unknown) Source, compile func(So
 }
 
 // hidden returns a copy of an object whose CEL expressions cannot read the unknowns.
-func hidden(o *unstructured.Unstructured, unknown blind.Unknown) *unstructured.Unstructured {
+func hidden(o *unstructured.Unstructured, unknown mask.Unknown) *unstructured.Unstructured {
 	o = o.DeepCopy()
 	var visit func(node any)
 	visit = func(node any) {
@@ -55,8 +55,8 @@ func hidden(o *unstructured.Unstructured, unknown blind.Unknown) *unstructured.U
 }
 
 // reasonFor is the doubt about a policy whose variant did not compile.
-func reasonFor(unknown blind.Unknown) reason {
-	if unknown&blind.User != 0 {
+func reasonFor(unknown mask.Unknown) reason {
+	if unknown&mask.User != 0 {
 		return unknownUser
 	}
 	return unknownNamespace

@@ -16,11 +16,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Protocol is raised with every change to the types of this package.
+// Protocol is raised with every change that an older program would misread.
 const Protocol = 1
 
 // Serve is the argument that starts the conversation.
 const Serve = "serve"
+
+// UserReason ends the message of a rule that depends on an unknown user.
+const UserReason = "depends on who sends the request, which is not known"
 
 // Hello identifies the child. Its fields never change.
 type Hello struct {
@@ -91,6 +94,7 @@ type Finding struct {
 	Policy   int      `json:"policy"`
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
+	Hint     string   `json:"hint,omitempty"`
 	// UnknownNamespace asks the parent to end the message with its own words
 	// for a namespace that the rules do not hold.
 	UnknownNamespace bool `json:"unknownNamespace,omitempty"`

@@ -1,12 +1,11 @@
-// Package blind hides from a policy what it must not rely on: the parts of a
-// request that podtailor does not know, and the values of Secrets.
+// Package mask hides from Kyverno's CEL the parts of a request that podtailor
+// does not know. It imports the standard library only.
 //
-// Each read of an unknown in CEL is rewritten into one that fails with a mark.
-// CEL's logical operators absorb an error whenever the other operand decides,
-// so the mark surfaces only where the unknown matters.
-//
-// podtailor-kyverno shares this package, so it imports the standard library only.
-package blind
+// Kyverno's compilers let no unknown value in, so each read of an unknown is
+// rewritten into one that fails with a mark. CEL's logical operators absorb an
+// error whenever the other operand decides, so the mark surfaces only where the
+// unknown matters.
+package mask
 
 import (
 	"regexp"
@@ -24,9 +23,6 @@ const (
 	// Namespace is everything about the request's namespace but its name.
 	Namespace
 )
-
-// UserReason is the reason to give for a rule that depends on an unknown user.
-const UserReason = "depends on who sends the request, which is not known"
 
 var (
 	userField     = regexp.MustCompile(`[A-Za-z_][\w.]*?(\s*\.\??\s*userInfo)\b`)
