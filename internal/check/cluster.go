@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/cure"
 	"podtailor.dev/podtailor/internal/admit/inject"
 	"podtailor.dev/podtailor/internal/admit/intree"
 	"podtailor.dev/podtailor/internal/admit/podsecurity"
@@ -47,6 +48,7 @@ type Cluster struct {
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
 	policyText   func() string
+	cures        *cure.Policies
 	quotas       *quota.Quotas
 	namespaces   map[string]admit.Namespace
 	autoscalers  predict.Autoscalers
@@ -160,6 +162,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 		return err
 	}
 	cl.policyText = sync.OnceValue(func() string { return policyText(set) })
+	cl.cures = cure.New(set, c.options.AssumePass)
 	server := kube.NewServer(set, c.version)
 	var validators []admit.Validator
 	for _, engine := range policies.engines {

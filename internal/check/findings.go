@@ -20,7 +20,7 @@ func (p *Pod) findings() []result.Finding {
 	var all []result.Finding
 	add := func(findings []result.Finding, about result.Ref, within fieldpath.Path) {
 		earlier := all
-		for _, f := range findings {
+		for _, f := range p.Cluster.cures.Doubt(findings, earlier) {
 			if slices.ContainsFunc(earlier, func(e result.Finding) bool { return isTwin(e, f) }) {
 				continue
 			}
