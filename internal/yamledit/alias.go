@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"slices"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -8,166 +9,155 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
-// obstacle looks for text on a step's way that stands for more than one place.
-// It returns a splice that brings the step closer to a place of its own, or nil
-// when it has one.
-func (e *editor) obstacle(root *node, s step) func() {
-	n := root
-	for i, next := range s.path {
-		last := i == len(s.path)-1
-		switch {
-		case n.target != nil:
-			return func() { e.expand(n, last && s.action == remove) }
-		case len(n.aliases) > 0:
-			return func() { e.moveAnchor(n) }
-		case last && s.action == insert:
-			return nil
-		case next.Kind == fieldpath.ByKey:
-			if unshare := e.inherited(n, next, last, s); unshare != nil {
-				return unshare
+// changeForAll takes steps at their anchors, where everything that this changes
+// was to change in the same way. It reports whether there were any.
+func (p *pass) changeForAll(shared []obstacle, want any) (document, bool) {
+	planned := map[string]bool{}
+	var chosen []step
+	for _, o := range shared {
+		if planned[o.step.identity()] = true; o.how != overwriteAlias {
+			chosen = append(chosen, o.step)
+		}
+	}
+	// The first try shows which anchors reach too far.
+	for try := 0; try < 2 && len(chosen) > 0; try++ {
+		trial := newPass(p.document, p.style, p.root)
+		for _, s := range chosen {
+			trial.take(s)
+		}
+		d, err := trial.finish()
+		if err != nil {
+			break
+		}
+		have, err := d.decode()
+		if err != nil {
+			break
+		}
+		left := plan(nil, nil, have, want)
+		harms := slices.DeleteFunc(slices.Clone(left), func(s step) bool { return planned[s.identity()] })
+		if len(harms) == 0 {
+			return d, len(left) < len(shared)
+		}
+		tooFar := map[*node]bool{}
+		for _, s := range harms {
+			for _, n := range p.root.anchorsOn(s.path) {
+				tooFar[n] = true
 			}
 		}
-		if n = n.child(next); n == nil {
-			return nil
-		}
+		chosen = slices.DeleteFunc(chosen, func(s step) bool {
+			return slices.ContainsFunc(p.root.anchorsOn(s.path), func(n *node) bool { return tooFar[n] })
+		})
 	}
-	if s.action == remove && n.holder.key != nil {
-		if unshare := e.anchorWithin(n.holder.key); unshare != nil {
-			return unshare
-		}
-		if own := ownEntries(n.holder); own > 1 {
-			// An earlier entry with the same key comes to light.
-			if unshare := e.anchorWithin(n); unshare != nil {
-				return unshare
-			}
-			return func() { e.remove(n.holder) }
-		}
-	}
-	return e.anchorWithin(n)
+	return p.document, false
 }
 
-func ownEntries(like *entry) int {
-	count, name := 0, like.name()
-	for _, e := range like.parent.entries {
-		if !e.isMerge() && e.name() == name {
-			count++
+// unshare applies remedies. Anchors move last, so that each goes to an alias
+// that is to stay as it is.
+func (p *pass) unshare(shared []obstacle) {
+	moving, done := map[*node]bool{}, map[remedy]bool{}
+	for _, o := range shared {
+		moving[o.node] = moving[o.node] || o.how == moveAnchor
+	}
+	if others := slices.DeleteFunc(slices.Clone(shared), func(o obstacle) bool { return o.how == moveAnchor }); len(others) > 0 {
+		shared = others
+	}
+	for _, o := range shared {
+		if done[o.remedy] {
+			continue
+		}
+		done[o.remedy] = true
+		switch n := o.node; o.how {
+		case overwriteAlias:
+			p.take(o.step)
+		case mergeAlias, copyAlias:
+			p.whole(func() { p.expand(n, o.how == copyAlias || moving[n.target]) })
+		case moveAnchor:
+			p.whole(func() { p.moveAnchor(n) })
+		case overrideKey:
+			p.insert(n, fieldpath.Step{Key: o.key}, n.lookup(o.key).merge.merged()[o.key])
+		case dissolveMerge:
+			p.dissolve(n.holder)
+		case dropRepeat:
+			p.removals = append(p.removals, n.holder)
 		}
 	}
-	return count
 }
 
-// inherited deals with a key that a merge key brings into a map.
-func (e *editor) inherited(n *node, key fieldpath.Step, last bool, s step) func() {
-	own, merge := n.lookup(key.Key)
-	switch {
-	case merge == nil:
-		return nil
-	// To kubectl and Helm, a merge key overrides the entries above it.
-	case last && s.action == remove || own != nil && own.start < merge.start:
-		return e.dissolve(merge)
-	case own != nil:
-		return nil
-	case last:
-		return func() { e.insert(n, key, s.value) }
-	}
-	return func() { e.insert(n, key, merge.merged()[key.Key]) }
-}
-
-// dissolve spells out one of the keys that a merge key brings in, and removes
-// the merge key when none is left.
-func (e *editor) dissolve(merge *entry) func() {
+// dissolve spells out the keys that a merge key brings in, or removes the merge
+// key when none is left.
+func (p *pass) dissolve(merge *entry) {
 	fields, _ := merge.parent.content().(map[string]any)
-	for _, key := range orderedKeys(merge.merged()) {
-		if own, _ := merge.parent.lookup(key); own == nil {
-			return func() { e.insert(merge.parent, fieldpath.Step{Key: key}, fields[key]) }
+	spelled := true
+	for key := range merge.merged() {
+		if merge.parent.lookup(key).own == nil {
+			p.insert(merge.parent, fieldpath.Step{Key: key}, fields[key])
+			spelled = false
 		}
 	}
-	if unshare := e.anchorWithin(merge.value); unshare != nil {
-		return unshare
+	switch anchored := merge.value.anchorWithin(); {
+	case !spelled:
+	case anchored != nil:
+		p.whole(func() { p.moveAnchor(anchored) })
+	default:
+		p.removals = append(p.removals, merge)
 	}
-	return func() { e.remove(merge) }
-}
-
-// anchorWithin deals with the anchors in text that is about to go.
-func (e *editor) anchorWithin(doomed *node) func() {
-	var unshare func()
-	doomed.walk(func(n *node) {
-		if unshare == nil && len(n.aliases) > 0 && n.aliases[len(n.aliases)-1].start >= doomed.end {
-			unshare = func() { e.moveAnchor(n) }
-		}
-	})
-	return unshare
 }
 
 // expand turns an alias into a map that merges it, or else into a copy.
-func (e *editor) expand(alias *node, mustCopy bool) {
+func (p *pass) expand(alias *node, mustCopy bool) {
 	if alias.target.Kind == yamlv3.MappingNode && len(alias.target.entries) > 0 && !mustCopy {
-		e.replace(alias.holder, mergeOf(alias.Value), "")
+		p.replace(alias.holder, mergeOf(alias.Value), "")
 	} else {
-		e.replace(alias.holder, alias.content(), "")
+		p.replace(alias.holder, alias.content(), "")
 	}
 }
 
 // moveAnchor hands a node's anchor to its first alias, with a copy of the
 // value. The other aliases stay as they are.
-func (e *editor) moveAnchor(n *node) {
+func (p *pass) moveAnchor(n *node) {
 	if first := n.aliases[0]; first.holder.key == first {
-		e.splice(first.start, first.end, "&"+n.Anchor+" "+flowText(first.content(), nil))
+		p.splice(first.start, first.end, "&"+n.Anchor+" "+flowText(first.content(), nil))
 	} else {
-		e.replace(first.holder, n.content(), n.Anchor)
+		p.replace(first.holder, n.content(), n.Anchor)
 	}
-	// The anchor comes before its aliases, so that splice has not moved it.
-	from := n.start + strings.Index(e.text[n.start:], "&"+n.Anchor)
+	from := n.start + strings.Index(p.text[n.start:], "&"+n.Anchor)
 	to := from + len("&"+n.Anchor)
-	rest := e.text[to:lineEnd(e.text, to)]
+	rest, instead := p.text[to:], ""
 	switch {
-	case rest == "" && startsLine(e.text, from):
-		from, to = lineStart(e.text, from), nextLine(e.text, to)
+	case (rest[0] == '\r' || rest[0] == '\n') && startsLine(p.text, from):
+		from, to = lineStart(p.text, from), nextLine(p.text, to)
 	case n.isBlank() && n.holder.inFlow() && n.Style == 0:
-		e.splice(to, to, " null")
-		to++
-	case strings.HasPrefix(rest, " "):
+		instead = "null"
+	case rest[0] == ' ':
 		to += len(rest) - len(strings.TrimLeft(rest, " "))
-	case from > 0 && e.text[from-1] == ' ':
+	case from > 0 && p.text[from-1] == ' ':
 		from--
 	}
-	e.splice(from, to, "")
+	p.splice(from, to, instead)
 }
 
 // hasTwinKeys reports whether merging gives a map both the key 1 and the key
 // "1". Which of them reaches the cluster is then left to chance.
-func (e *editor) hasTwinKeys() bool {
-	if !strings.Contains(e.text, "<<") {
+func (d document) hasTwinKeys() bool {
+	if !strings.Contains(d.text, "<<") {
 		return false
 	}
-	root, err := parse(e.text, e.isJSON)
+	root, err := parse(d.text, d.isJSON)
 	if err != nil {
 		return true
 	}
 	twins := false
 	root.walk(func(n *node) {
 		keys := map[string]any{}
-		n.visitKeys(func(key *node) {
-			name, content := key.holder.name(), key.content()
-			seen, ok := keys[name]
-			twins, keys[name] = twins || ok && !equal(seen, content), content
+		n.visitSources(func(source *node) {
+			for _, e := range source.entries {
+				if e.key != nil && !e.isMerge() {
+					name, content := e.name(), e.key.content()
+					seen, ok := keys[name]
+					twins, keys[name] = twins || ok && !equal(seen, content), content
+				}
+			}
 		})
 	})
 	return twins
-}
-
-// visitKeys visits a map's own keys and those that it merges.
-func (n *node) visitKeys(visit func(*node)) {
-	for _, e := range n.resolved().entries {
-		switch {
-		case e.isMerge() && e.value.resolved().Kind == yamlv3.SequenceNode:
-			for _, source := range e.value.resolved().entries {
-				source.value.visitKeys(visit)
-			}
-		case e.isMerge():
-			e.value.visitKeys(visit)
-		case e.key != nil:
-			visit(e.key)
-		}
-	}
 }

@@ -5,15 +5,13 @@
 // Every result is parsed again and compared with what the edits should give;
 // Apply refuses rather than returns anything else. An edit never reaches other
 // places through an anchor: where it would, the alias gets a copy of the old
-// value. It imports only fieldpath.
+// value. All edits to a file are made in a few passes over it. It imports only
+// fieldpath.
 package yamledit
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-
-	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
@@ -46,98 +44,88 @@ type Locator struct {
 	Within fieldpath.Path
 }
 
+// Target is the edits to one object of a file.
+type Target struct {
+	At    Locator
+	Edits []Edit
+}
+
 // Apply returns data with the edits made, in order. Its errors do not name the
 // file, which the caller quotes.
 func Apply(data []byte, at Locator, edits []Edit) ([]byte, error) {
+	out, failed := ApplyAll(data, []Target{{at, edits}})
+	return out, failed[0]
+}
+
+// ApplyAll is Apply for many objects of one file, each located in data as it is
+// given. If any cannot be edited, it returns no data, and why for each such
+// target by its position.
+func ApplyAll(data []byte, targets []Target) ([]byte, map[int]error) {
+	if len(targets) == 0 {
+		return data, nil
+	}
+	failed := map[int]error{}
 	text, encode, err := decodeText(data)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		data, err = encode(applyAll(text, targets, failed))
 	}
-	doc, base, err := locate(text, at)
-	if err != nil {
-		return nil, err
+	for i := 0; i < len(targets) && err != nil; i++ {
+		failed[i] = err
 	}
-	before, err := doc.decode()
-	if err != nil {
-		return nil, err
+	if len(failed) > 0 {
+		return nil, failed
 	}
-	if len(at.Within) > 0 {
-		if edits, err = editsWithin(before, base, at.Within, edits); err != nil {
-			return nil, err
+	return data, nil
+}
+
+// located is a target with its position among all, and its path in its document.
+type located struct {
+	Target
+	position int
+	base     fieldpath.Path
+}
+
+func applyAll(text string, targets []Target, failed map[int]error) string {
+	f, byDoc := newFile(text, targets[0].At.File), map[int][]located{}
+	for i, t := range targets {
+		if at, err := f.locate(t.At); err != nil {
+			failed[i] = err
+		} else {
+			byDoc[at.doc] = append(byDoc[at.doc], located{t, i, at.base})
 		}
 	}
-	want, remarks, err := intend(before, base, edits)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := doc.become(before, want, remarks)
-	if err != nil {
-		return nil, fmt.Errorf("line %d: %w", doc.line, err)
-	}
-	return encode(text[:doc.offset] + changed + text[doc.offset+len(doc.text):])
-}
-
-// editsWithin turns edits of the YAML in a string into one edit of the string.
-func editsWithin(content any, base, within fieldpath.Path, edits []Edit) ([]Edit, error) {
-	value, _ := base.Join(within).Get(content)
-	text, isText := value.(string)
-	if !isText && value != nil {
-		return nil, fmt.Errorf("%s is not text", within)
-	}
-	changed, err := Apply([]byte(text), Locator{}, edits)
-	if err != nil {
-		return nil, fmt.Errorf("within %s: %w", within, err)
-	}
-	if string(changed) == text {
-		return nil, nil
-	}
-	return []Edit{{Path: within, Value: string(changed)}}, nil
-}
-
-// intend returns the content that the edits ask for, and the edits whose
-// comments are due.
-func intend(before any, base fieldpath.Path, edits []Edit) (want any, remarks []Edit, err error) {
-	// fieldpath wants a map at the root, and a document may be a list.
-	const key = "document"
-	root := map[string]any{key: before}
-	for _, edit := range edits {
-		path := fieldpath.Keys(key).Join(base).Join(edit.Path)
-		if edit.Delete {
-			if len(edit.Path) == 0 {
-				return nil, nil, errors.New("an edit cannot delete a whole document")
-			}
-			root = path.Delete(root)
+	var out strings.Builder
+	done := 0
+	for i, doc := range f.docs {
+		if len(byDoc[i]) == 0 {
 			continue
 		}
-		var value any
-		data, err := json.Marshal(edit.Value)
-		if err == nil {
-			err = utiljson.Unmarshal(data, &value)
-		}
+		changed, err := doc.edited(byDoc[i])
 		if err != nil {
-			return nil, nil, fmt.Errorf("set %s: %w", edit.Path, err)
+			for _, t := range byDoc[i] {
+				failed[t.position] = err
+			}
 		}
-		if len(edit.Path) == 0 && data[0] != '{' && data[0] != '[' {
-			return nil, nil, errors.New("a whole document must be a map or a list")
-		}
-		if old, ok := path.Get(root); edit.Comment != "" && (!ok || !equal(old, value)) {
-			remarks = append(remarks, Edit{Path: landing(path, root)[1:], Comment: edit.Comment})
-		}
-		root = path.Set(root, value)
+		out.WriteString(text[done:doc.offset] + changed)
+		done = doc.offset + len(doc.text)
 	}
-	return root[key], remarks, nil
+	return out.String() + text[done:]
 }
 
-// landing is where a value set at path ends up: a position past a list's end
-// becomes the next free one.
-func landing(path fieldpath.Path, root any) fieldpath.Path {
-	out := path.Join(nil)
-	for i, step := range out {
-		if step.Kind == fieldpath.ByIndex {
-			parent, _ := out[:i].Get(root)
-			list, _ := parent.([]any)
-			out[i].Index = min(step.Index, len(list))
+func (d document) edited(targets []located) (string, error) {
+	before, err := d.decode()
+	if err != nil {
+		return "", err
+	}
+	want := newIntent(before)
+	for _, t := range targets {
+		if err := want.add(t.base, t.At.Within, t.Edits); err != nil {
+			return "", err
 		}
 	}
-	return out
+	changed, err := d.become(before, want.root[documentKey], want.remarks)
+	if err != nil {
+		return "", fmt.Errorf("line %d: %w", d.line, err)
+	}
+	return changed, nil
 }

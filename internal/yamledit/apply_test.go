@@ -1,7 +1,8 @@
 package yamledit
 
 import (
-	"strconv"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,6 +86,8 @@ func TestFlowStyleAndJSON(t *testing.T) {
 	run(t, []example{
 		{name: "replace", before: "r: {cpu: 0.1, m: x} # c\n", edits: set("r.cpu", "a,b"), after: "r: {cpu: \"a,b\", m: x} # c\n"},
 		{name: "insert", before: "r: { a: 1 }\n", edits: remark("r.b.c", []int{1}, "why"), after: "r: { a: 1, b: {c: [1]} } # why\n"},
+		{name: "two remarks on a line", before: "r: {a: {}}\n", edits: slices.Concat(remark("r.a.x", 1, "us: a guess"), remark("r.b.x", 2, "us: a copy"), remark("r.b.z", 3, "us: a guess")),
+			after: "r: {a: {x: 1}, b: {x: 2, z: 3}} # us: a guess (a.x, b.z); a copy (b.x)\n"},
 		{name: "own lines", before: "l: [\n  a, # one\n  b # two\n]\n", edits: set("l[2]", "c"), after: "l: [\n  a, # one\n  b, # two\n  c\n]\n"},
 		{name: "delete", before: "l: [a, b, c]\nm: {a: 1}\n", edits: append(append(drop("l[2]"), drop("l[0]")...), drop("m.a")...), after: "l: [b]\nm: {}\n"},
 		{name: "JSON", before: "{\n\t\"a\": {},\n\t\"e\": \"\\ud83d\\ude00\"\n}", edits: append(remark("a.b", "<", "no"), set("c", []int{1})...),
@@ -107,6 +110,9 @@ func TestAnchors(t *testing.T) {
 		{name: "through a merge key", before: merged, edits: set("b.x.q", 3), after: merged + "  x:\n    p: 1\n    q: 3\n"},
 		{name: "delete what is merged", before: merged, edits: drop("b.x"), after: "a: &r {x: {p: 1}, z: 2}\nb:\n  z: 2\n"},
 		{name: "scalar", before: "a: &c 1\nb: *c\n", edits: set("a", 2), after: "a: 2\nb: &c 1\n"},
+		{name: "placeholder for all alike", before: "a: &r {}\nb: *r\n", edits: append(set("a.x", 1), set("b.x", 1)...), after: "a: &r\n  x: 1\nb: *r\n"},
+		{name: "for all at one anchor only", before: shared + "d: &s [1]\ne: *s\n", edits: slices.Concat(set("b.cpu", 3), set("d[0]", 2), set("e[0]", 2)),
+			after: "a: &r\n  cpu: 1 # c\n  m: 2\nb:\n  <<: *r\n  cpu: 3\nc: *r\nd: &s [2]\ne: *s\n"},
 		{name: "unused anchor stays", before: "a: &c 1\n", edits: set("a", 2), after: "a: &c 2\n"},
 	})
 }
@@ -152,19 +158,48 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestApplyAllLocatesInTheOriginal(t *testing.T) {
+	const before = "a: 1\n---\nkind: List\nitems:\n- a: 2\n- a: 3\n"
+	targets := []Target{{Locator{Line: 1}, set("b", 1)}, {Locator{Line: 5}, set("b", 2)}, {Locator{Line: 6}, set("b", 3)}}
+	got, failed := ApplyAll([]byte(before), targets)
+	if want := "a: 1\nb: 1\n---\nkind: List\nitems:\n- a: 2\n  b: 2\n- a: 3\n  b: 3\n"; string(got) != want || failed != nil {
+		t.Errorf("got %q, %v, want %q", got, failed, want)
+	}
+	targets[1].At.Line = 4
+	got, failed = ApplyAll([]byte(before), targets)
+	if want := "map[1:line 4: 0 objects start here, where one is needed]"; got != nil || fmt.Sprint(failed) != want {
+		t.Errorf("got %q, %v, want %s", got, failed, want)
+	}
+}
+
+// BenchmarkManyEdits makes one edit to each of n parts of a file.
 func BenchmarkManyEdits(b *testing.B) {
-	for _, n := range []int{400, 4000} {
-		data := []byte("items:\n" + strings.Repeat("- image: example.com/app:1\n  resources:\n    limits:\n      cpu: 0.1\n", n))
-		var edits []Edit
-		for i := range n {
-			edits = append(edits, Edit{Path: path("items").Index(i).Key("resources", "limits", "cpu"), Value: "100m", Comment: "respelled"})
-		}
-		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := Apply(data, Locator{}, edits); err != nil {
-					b.Fatal(err)
-				}
+	const part = "  image: example.com/app:1\n  limits:\n    cpu: 0.1\n"
+	inItem := func(i int) (Locator, fieldpath.Path) { return Locator{}, path("items").Index(i).Key("limits", "cpu") }
+	for _, shape := range []struct {
+		name, head, part, tail string
+		place                  func(i int) (Locator, fieldpath.Path)
+	}{
+		{"list", "items:\n", "-\n" + part, "", inItem},
+		{"aliases", "r: &r {cpu: 0.1}\nitems:\n", "- limits: *r\n", "", inItem},
+		{"minified", `{"items":[`, `{"image":"app","limits":{}},`, "{}]}", inItem},
+		{"documents", "", part + "---\n", "", func(i int) (Locator, fieldpath.Path) { return Locator{Line: 1 + 4*i}, path("limits.cpu") }},
+		{"new keys", "a: 1\n", "# a comment\n", "", func(i int) (Locator, fieldpath.Path) { return Locator{}, fieldpath.Keys(fmt.Sprint("app", i)) }},
+	} {
+		for _, n := range []int{400, 4000} {
+			data := []byte(shape.head + strings.Repeat(shape.part, n) + shape.tail)
+			var targets []Target
+			for i := range n {
+				at, p := shape.place(i)
+				targets = append(targets, Target{at, []Edit{{Path: p, Value: "100m", Comment: "respelled"}}})
 			}
-		})
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					if _, failed := ApplyAll(data, targets); failed != nil {
+						b.Fatal(failed[0])
+					}
+				}
+			})
+		}
 	}
 }

@@ -4,43 +4,41 @@ import (
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
-
-	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
 // replaceInBlock writes a new value for an entry of a block collection, or for
 // the root.
-func (e *editor) replaceInBlock(at *entry, value any, anchor string) {
+func (p *pass) replaceInBlock(at *entry, value any, anchor string) {
 	old := at.value
 	if at.parent == nil {
-		e.replaceRoot(old, value)
+		p.replaceRoot(old, value)
 		return
 	}
 	if anchor != "" {
 		anchor = " &" + anchor
 	}
-	indent, end := column(e.text, at.start), lineEnd(e.text, old.end)
-	if text, ok := value.(string); ok && e.rewriteLiteral(at, text) {
+	indent, end := column(p.text, at.start), lineEnd(p.text, old.end)
+	if text, ok := value.(string); ok && p.rewriteLiteral(at, text) {
 		return
 	}
-	s := e.styleBefore(end, indent)
+	s := p.styleBefore(end, indent)
 	head, body := s.block(value, indent, at.key == nil, anchor != "", old.Node)
 	if !at.marked {
 		head, body = "", "\n"+spaces(indent)+":"+head+body
 	}
 	oneLine := !old.isBlockCollection() && !old.isBlockScalar()
 	if oneLine && body == "" && !old.isBlank() && old.start > at.mark {
-		e.splice(old.start, old.end, (anchor + head)[1:])
+		p.splice(old.start, old.end, (anchor + head)[1:])
 		return
 	}
 	// The comments between the mark and the old value stay above the new one.
-	comments := commentsIn(e.text[at.mark:old.body])
+	comments := commentsIn(p.text[at.mark:old.body])
 	if oneLine {
-		comments = append(comments, commentsIn(e.text[old.end:end])...)
+		comments = append(comments, commentsIn(p.text[old.end:end])...)
 	} else if old.isBlockScalar() {
-		comments = append(comments, commentsIn(e.text[old.body:lineEnd(e.text, old.body)])...)
+		comments = append(comments, commentsIn(p.text[old.body:lineEnd(p.text, old.body)])...)
 	}
-	e.splice(at.mark, end, anchor+head+strings.Join(comments, "")+body)
+	p.splice(at.mark, end, anchor+head+strings.Join(comments, "")+body)
 }
 
 // commentsIn returns the comments of text that holds no scalar, each with the
@@ -59,32 +57,32 @@ func commentsIn(text string) []string {
 	return comments
 }
 
-func (e *editor) replaceRoot(old *node, value any) {
+func (p *pass) replaceRoot(old *node, value any) {
 	text := flowText(value, nil)
 	if isFilled(value) {
-		text = e.style.entries(value, 0)
+		text = p.style.entries(value, 0)
 	}
 	switch {
-	case old.isBlank() && column(e.text, old.end) == 0:
-		e.splice(old.end, old.end, text+"\n")
-	case column(e.text, old.start) > len(margin(e.text, old.start)):
-		e.splice(old.start, old.end, "\n"+text)
+	case old.isBlank() && column(p.text, old.end) == 0:
+		p.splice(old.end, old.end, text+"\n")
+	case column(p.text, old.start) > len(margin(p.text, old.start)):
+		p.splice(old.start, old.end, "\n"+text)
 	default:
 		first, rest, more := strings.Cut(text, "\n")
-		end := lineEnd(e.text, old.end)
-		if first += e.text[old.end:end]; more {
+		end := lineEnd(p.text, old.end)
+		if first += p.text[old.end:end]; more {
 			first += "\n" + rest
 		}
-		e.splice(lineStart(e.text, old.start), end, first)
+		p.splice(lineStart(p.text, old.start), end, first)
 	}
 }
 
 // styleBefore is the style for text that ends at pos. A block scalar would take
 // in a comment that follows it and is indented further than its key.
-func (e *editor) styleBefore(pos, indent int) style {
-	s := e.style
-	next := len(e.text) - len(strings.TrimLeft(e.text[pos:], " \t\r\n"))
-	if next < len(e.text) && e.text[next] == '#' && column(e.text, next) > indent {
+func (p *pass) styleBefore(pos, indent int) style {
+	s := p.style
+	next := len(p.text) - len(strings.TrimLeft(p.text[pos:], " \t\r\n"))
+	if next < len(p.text) && p.text[next] == '#' && column(p.text, next) > indent {
 		s.quoteLines = true
 	}
 	return s
@@ -92,20 +90,20 @@ func (e *editor) styleBefore(pos, indent int) style {
 
 // rewriteLiteral changes the text of a literal block and keeps its indentation
 // and blank lines. It reports whether it could.
-func (e *editor) rewriteLiteral(at *entry, text string) bool {
+func (p *pass) rewriteLiteral(at *entry, text string) bool {
 	old := at.value
 	header, lines, ok := literal(text)
-	first := nextLine(e.text, old.body)
-	if !ok || e.style.quoteLines || old.Style != yamlv3.LiteralStyle || strings.TrimSpace(old.Value) == "" {
+	first := nextLine(p.text, old.body)
+	if !ok || p.style.quoteLines || old.Style != yamlv3.LiteralStyle || strings.TrimSpace(old.Value) == "" {
 		return false
 	}
-	written := e.text[old.body:lineEnd(e.text, old.body)]
+	written := p.text[old.body:lineEnd(p.text, old.body)]
 	indicators := len(written) - len(strings.TrimLeft(written, "|+-"))
 	// The lines of the value stand in the text one for one.
 	oldLines, indent := strings.Split(old.Value, "\n"), ""
 	var blanks []string
-	for i, pos := 0, first; pos <= old.end && pos < len(e.text) && i < len(oldLines); i, pos = i+1, nextLine(e.text, pos) {
-		line := e.text[pos:lineEnd(e.text, pos)]
+	for i, pos := 0, first; pos <= old.end && pos < len(p.text) && i < len(oldLines); i, pos = i+1, nextLine(p.text, pos) {
+		line := p.text[pos:lineEnd(p.text, pos)]
 		if oldLines[i] == "" {
 			blanks = append(blanks, line)
 		} else {
@@ -119,67 +117,60 @@ func (e *editor) rewriteLiteral(at *entry, text string) bool {
 			lines[i], blanks = blanks[0], blanks[1:]
 		}
 	}
-	endsFile := old.end == len(e.text)
-	e.splice(first, old.end, strings.Join(lines, "\n"))
+	endsFile := old.end == len(p.text)
+	p.splice(first, old.end, strings.Join(lines, "\n"))
 	// Where both headers give the same text, the user's stays.
 	if header == "|" && strings.Contains(written[:indicators], "+") || header == "|-" && endsFile && !strings.HasSuffix(old.Value, "\n") {
 		return true
 	}
 	rest := strings.Replace(strings.Replace(written[1:min(3, len(written))], "-", "", 1), "+", "", 1)
-	e.splice(old.body, old.body+min(3, len(written)), header+rest)
+	p.splice(old.body, old.body+min(3, len(written)), header+rest)
 	return true
 }
 
-func (e *editor) insertInBlock(into *node, at fieldpath.Step, value any) {
-	indent := column(e.text, into.entries[0].start)
-	var one any = map[string]any{at.Key: value}
-	if at.Kind == fieldpath.ByIndex {
-		one = []any{value}
-	}
-	previous := into.entries[len(into.entries)-1]
-	switch {
-	case at.Kind == fieldpath.ByIndex && at.Index == 0:
-		start := into.entries[0].start
-		e.splice(start, start, e.style.entries(one, indent)[indent:]+"\n"+spaces(indent))
+// insertInBlock adds the entries of a map or a list.
+func (p *pass) insertInBlock(at slot, added any) {
+	first := at.into.entries[0].start
+	indent := column(p.text, first)
+	if at.index == 0 {
+		p.splice(first, first, p.style.entries(added, indent)[indent:]+"\n"+spaces(indent))
 		return
-	case at.Kind == fieldpath.ByIndex:
-		previous = into.entries[min(at.Index, len(into.entries))-1]
 	}
-	end := lineEnd(e.text, previous.value.end)
+	end := lineEnd(p.text, at.into.entries[at.index-1].value.end)
 	// Comments that are indented further belong to the entry above.
-	for next := nextLine(e.text, end); next < len(e.text); next = nextLine(e.text, next) {
-		if width := len(margin(e.text, next)); width <= indent || !strings.HasPrefix(e.text[next+width:], "#") {
+	for next := nextLine(p.text, end); next < len(p.text); next = nextLine(p.text, next) {
+		if width := len(margin(p.text, next)); width <= indent || !strings.HasPrefix(p.text[next+width:], "#") {
 			break
 		}
-		end = lineEnd(e.text, next)
+		end = lineEnd(p.text, next)
 	}
-	e.splice(end, end, "\n"+e.styleBefore(end, indent).entries(one, indent))
+	p.splice(end, end, "\n"+p.styleBefore(end, indent).entries(added, indent))
 }
 
-func (e *editor) removeFromBlock(at *entry) {
-	parent, end := at.parent, lineEnd(e.text, at.value.end)
+func (p *pass) removeFromBlock(at *entry) {
+	parent, end := at.parent, lineEnd(p.text, at.value.end)
 	only := len(parent.entries) == 1
 	empty := "{}"
 	if at.key == nil {
 		empty = "[]"
 	}
 	switch holder := parent.holder; {
-	case only && (holder.parent == nil || !startsLine(e.text, at.start)):
-		e.splice(at.start, end, empty)
+	case only && (holder.parent == nil || !startsLine(p.text, at.start)):
+		p.splice(at.start, end, empty)
 	case only:
-		e.splice(lineStart(e.text, at.start), nextLine(e.text, end), "")
+		p.splice(lineStart(p.text, at.start), nextLine(p.text, end), "")
 		after := holder.mark
 		if parent.start < parent.body {
-			properties, _, _ := strings.Cut(e.text[parent.start:lineEnd(e.text, parent.start)], "#")
+			properties, _, _ := strings.Cut(p.text[parent.start:lineEnd(p.text, parent.start)], "#")
 			after = parent.start + len(strings.TrimRight(properties, " \t"))
 		}
-		e.splice(after, after, " "+empty)
-	case startsLine(e.text, at.start):
-		e.splice(lineStart(e.text, at.start), nextLine(e.text, end), "")
-	case strings.TrimSpace(e.text[end:parent.entries[1].start]) == "":
+		p.splice(after, after, " "+empty)
+	case startsLine(p.text, at.start):
+		p.splice(lineStart(p.text, at.start), nextLine(p.text, end), "")
+	case strings.TrimSpace(p.text[end:parent.entries[1].start]) == "":
 		// The next entry moves up beside the dash.
-		e.splice(at.start, parent.entries[1].start, "")
+		p.splice(at.start, parent.entries[1].start, "")
 	default:
-		e.splice(len(strings.TrimRight(e.text[:at.start], " ")), end, "")
+		p.splice(len(strings.TrimRight(p.text[:at.start], " ")), end, "")
 	}
 }

@@ -1,7 +1,6 @@
 package yamledit
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,40 +10,68 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
-// comment adds each remark to the line on which the entry at its path starts,
+// commented adds each remark to the line on which the entry at its path starts,
 // after any comment that is there. A line that ends within a scalar gets none.
-func (e *editor) comment(remarks []Edit, content any) {
-	root, err := parse(e.text, false)
+func (d document) commented(remarks []Edit, content any) (document, error) {
+	root, err := parse(d.text, false)
 	if err != nil {
-		return
+		return d, err
 	}
-	var wrapped []*node
+	var lineEnds []int
+	for pos := 0; pos < len(d.text); pos = nextLine(d.text, pos) {
+		lineEnds = append(lineEnds, lineEnd(d.text, pos))
+	}
+	lineOf := func(pos int) int {
+		line, _ := slices.BinarySearch(lineEnds, pos)
+		return line
+	}
+	byLine := map[int][]Edit{}
+	for _, remark := range remarks {
+		switch n := root.find(byPosition(remark.Path, content)); n {
+		case nil:
+		case root:
+			byLine[lineOf(n.body)] = append(byLine[lineOf(n.body)], remark)
+		default:
+			byLine[lineOf(n.holder.start)] = append(byLine[lineOf(n.holder.start)], remark)
+		}
+	}
 	root.walk(func(n *node) {
-		if n.Kind == yamlv3.ScalarNode && !n.isBlockScalar() && strings.ContainsAny(e.text[n.body:n.end], "\r\n") {
-			wrapped = append(wrapped, n)
+		for line := lineOf(n.body); n.Kind == yamlv3.ScalarNode && !n.isBlockScalar() && line < lineOf(n.end); line++ {
+			delete(byLine, line)
 		}
 	})
-	byLineEnd := map[int]string{}
+	p := pass{document: d}
+	for line, remarks := range byLine {
+		end := lineEnds[line]
+		if text := " # " + oneComment(remarks); !strings.Contains(d.text[lineStart(d.text, end):end], text) {
+			p.splice(end, end, text)
+		}
+	}
+	return p.spliced()
+}
+
+// oneComment words the remarks of one line. Where they differ, as they may in
+// flow style, each names its keys, and a label that they share stands once.
+func oneComment(remarks []Edit) string {
+	var comments []string
+	keys := map[string][]string{}
 	for _, remark := range remarks {
-		n := root.find(byPosition(remark.Path, content))
-		if n == nil {
-			continue
+		if keys[remark.Comment] == nil {
+			comments = append(comments, remark.Comment)
 		}
-		start := n.holder.start
-		if n == root {
-			start = n.body
-		}
-		end := lineEnd(e.text, start)
-		words := strings.FieldsFunc(remark.Comment, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-		text := " # " + strings.Join(words, " ")
-		within := slices.ContainsFunc(wrapped, func(n *node) bool { return n.body < end && end < n.end })
-		if !within && !strings.Contains(e.text[start:end]+byLineEnd[end], text) {
-			byLineEnd[end] += text
+		keys[remark.Comment] = append(keys[remark.Comment], remark.Path[max(len(remark.Path)-2, 0):].String())
+	}
+	if label, _, _ := strings.Cut(comments[0], ": "); len(comments) > 1 {
+		for i, comment := range comments {
+			slices.Sort(keys[comment])
+			comments[i] += " (" + strings.Join(slices.Compact(keys[comment]), ", ") + ")"
+			if i > 0 {
+				comments[i] = strings.TrimPrefix(comments[i], label+": ")
+			}
 		}
 	}
-	for _, end := range slices.Backward(slices.Sorted(maps.Keys(byLineEnd))) {
-		e.splice(end, end, byLineEnd[end])
-	}
+	words := strings.FieldsFunc(strings.Join(comments, "; "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return strings.Join(words, " ")
 }
 
 // byPosition replaces the names of list elements in a path. One that does not

@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
-
-	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
 // decodeText returns a file's text, and the way back to its encoding.
@@ -108,8 +106,8 @@ func (d document) decode() (any, error) {
 	var err error
 	data := []byte(d.text)
 	if !d.isJSON {
-		// The blank lines make the parser count from the top of the file.
-		data, err = yaml.YAMLToJSON([]byte(strings.Repeat("\n", d.line-1) + d.text))
+		// The parser names no line for an error on the first.
+		data, err = yaml.YAMLToJSON([]byte("\n" + d.text))
 	}
 	if err == nil {
 		err = utiljson.Unmarshal(data, &content)
@@ -118,78 +116,9 @@ func (d document) decode() (any, error) {
 		return content, nil
 	}
 	if m := errorLine.FindStringSubmatch(err.Error()); m != nil {
-		return nil, fmt.Errorf("line %s: %s", m[1], m[2])
+		line, _ := strconv.Atoi(m[1]) // the pattern takes only digits
+		return nil, fmt.Errorf("line %d: %s", d.line+max(line-2, 0), m[2])
 	}
 	// The parser's other errors quote values, which may be secrets.
 	return nil, fmt.Errorf("line %d: the document is not YAML that Kubernetes reads", d.line)
-}
-
-// candidate is a document, or a List's item in it, that starts on the wanted line.
-type candidate struct {
-	doc  document
-	base fieldpath.Path
-	node *node
-}
-
-// locate returns the document that at names, and the path of the item in it.
-func locate(text string, at Locator) (document, fieldpath.Path, error) {
-	all := split(text, at.File)
-	docs := slices.DeleteFunc(slices.Clone(all), func(d document) bool { return isEmpty.MatchString(d.text) })
-	switch {
-	case at.Line == 0 && len(docs) == 0:
-		return all[len(all)-1], nil, nil
-	case at.Line == 0 && len(docs) == 1:
-		return docs[0], nil, nil
-	case at.Line == 0:
-		return document{}, nil, fmt.Errorf("line %d: a second document, where one is needed", docs[1].line)
-	}
-	var found []candidate
-	for _, doc := range docs {
-		if at.Line < doc.line || at.Line > doc.line+strings.Count(doc.text, "\n") {
-			continue
-		}
-		root, err := parse(doc.text, doc.isJSON)
-		if err != nil {
-			if _, cause := doc.decode(); cause != nil {
-				err = cause
-			}
-			return document{}, nil, err
-		}
-		found = append(found, doc.startingOn(at.Line, root)...)
-	}
-	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(c candidate) bool { return !c.matches(at) })
-	}
-	if len(found) != 1 {
-		return document{}, nil, fmt.Errorf("line %d: %d objects start here, where one is needed", at.Line, len(found))
-	}
-	return found[0].doc, found[0].base, nil
-}
-
-// startingOn lists the objects that start on a line. A List is no object.
-func (d document) startingOn(line int, root *node) []candidate {
-	from := 0
-	for range line - d.line {
-		from += strings.IndexByte(d.text[from:], '\n') + 1
-	}
-	to := lineEnd(d.text, from)
-	var found []candidate
-	var visit func(n *node, base fieldpath.Path)
-	visit = func(n *node, base fieldpath.Path) {
-		if kind, items := n.field("kind"), n.field("items"); kind != nil && items != nil && strings.HasSuffix(kind.Value, "List") {
-			for i, item := range items.entries {
-				visit(item.value, base.Key("items").Index(i))
-			}
-		} else if from <= n.start && n.start <= to {
-			found = append(found, candidate{d, base, n})
-		}
-	}
-	visit(root, nil)
-	return found
-}
-
-func (c candidate) matches(at Locator) bool {
-	// The items of a typed list have no kind of their own.
-	kind, name := c.node.field("kind"), c.node.field("metadata").field("name")
-	return (at.Kind == "" || kind == nil || kind.Value == at.Kind) && (at.Name == "" || name == nil || name.Value == at.Name)
 }

@@ -2,129 +2,137 @@ package yamledit
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
-	"podtailor.dev/podtailor/internal/fieldpath"
+	yamlv3 "go.yaml.in/yaml/v3"
 )
 
 // inline spells a value for a flow collection. In JSON that is laid out over
-// several lines, it is too, continuing at margin.
-func (e *editor) inline(value any, old *node, margin string) string {
-	if !e.isJSON {
-		if old == nil {
-			return flowText(value, nil)
-		}
-		return flowText(value, old.Node)
+// several lines, it is too, continuing at the margin of the line at pos.
+func (p *pass) inline(value any, old *yamlv3.Node, pos int) string {
+	if !p.isJSON {
+		return flowText(value, old)
 	}
 	text := jsonText(value)
-	if e.style.jsonIndent == "" {
+	if p.style.jsonIndent == "" || !isFilled(value) {
 		return text
 	}
 	var laidOut strings.Builder
 	encoder := json.NewEncoder(&laidOut)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(margin, e.style.jsonIndent)
+	encoder.SetIndent(margin(p.text, pos), p.style.jsonIndent)
 	_ = encoder.Encode(json.RawMessage(text)) // it has just been encoded
 	return strings.TrimSuffix(laidOut.String(), "\n")
 }
 
-func (e *editor) replaceInFlow(at *entry, value any, anchor string) {
+func (p *pass) replaceInFlow(at *entry, value any, anchor string) {
 	old := at.value
-	text := e.inline(value, old, margin(e.text, old.start))
+	text := p.inline(value, old.Node, old.start)
 	if anchor != "" {
 		text = "&" + anchor + " " + text
 	}
 	switch {
 	case at.key != nil && !at.marked:
 		text = ": " + text
-	case at.key != nil && old.start == at.mark && !e.isJSON:
+	case at.key != nil && old.start == at.mark && !p.isJSON:
 		text = " " + text
 	case at.parent == nil && old.isBlank():
 		text += "\n"
 	}
-	e.splice(old.start, old.end, text)
+	p.splice(old.start, old.end, text)
 }
 
-func (e *editor) insertInFlow(into *node, at fieldpath.Step, value any) {
+// insertInFlow adds the entries of a map or a list.
+func (p *pass) insertInFlow(at slot, added any) {
+	into := at.into
 	last := into.entries[len(into.entries)-1]
-	ownLines, indent := into.bracketed && startsLine(e.text, last.start), margin(e.text, last.start)
-	comma, colon := ", ", ": "
-	if e.isJSON && !strings.Contains(e.text, `": `) {
+	ownLines := into.bracketed && startsLine(p.text, last.start)
+	comma, colon, indent := ", ", ": ", ""
+	if p.isJSON && p.style.minified {
 		comma, colon = ",", ":"
 	}
-	text := e.inline(value, nil, indent)
-	if e.isJSON && !ownLines {
-		text = jsonText(value)
-	}
-	if at.Kind == fieldpath.ByKey {
-		text = e.inline(at.Key, nil, "") + colon + text
-	}
 	if ownLines {
+		indent = margin(p.text, last.start)
 		comma = ",\n" + indent
 	}
+	spell := func(value any) string {
+		if p.isJSON && !ownLines {
+			return jsonText(value)
+		}
+		return p.inline(value, nil, last.start)
+	}
+	var texts []string
+	fields, _ := added.(map[string]any)
+	for _, key := range orderedKeys(fields) {
+		texts = append(texts, spell(key)+colon+spell(fields[key]))
+	}
+	elements, _ := added.([]any)
+	for _, element := range elements {
+		texts = append(texts, spell(element))
+	}
+	text := strings.Join(texts, comma)
 	end := last.value.end
-	next := skipSpace(e.text, end)
+	next := skipSpace(p.text, end)
 	switch {
 	case !into.bracketed:
-		e.splice(end, end, comma+text+"}")
-		e.splice(last.start, last.start, "{")
-	case at.Kind == fieldpath.ByIndex && at.Index < len(into.entries):
-		e.splice(into.entries[at.Index].start, into.entries[at.Index].start, text+comma)
-	case ownLines && e.text[next] == ',' && endsLine(e.text, next+1):
-		e.splice(lineEnd(e.text, next), lineEnd(e.text, next), "\n"+indent+text+",")
-	case ownLines && e.text[next] != ',' && endsLine(e.text, end):
-		e.splice(lineEnd(e.text, end), lineEnd(e.text, end), "\n"+indent+text)
-		e.splice(end, end, e.commaAfter(last))
+		p.splice(end, end, comma+text+"}")
+		p.splice(last.start, last.start, "{")
+	case at.index < len(into.entries):
+		p.splice(into.entries[at.index].start, into.entries[at.index].start, text+comma)
+	case ownLines && p.text[next] == ',' && endsLine(p.text, next+1):
+		p.splice(lineEnd(p.text, next), lineEnd(p.text, next), "\n"+indent+text+",")
+	case ownLines && p.text[next] != ',' && endsLine(p.text, end):
+		p.splice(lineEnd(p.text, end), lineEnd(p.text, end), "\n"+indent+text)
+		p.splice(end, end, p.commaAfter(last))
 	default:
-		e.splice(end, end, e.commaAfter(last)+comma[1:]+text)
+		p.splice(end, end, p.commaAfter(last)+comma[1:]+text)
 	}
 }
 
 // commaAfter keeps a comma apart from a colon or a tag, which would take it in.
-func (e *editor) commaAfter(last *entry) string {
+func (p *pass) commaAfter(last *entry) string {
 	if last.value.isBlank() && (last.marked || last.value.start < last.value.end) {
 		return " ,"
 	}
 	return ","
 }
 
-func (e *editor) removeFromFlow(at *entry) {
+func (p *pass) removeFromFlow(at *entry) {
 	parent := at.parent
 	if !parent.bracketed {
-		e.splice(at.start, at.value.end, "{}")
+		p.splice(at.start, at.value.end, "{}")
 		return
 	}
-	if len(parent.entries) == 1 && !strings.Contains(e.text[parent.body:parent.end], "#") {
-		e.splice(parent.body+1, parent.end-1, "")
+	if len(parent.entries) == 1 && !strings.Contains(p.text[parent.body:parent.end], "#") {
+		p.splice(parent.body+1, parent.end-1, "")
 		return
 	}
 	from, to := at.start, at.value.end
-	comma := skipSpace(e.text, to)
-	if e.text[comma] != ',' {
+	comma := skipSpace(p.text, to)
+	if p.text[comma] != ',' {
 		// The last entry takes the comma before it along.
 		comma = -1
-		if i := slices.Index(parent.entries, at); i > 0 {
-			comma = skipSpace(e.text, parent.entries[i-1].value.end)
+		if at.index > 0 {
+			comma = skipSpace(p.text, parent.entries[at.index-1].value.end)
 		}
 	}
 	switch {
-	case comma >= to && strings.TrimSpace(e.text[to:comma]) == "":
+	case comma >= to && strings.TrimSpace(p.text[to:comma]) == "":
 		to, comma = comma+1, -1
-		if !endsLine(e.text, to) {
-			to = skipSpace(e.text, to)
+		if !endsLine(p.text, to) {
+			to = skipSpace(p.text, to)
 		}
 	case comma >= to:
-		e.splice(comma, comma+1, "")
+		p.splice(comma, comma+1, "")
 		comma = -1
-	case comma >= 0 && strings.Trim(e.text[comma+1:from], " ") == "":
+	case comma >= 0 && strings.Trim(p.text[comma+1:from], " ") == "":
 		from, comma = comma, -1
 	}
-	if startsLine(e.text, from) && endsLine(e.text, to) {
-		from, to = lineStart(e.text, from), nextLine(e.text, to)
+	if startsLine(p.text, from) && endsLine(p.text, to) {
+		from, to = lineStart(p.text, from), nextLine(p.text, to)
 	}
-	e.splice(from, to, "")
+	p.splice(from, to, "")
 	if comma >= 0 {
-		e.splice(comma, comma+1, "")
+		p.splice(comma, comma+1, "")
 	}
 }

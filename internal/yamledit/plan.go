@@ -1,7 +1,7 @@
 package yamledit
 
 import (
-	"slices"
+	"fmt"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
@@ -15,41 +15,16 @@ const (
 	remove
 )
 
-// step is one change that a single splice makes. Its path has keys and
-// positions only, and holds once the steps before it are made.
+// step is one change. Its path has keys and positions only, all as they are
+// before any step. An insertion into a list has a list of elements as its value.
 type step struct {
 	action action
 	path   fieldpath.Path
 	value  any
 }
 
-// scope is the path of the value whose text a step may change.
-func (s step) scope() fieldpath.Path {
-	if s.action == replace {
-		return s.path
-	}
-	return s.path[:len(s.path)-1]
-}
-
-// independent picks the steps whose scope overlaps that of no earlier one. The
-// first step is always among them.
-func independent(steps []step) (now, later []step) {
-	scopes, aboveScopes := map[string]bool{}, map[string]bool{}
-	for _, s := range steps {
-		scope := s.scope()
-		overlaps := aboveScopes[scope.String()]
-		for depth := range len(scope) + 1 {
-			prefix := scope[:depth].String()
-			overlaps, aboveScopes[prefix] = overlaps || scopes[prefix], true
-		}
-		if scopes[scope.String()] = true; overlaps {
-			later = append(later, s)
-		} else {
-			now = append(now, s)
-		}
-	}
-	return now, later
-}
+// identity is the same for equal steps.
+func (s step) identity() string { return fmt.Sprint(s.action, s.path, jsonText(s.value)) }
 
 // plan appends the smallest steps that turn one value into another.
 func plan(steps []step, at fieldpath.Path, from, to any) []step {
@@ -88,24 +63,62 @@ func planMap(steps []step, at fieldpath.Path, from, to map[string]any) []step {
 // planList pairs elements in order, and lets go of or adds one where the next
 // two do not belong together and one of them has its partner further on.
 func planList(steps []step, at fieldpath.Path, from, to []any) []step {
-	hasPartner := func(list []any, element any) bool {
-		return slices.ContainsFunc(list, func(other any) bool { return same(element, other) })
-	}
-	for i := 0; len(from) > 0 || len(to) > 0; {
-		paired := len(from) > 0 && len(to) > 0 && (same(from[0], to[0]) || len(from) == len(to) && nameOf(from[0]) == "")
-		switch {
-		case !paired && (len(to) == 0 || len(from) > 1 && hasPartner(from[1:], to[0]) && !hasPartner(to, from[0])):
-			steps, from = append(steps, step{remove, at.Index(i), nil}), from[1:]
-		case !paired && (len(from) == 0 || len(to) > len(from) && hasPartner(to[1:], from[0])):
-			steps, to, i = append(steps, step{insert, at.Index(i), to[0]}), to[1:], i+1
-		default:
-			steps, from, to, i = plan(steps, at.Index(i), from[0], to[0]), from[1:], to[1:], i+1
+	old, fresh := newQueue(from), newQueue(to)
+	var added []any
+	flush := func() {
+		if len(added) > 0 {
+			steps, added = append(steps, step{insert, at.Index(old.next), added}), nil
 		}
 	}
+	for old.left() > 0 || fresh.left() > 0 {
+		paired := old.left() > 0 && fresh.left() > 0 && (old.head() == fresh.head() || old.left() == fresh.left() && nameOf(from[old.next]) == "")
+		switch {
+		case !paired && (fresh.left() == 0 || old.left() > 1 && old.holds[fresh.head()] > 0 && fresh.holds[old.head()] == 0):
+			flush()
+			steps = append(steps, step{remove, at.Index(old.pop()), nil})
+		case !paired && (old.left() == 0 || fresh.left() > old.left() && fresh.holds[old.head()] > 0):
+			added = append(added, to[fresh.pop()])
+		default:
+			flush()
+			i := old.pop()
+			steps = plan(steps, at.Index(i), from[i], to[fresh.pop()])
+		}
+	}
+	flush()
 	return steps
 }
 
-func same(a, b any) bool { return nameOf(a) != "" && nameOf(a) == nameOf(b) || equal(a, b) }
+// queue is what is left of a list. Partners have the same mark: their name, or
+// else all of their content.
+type queue struct {
+	marks []string
+	next  int
+	holds map[string]int
+}
+
+func newQueue(list []any) *queue {
+	q := &queue{holds: map[string]int{}}
+	for _, element := range list {
+		mark := "name " + nameOf(element)
+		if nameOf(element) == "" {
+			mark = jsonText(element)
+		}
+		q.marks = append(q.marks, mark)
+		q.holds[mark]++
+	}
+	return q
+}
+
+func (q *queue) left() int { return len(q.marks) - q.next }
+
+func (q *queue) head() string { return q.marks[q.next] }
+
+// pop returns the position of the element that it takes.
+func (q *queue) pop() int {
+	q.holds[q.head()]--
+	q.next++
+	return q.next - 1
+}
 
 func nameOf(element any) string {
 	fields, _ := element.(map[string]any)

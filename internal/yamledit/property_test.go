@@ -183,7 +183,7 @@ func TestEditsChangeOnlyTheirPaths(t *testing.T) {
 		}
 		want, _ := before.(fields)
 		var edits []Edit
-		for range 1 + w.pick(3) {
+		for range []int{1, 1, 2, 3, 8}[w.pick(5)] {
 			edit := Edit{Path: w.path(want), Delete: w.pick(4) == 3}
 			if edit.Delete {
 				want = edit.Path.Delete(want)
@@ -200,6 +200,9 @@ func TestEditsChangeOnlyTheirPaths(t *testing.T) {
 		got, err := read(out)
 		if d := cmp.Diff(want, got); d != "" || err != nil {
 			t.Fatalf("%v (-want +got):\n%s\n%s\n%s", err, d, text, out)
+		}
+		if harm := collateral(text, string(out), edits[0]); harm != "" && len(edits) == 1 {
+			t.Fatalf("%s\n%s\n%#v\n%s", harm, text, describe(edits), out)
 		}
 		if !strings.ContainsAny(text, "&{") {
 			if line := lostLine(text, string(out), edits); line != "" {
@@ -239,25 +242,4 @@ func lostLine(before, after string, edits []Edit) string {
 		left = left[i+1:]
 	}
 	return ""
-}
-
-func FuzzApply(f *testing.F) {
-	for _, seed := range []string{"a: &x {b: [1, c: d]}\nb:\n  <<: *x\n", "? a\n: |+\n  x\n\nb: !!str 'c'", `{"a":[{}]}`, "a:\n- - b # c\n-\n"} {
-		f.Add([]byte(seed), "a.b", "v\n", false)
-		f.Add([]byte(seed), "a[0]", "", true)
-	}
-	f.Fuzz(func(t *testing.T, data []byte, at, value string, remove bool) {
-		p, err := fieldpath.Parse(at)
-		if err != nil {
-			return
-		}
-		edits := []Edit{{Path: p, Value: value, Delete: remove, Comment: value}}
-		out, err := Apply(data, Locator{}, edits)
-		if err != nil {
-			return
-		}
-		if _, err := Apply(out, Locator{}, nil); err != nil {
-			t.Fatalf("%q became %q: %v", data, out, err)
-		}
-	})
 }

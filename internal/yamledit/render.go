@@ -19,6 +19,8 @@ type style struct {
 	mapIndent, listIndent int
 	// jsonIndent is empty for JSON on one line.
 	jsonIndent string
+	// minified marks JSON with no space after a colon.
+	minified bool
 	// quoteLines rules out block scalars.
 	quoteLines bool
 }
@@ -35,6 +37,7 @@ func (s *style) learn(text string, root *node) {
 		}
 	})
 	s.mapIndent, s.listIndent = cmp.Or(first[yamlv3.MappingNode], 2), first[yamlv3.SequenceNode]
+	s.minified = !strings.Contains(text, `": `)
 	if len(root.entries) == 0 {
 		s.jsonIndent = "  "
 	} else if start := root.entries[0].start; startsLine(text, start) {

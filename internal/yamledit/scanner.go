@@ -97,7 +97,7 @@ func (s *scanner) collection(n *node) {
 		if flow && i > 0 {
 			s.need(',')
 		}
-		e := &entry{parent: n, start: skipSpace(s.text, s.pos)}
+		e := &entry{parent: n, index: len(n.entries), start: skipSpace(s.text, s.pos)}
 		if isMap {
 			s.takeIndicator('?')
 			e.key = s.node(n.Content[i], e)

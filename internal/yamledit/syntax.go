@@ -22,6 +22,8 @@ type node struct {
 	aliases []*node
 	// holder is the entry whose key or value this is. The root has one too.
 	holder *entry
+	// index is made when a key is first looked up.
+	index *keyIndex
 }
 
 // entry is a map's key with its value, or a list's element.
@@ -31,6 +33,10 @@ type entry struct {
 	// mark is just after the colon or the dash, where there is one.
 	start, mark int
 	marked      bool
+	// index is the position among the parent's entries.
+	index int
+	// brings is what a merge key brings in, once that is known.
+	brings map[string]any
 }
 
 // inFlow reports whether the entry stands between brackets.

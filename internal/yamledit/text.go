@@ -41,16 +41,20 @@ func column(text string, pos int) int { return pos - lineStart(text, pos) }
 
 // margin is the white space that starts the line.
 func margin(text string, pos int) string {
-	line := text[lineStart(text, pos):lineEnd(text, pos)]
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	rest := text[lineStart(text, pos):]
+	return rest[:len(rest)-len(strings.TrimLeft(rest, " \t"))]
 }
 
-func startsLine(text string, pos int) bool { return column(text, pos) <= len(margin(text, pos)) }
+// startsLine and endsLine look no further than they must: JSON may be one line.
+func startsLine(text string, pos int) bool {
+	before := strings.TrimRight(text[:pos], " \t")
+	return before == "" || isSpace(before[len(before)-1])
+}
 
 // endsLine reports whether at most a comment follows on the line.
 func endsLine(text string, pos int) bool {
-	rest := strings.TrimLeft(text[pos:lineEnd(text, pos)], " \t")
-	return rest == "" || rest[0] == '#'
+	rest := strings.TrimLeft(text[pos:], " \t")
+	return rest == "" || rest[0] == '#' || isSpace(rest[0])
 }
 
 func spaces(n int) string { return strings.Repeat(" ", n) }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -45,16 +46,15 @@ func (n *node) content() any {
 	}
 }
 
-// surelyText matches plain scalars that YAML 1.1 reads as nothing else: the
-// longest word that it knows is "false".
-var surelyText = regexp.MustCompile(`^(?:[A-Za-z].{5}|[a-eg-mp-su-xz])`)
+// mayNotBeText matches the plain scalars that YAML 1.1 may read as something else.
+var mayNotBeText = regexp.MustCompile(`(?i)^(?:[^a-z]|(?:|y|n|yes|no|on|off|true|false|null)$)`)
 
 func (n *node) scalar() any {
 	spelled := n.Value
 	switch {
 	case n.Style&yamlv3.TaggedStyle != 0:
 		spelled = n.Tag + " " + strconv.Quote(n.Value)
-	case n.Style != 0 || surelyText.MatchString(n.Value):
+	case n.Style != 0 || !mayNotBeText.MatchString(n.Value):
 		return n.Value
 	}
 	content, err := document{text: "key: " + spelled, line: 1}.decode()
@@ -71,41 +71,18 @@ func (e *entry) isMerge() bool { return e.key != nil && e.key.Tag == "!!merge" }
 
 // merged is what a merge key brings in. Of several maps, the first wins.
 func (e *entry) merged() map[string]any {
+	if e.brings != nil {
+		return e.brings
+	}
 	content := e.value.content()
 	sources, ok := content.([]any)
 	if !ok {
 		sources = []any{content}
 	}
-	fields := map[string]any{}
-	for i := len(sources) - 1; i >= 0; i-- {
-		source, _ := sources[i].(map[string]any)
-		maps.Copy(fields, source)
+	e.brings = map[string]any{}
+	for _, source := range slices.Backward(sources) {
+		fields, _ := source.(map[string]any)
+		maps.Copy(e.brings, fields)
 	}
-	return fields
-}
-
-// lookup returns the last entry that spells out a key, and the last merge key
-// that brings it in. Either may be nil.
-func (n *node) lookup(key string) (own, merge *entry) {
-	for _, e := range n.entries {
-		if e.isMerge() {
-			if _, ok := e.merged()[key]; ok {
-				merge = e
-			}
-		} else if e.key != nil && e.name() == key {
-			own = e
-		}
-	}
-	return own, merge
-}
-
-// field is the value that a map spells out under a key. n may be nil.
-func (n *node) field(key string) *node {
-	if n == nil {
-		return nil
-	}
-	if own, _ := n.resolved().lookup(key); own != nil {
-		return own.value.resolved()
-	}
-	return nil
+	return e.brings
 }
