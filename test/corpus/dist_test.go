@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"debug/buildinfo"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,27 +11,26 @@ import (
 	"testing"
 )
 
-// TestDist unpacks this platform's archive from the directory that `make dist`
-// filled, and uses it with nothing else on PATH.
-func TestDist(t *testing.T) {
-	pattern := filepath.Join(place(t, "PODTAILOR_DIST"), "podtailor_*_"+runtime.GOOS+"_"+runtime.GOARCH+".*")
-	archives, err := filepath.Glob(pattern)
-	if err != nil || len(archives) != 1 {
-		t.Fatalf("want one archive at %s, found %q: %v", pattern, archives, err)
+// unpack puts this platform's archive, from the directory that `make dist`
+// filled, into a new directory.
+func unpack(dist string) (dir string, err error) {
+	pattern := filepath.Join(dist, "podtailor_*_"+runtime.GOOS+"_"+runtime.GOARCH+".*")
+	archives, _ := filepath.Glob(pattern)
+	if len(archives) != 1 {
+		return "", fmt.Errorf("want one archive at %s, found %q", pattern, archives)
 	}
-	unpacked := t.TempDir()
-	if output, err := exec.CommandContext(t.Context(), "tar", "-xf", archives[0], "-C", unpacked).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
+	if dir, err = os.MkdirTemp("", "podtailor-dist"); err != nil {
+		return "", err
 	}
-	program := func(t *testing.T, name string) string {
-		t.Helper()
-		path, err := exec.LookPath(filepath.Join(unpacked, name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return path
+	if output, err := exec.Command("tar", "-xf", archives[0], "-C", dir).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("unpack %s: %w: %s", archives[0], err, output)
 	}
+	return dir, nil
+}
 
+// TestDist uses the archive with nothing else on PATH.
+func TestDist(t *testing.T) {
+	place(t, "PODTAILOR_DIST")
 	t.Run("Kyverno", func(t *testing.T) {
 		dir := t.TempDir()
 		if err := os.CopyFS(dir, os.DirFS("../../examples/tasks/cpu-limit")); err != nil {
@@ -55,7 +55,7 @@ func TestDist(t *testing.T) {
 
 	// The licences were gathered from the sources, so ask the programs.
 	t.Run("licences", func(t *testing.T) {
-		licences, err := os.ReadFile(filepath.Join(unpacked, "THIRD_PARTY_LICENSES.txt"))
+		licences, err := os.ReadFile(filepath.Join(programs, "THIRD_PARTY_LICENSES.txt"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -28,11 +28,6 @@ func must(t *testing.T, err error) {
 // and a minute of CPU time, or whatever else the shell command before it sets.
 func capped(t *testing.T, in files, before, args string) *exec.Cmd {
 	t.Helper()
-	program, err := filepath.Abs("../../bin/podtailor")
-	must(t, err)
-	if _, err := os.Stat(program); err != nil {
-		t.Skip("run `make build` first")
-	}
 	dir := t.TempDir()
 	for name, content := range in {
 		path := filepath.Join(dir, name)
@@ -41,7 +36,7 @@ func capped(t *testing.T, in files, before, args string) *exec.Cmd {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, "sh", "-ec", "ulimit -d 1572864\nulimit -t 60\n"+before+"\nexec \"$0\" "+args+" --offline", program)
+	cmd := exec.CommandContext(ctx, "sh", "-ec", "ulimit -d 1572864\nulimit -t 60\n"+before+"\nexec \"$0\" "+args+" --offline", program(t, "podtailor"))
 	cmd.Dir, cmd.Env = dir, []string{"HOME=" + t.TempDir(), "GOMAXPROCS=2", "PATH=" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return cmd

@@ -7,6 +7,7 @@ package corpus
 import (
 	"bytes"
 	"encoding/json"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,19 +26,39 @@ func place(t testing.TB, variable string) string {
 	return path
 }
 
-// podtailor runs the program that `make build` made, with -o json.
-func podtailor(t testing.TB, args ...string) (r result.Result, exitCode int) {
+// programs is the directory of the programs under test: that of `make build`, or
+// this platform's archive from the directory in PODTAILOR_DIST, unpacked.
+var programs = "../../bin"
+
+func TestMain(m *testing.M) {
+	if dist := os.Getenv("PODTAILOR_DIST"); dist != "" {
+		var err error
+		if programs, err = unpack(dist); err != nil {
+			log.Fatal(err)
+		}
+		defer os.RemoveAll(programs)
+	}
+	m.Run()
+}
+
+func program(t testing.TB, name string) string {
 	t.Helper()
-	program, err := filepath.Abs("../../bin/podtailor")
-	if err != nil {
-		t.Fatal(err)
+	path, err := filepath.Abs(filepath.Join(programs, name))
+	if err == nil {
+		path, err = exec.LookPath(path)
 	}
 	// Looking at the program makes go test's cache depend on it.
-	if _, err := os.Stat(program); err != nil {
+	if err != nil {
 		t.Fatalf("run `make build` first: %v", err)
 	}
+	return path
+}
+
+// podtailor runs the program with -o json.
+func podtailor(t testing.TB, args ...string) (r result.Result, exitCode int) {
+	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program, append(args, "-o", "json")...)
+	cmd := exec.CommandContext(t.Context(), program(t, "podtailor"), append(args, "-o", "json")...)
 	cmd.Stderr = &stderr
 	out, runErr := cmd.Output()
 	if err := json.Unmarshal(out, &r); err != nil {
