@@ -58,6 +58,23 @@ func (v *values) passages(places []place, files []string, uses uses) []candidate
 	return slices.DeleteFunc(out, func(c candidate) bool { return uses.onlyOutside(files, c.path) })
 }
 
+// merged lists where a component without a value for its resources may take
+// them: in an empty map that is merged into it. Trying those at once saves the
+// renders that would find the map, and then prove the field.
+func (v *values) merged() []candidate {
+	var out []candidate
+	for _, name := range v.existing {
+		parent, key := name.Path[:len(name.Path)-1], name.Path[len(name.Path)-1].Key
+		if !endsIn(key, "merge") {
+			continue
+		}
+		if fields, isMap := v.at(name.Path).(map[string]any); isMap && len(fields) == 0 && v.at(parent.Key(string(resources))) == nil {
+			out = append(out, candidate{path: name.Path.Key(string(resources)), shape: someResources})
+		}
+	}
+	return out
+}
+
 // maxLookalikes bounds the values tried for a common text such as "1".
 const maxLookalikes = 32
 

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
+	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -38,4 +40,13 @@ func capabilities(s Settings) (*common.Capabilities, error) {
 	caps.KubeVersion, caps.APIVersions = *version, slices.Concat(builtin, s.APIVersions)
 	caps.HelmVersion.Version = Version
 	return caps, err
+}
+
+func checkKubeVersion(chart *chartv2.Chart, caps *common.Capabilities) error {
+	wanted := chart.Metadata.KubeVersion
+	if wanted == "" || chartutil.IsCompatibleRange(wanted, caps.KubeVersion.String()) {
+		return nil
+	}
+	err := fmt.Errorf("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, caps.KubeVersion.Version)
+	return withHint(err, "state your cluster's version with --kube-version")
 }

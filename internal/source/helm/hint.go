@@ -12,7 +12,7 @@ func withHint(err error, hint string) error { return fmt.Errorf("%w\nhint: %s", 
 // lookupHint explains a failure that follows a lookup, which finds nothing here.
 func lookupHint(err error, lookups []string) error {
 	switch {
-	case len(lookups) == 0:
+	case err == nil || len(lookups) == 0:
 		return err
 	case strings.Contains(err.Error(), "controllerServiceAccount"):
 		return withHint(err, "the chart looks for ARC's controller in the cluster, which cannot be done offline; "+

@@ -14,6 +14,8 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
+const leastSaved = 16 << 10
+
 // Part returns a release that is cheaper to experiment on. It holds the given
 // objects, and perhaps not the others. No value switches a subchart of it on or
 // off.
@@ -24,9 +26,9 @@ func (r *Release) Part(ctx context.Context, objects []*manifest.Object) *Release
 	}
 	whole := *r
 	whole.isPart = true
-	needed, share := r.templatesFor(files)
-	// Proving a part takes a render of it, which a large one does not win back.
-	if share > 0.5 {
+	needed, saved := r.templatesFor(files)
+	// Proving a part takes a render of it, which only much less text wins back.
+	if saved < leastSaved {
 		return &whole
 	}
 	part := whole
@@ -46,9 +48,9 @@ func (r *Release) Part(ctx context.Context, objects []*manifest.Object) *Release
 	return &part
 }
 
-// templatesFor finds the templates that the files of output may need, and their
-// share of all the chart's template text.
-func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]bool, share float64) {
+// templatesFor finds the templates that the files of output may need. Saved is by
+// how many bytes the others are longer.
+func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]bool, saved int) {
 	var kept, others []*common.File
 	var visit func(*chartv2.Chart)
 	visit = func(chart *chartv2.Chart) {
@@ -66,9 +68,8 @@ func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]b
 	}
 	visit(r.Chart)
 	needed = map[*common.File]bool{}
-	size, rest := 0, 0
 	for i := 0; i < len(kept); i++ {
-		needed[kept[i]], size = true, size+len(kept[i].Data)
+		needed[kept[i]], saved = true, saved-len(kept[i].Data)
 		// One file includes another by its path, as a rule for a checksum.
 		for line := range bytes.Lines(kept[i].Data) {
 			if bytes.Contains(line, []byte(".Template.BasePath")) {
@@ -83,7 +84,7 @@ func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]b
 		}
 	}
 	for _, other := range others {
-		rest += len(other.Data)
+		saved += len(other.Data)
 	}
-	return needed, float64(size) / float64(max(1, size+rest))
+	return needed, saved
 }

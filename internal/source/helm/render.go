@@ -12,6 +12,7 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -55,19 +56,28 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 		return nil, err
 	}
 	out := &rendering{chart: chart}
-	if !s.SkipSchema {
-		effective, _ := top["Values"].(common.Values)
-		if out.assumptions, err = c.validate(chart, effective, values); err != nil {
-			return nil, err
-		}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// Compiling a schema takes about as long as rendering, so the two go side by side.
+	var validation errgroup.Group
+	if !s.SkipSchema && hasSchema(chart) {
+		// Templates may change the values that they are given.
+		seen, _ := top["Values"].(common.Values)
+		effective, _ := deepCopy(seen.AsMap()).(map[string]any)
+		validation.Go(func() (err error) {
+			if out.assumptions, err = c.validate(chart, effective, values); err != nil {
+				stop()
+			}
+			return err
+		})
 	}
-	if wanted := chart.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, caps.KubeVersion.String()) {
-		err := fmt.Errorf("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, caps.KubeVersion.Version)
-		return nil, withHint(err, "state your cluster's version with --kube-version")
+	var files map[string]string
+	var lookups []string
+	if err = checkKubeVersion(chart, caps); err == nil {
+		files, lookups, err = c.execute(ctx, chart, top)
 	}
-	files, lookups, err := c.execute(ctx, chart, top)
-	if err != nil {
-		return nil, lookupHint(err, lookups)
+	if err = cmp.Or(validation.Wait(), lookupHint(err, lookups)); err != nil {
+		return nil, err
 	}
 	if len(lookups) > 0 {
 		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none", c.Name(), strings.Join(lookups, ", ")))

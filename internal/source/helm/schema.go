@@ -87,6 +87,10 @@ type anything struct{}
 
 func (anything) Load(string) (any, error) { return map[string]any{}, nil }
 
+func hasSchema(chart *chartv2.Chart) bool {
+	return chart.Schema != nil || slices.ContainsFunc(chart.Dependencies(), hasSchema)
+}
+
 // validate checks the effective values against the schemas of the chart and its
 // subcharts. It returns what it had to assume.
 func (c *Chart) validate(root *chartv2.Chart, effective, given map[string]any) ([]string, error) {
