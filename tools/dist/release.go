@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"podtailor.dev/podtailor/tools/internal/licences"
 )
 
 const (
@@ -17,11 +19,10 @@ const (
 	imageLayout = "bin/podtailor-webhook-image"
 )
 
-// The programs, each as the directory of its module and its package there.
 var (
-	cli     = program{".", "./cmd/podtailor"}
-	kyverno = program{"kyverno", "."}
-	webhook = program{".", "./cmd/podtailor-webhook"}
+	cli     = licences.Program{Module: ".", Package: "./cmd/podtailor"}
+	kyverno = licences.Program{Module: "kyverno", Package: "."}
+	webhook = licences.Program{Module: ".", Package: "./cmd/podtailor-webhook"}
 )
 
 type release struct {
@@ -129,6 +130,19 @@ func (r release) writeImage(platforms []platform) error {
 		return fmt.Errorf("read %s: %w", imageLayout, err)
 	}
 	return writeArchive(filepath.Join(out, fmt.Sprintf("podtailor-webhook-image_%s.tar.gz", r.version)), entries)
+}
+
+func licenceEntries(directory string, platforms []platform, programs ...licences.Program) ([]entry, error) {
+	var targets []string
+	for _, p := range platforms {
+		targets = append(targets, p.OS+"/"+p.Arch)
+	}
+	files, err := licences.Gather(targets, programs...)
+	var entries []entry
+	for _, f := range files {
+		entries = append(entries, entry{directory + f.Name, 0o644, f.Text})
+	}
+	return entries, err
 }
 
 func programEntry(directory string, p platform, name string) (entry, error) {

@@ -1,6 +1,6 @@
 // Command image packs builds of podtailor-webhook into an image for several
-// platforms, with no base image and no Docker daemon. The same binaries give the
-// same digest.
+// platforms, with no base image and no Docker daemon. It runs in the repository's
+// root, to find the licences. The same binaries give the same digest.
 //
 //	image -push REGISTRY/NAME:TAG linux/amd64=FILE linux/arm64=FILE
 //	image -layout DIRECTORY linux/amd64=FILE

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
@@ -28,6 +29,12 @@ func TestPushedImageRunsTheBinaryOfItsPlatform(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("DOCKER_CONFIG", dir)
 	t.Setenv("HOME", dir)
+	t.Chdir(dir)
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"LICENSE": {Data: []byte("ours")}, "go.mod": {Data: []byte("module a\n")}, "cmd/podtailor-webhook/main.go": {Data: []byte("package main\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
 	var builds []string
 	for _, arch := range []string{"amd64", "arm64"} {
 		if err := os.WriteFile(filepath.Join(dir, arch), []byte("built for "+arch), 0o600); err != nil {
@@ -48,6 +55,12 @@ func TestPushedImageRunsTheBinaryOfItsPlatform(t *testing.T) {
 	}
 	if config.Entrypoint[0] != "/"+header.Name || config.User != "65532:65532" {
 		t.Errorf("it runs %v as %q, and holds %s", config.Entrypoint, config.User, header.Name)
+	}
+	for _, want := range [][2]string{{"licenses", ""}, {"licenses/LICENSE", "ours"}, {"licenses/THIRD_PARTY_LICENSES.txt", "The Go Authors"}} {
+		header := must(files.Next())
+		if text := string(must(io.ReadAll(files))); header.Name != want[0] || header.FileInfo().IsDir() != (want[1] == "") || !strings.Contains(text, want[1]) {
+			t.Errorf("the image holds %s with %.80q, want %q", header.Name, text, want)
+		}
 	}
 	_, digest, _ := strings.Cut(must(run("", filepath.Join(dir, "layout"), builds)), "@")
 	if pushed != tag+"@"+digest {

@@ -14,9 +14,15 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"podtailor.dev/podtailor/tools/internal/licences"
 )
 
-const executable = "podtailor-webhook"
+const (
+	executable = "podtailor-webhook"
+	// The slash makes it a directory in a tar file.
+	licenceDirectory = "licenses/"
+)
 
 func pack(builds []string) (v1.ImageIndex, error) {
 	index := mutate.IndexMediaType(empty.Index, types.OCIImageIndex)
@@ -37,7 +43,11 @@ func pack(builds []string) (v1.ImageIndex, error) {
 }
 
 func imageOf(platform *v1.Platform, file string) (v1.Image, error) {
-	layer, err := layerOf(file)
+	texts, err := licences.Gather([]string{platform.String()}, licences.Program{Module: ".", Package: "./cmd/" + executable})
+	if err != nil {
+		return nil, err
+	}
+	layer, err := layerOf(file, texts)
 	if err != nil {
 		return nil, err
 	}
@@ -57,17 +67,26 @@ func imageOf(platform *v1.Platform, file string) (v1.Image, error) {
 	return mutate.AppendLayers(image, layer)
 }
 
-func layerOf(file string) (v1.Layer, error) {
+func layerOf(file string, texts []licences.File) (v1.Layer, error) {
 	binary, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	if err := w.WriteHeader(&tar.Header{Name: executable, Mode: 0o555, Size: int64(len(binary))}); err != nil {
-		return nil, err
+	add := func(name string, mode int64, content []byte) {
+		if err == nil {
+			err = w.WriteHeader(&tar.Header{Name: name, Mode: mode, Size: int64(len(content))})
+		}
+		if err == nil {
+			_, err = w.Write(content)
+		}
 	}
-	_, err = w.Write(binary)
+	add(executable, 0o555, binary)
+	add(licenceDirectory, 0o555, nil)
+	for _, f := range texts {
+		add(licenceDirectory+f.Name, 0o444, f.Text)
+	}
 	if err = errors.Join(err, w.Close()); err != nil {
 		return nil, err
 	}

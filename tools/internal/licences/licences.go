@@ -1,4 +1,6 @@
-package main
+// Package licences gathers the licences that must go with podtailor's programs.
+// It runs in the repository's root, and asks the go command what they link.
+package licences
 
 import (
 	"bytes"
@@ -22,8 +24,15 @@ var withoutFile = map[string]string{
 	"github.com/openreports/reports-api v0.2.1":     "Apache-2.0, as the headers of its source files say.",
 }
 
-// licenceEntries returns podtailor's licence, and those of all that the programs link.
-func licenceEntries(directory string, platforms []platform, programs ...program) ([]entry, error) {
+// File is a text to ship.
+type File struct {
+	Name string
+	Text []byte
+}
+
+// Gather returns podtailor's licence, and those of all that the programs link on
+// any of the platforms, each of which is OS/ARCH.
+func Gather(platforms []string, programs ...Program) ([]File, error) {
 	own, err := os.ReadFile("LICENSE")
 	if err != nil {
 		return nil, err
@@ -33,7 +42,7 @@ func licenceEntries(directory string, platforms []platform, programs ...program)
 		return nil, err
 	}
 	others, err := thirdParty(modules)
-	return []entry{{directory + "LICENSE", 0o644, own}, {directory + "THIRD_PARTY_LICENSES.txt", 0o644, others}}, err
+	return []File{{"LICENSE", own}, {"THIRD_PARTY_LICENSES.txt", others}}, err
 }
 
 // thirdParty gives each distinct text once, under the modules that carry it.

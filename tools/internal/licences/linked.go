@@ -1,4 +1,4 @@
-package main
+package licences
 
 import (
 	"bytes"
@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// program is a main package, and the directory of its module.
-type program struct{ module, pkg string }
+// Program is a main package, and the directory of its module.
+type Program struct{ Module, Package string }
 
 // module is third-party code of which some is linked into a program.
 type module struct {
@@ -21,8 +21,8 @@ type module struct {
 
 // linked returns the modules that the programs link on any of the platforms, by
 // path and version. Go's own library counts as one.
-func linked(platforms []platform, programs []program) (map[string]*module, error) {
-	env, err := goCommand(".", platform{}, "env", "GOVERSION", "GOROOT")
+func linked(platforms []string, programs []Program) (map[string]*module, error) {
+	env, err := goCommand(".", "", "env", "GOVERSION", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func linked(platforms []platform, programs []program) (map[string]*module, error
 	modules := map[string]*module{"Go " + version: {root: root, packages: []string{root}}}
 	for _, p := range platforms {
 		for _, prog := range programs {
-			list, err := goCommand(prog.module, p, "list", "-deps", "-json=Dir,Module", prog.pkg)
+			list, err := goCommand(prog.Module, p, "list", "-deps", "-json=Dir,Module", prog.Package)
 			if err != nil {
 				return nil, err
 			}
@@ -72,10 +72,11 @@ func addPackages(modules map[string]*module, list []byte) error {
 	return nil
 }
 
-func goCommand(dir string, p platform, args ...string) ([]byte, error) {
+func goCommand(dir, platform string, args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
-	cmd.Env = append(os.Environ(), "GOOS="+p.OS, "GOARCH="+p.Arch)
+	system, architecture, _ := strings.Cut(platform, "/")
+	cmd.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+architecture)
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("go %s: %w", strings.Join(args, " "), err)
