@@ -6,6 +6,7 @@ package predict
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -16,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
 	daemonutil "k8s.io/kubernetes/pkg/controller/daemon/util"
 
 	"podtailor.dev/podtailor/internal/admit"
@@ -88,7 +90,8 @@ func as[T any](owner *unstructured.Unstructured, controller string, create func(
 	made.SetNamespace(owner.GetNamespace())
 	made.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(owner, owner.GroupVersionKind())})
 	if made.GetName() == "" {
-		made.SetGenerateName(owner.GetName() + "-")
+		prefix := owner.GetName() + "-"
+		made.SetGenerateName(prefix[:min(len(prefix), validation.DNS1123SubdomainMaxLength)])
 	}
 	child.User = admit.ServiceAccount(metav1.NamespaceSystem, controller)
 	var err error
@@ -115,9 +118,10 @@ func replicas(n *int32) result.Count { return result.Exactly(int64(max(*n, 0))) 
 
 func ofDeployment(d *appsv1.Deployment) (object, Child) {
 	hash := map[string]string{appsv1.DefaultDeploymentUniqueLabelKey: templateHash}
+	name := d.Name[:min(len(d.Name), validation.DNS1123SubdomainMaxLength-len("-"+templateHash))]
 	set := &appsv1.ReplicaSet{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "ReplicaSet"},
-		ObjectMeta: metav1.ObjectMeta{Name: d.Name + "-" + templateHash, Labels: merged(d.Spec.Template.Labels, hash), Annotations: d.Annotations},
+		ObjectMeta: metav1.ObjectMeta{Name: name + "-" + templateHash, Labels: merged(d.Spec.Template.Labels, hash), Annotations: d.Annotations},
 		Spec:       appsv1.ReplicaSetSpec{Replicas: d.Spec.Replicas, MinReadySeconds: d.Spec.MinReadySeconds, Selector: d.Spec.Selector, Template: d.Spec.Template},
 	}
 	set.Spec.Template.Labels = set.Labels
@@ -188,11 +192,14 @@ func ofJob(job *batchv1.Job) (object, Child) {
 	pod := podOf(&job.Spec.Template, nil)
 	pod.Finalizers = append(pod.Finalizers, batchv1.JobTrackingFinalizer)
 	if mode := job.Spec.CompletionMode; mode != nil && *mode == batchv1.IndexedCompletion {
-		const key = batchv1.JobCompletionIndexAnnotation
+		const key, variable = batchv1.JobCompletionIndexAnnotation, "JOB_COMPLETION_INDEX"
 		pod.Labels[key], pod.Annotations = "0", merged(pod.Annotations, map[string]string{key: "0"})
 		pod.Spec.Hostname = job.Name + "-0"
 		for c := range result.Containers(&pod.Spec) {
-			c.Env = append(c.Env, corev1.EnvVar{Name: "JOB_COMPLETION_INDEX", ValueFrom: &corev1.EnvVarSource{
+			if slices.ContainsFunc(c.Env, func(e corev1.EnvVar) bool { return e.Name == variable }) {
+				continue
+			}
+			c.Env = append(c.Env, corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{
 				FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.labels['" + key + "']"},
 			}})
 		}
