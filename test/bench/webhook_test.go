@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -107,7 +109,9 @@ func BenchmarkWebhookHandler(b *testing.B) {
 }
 
 // BenchmarkWebhookCreation creates pods through a real API server, by turns under
-// podtailor's webhook, one that does nothing, and one that adds a fixed label.
+// podtailor's webhook, one that does nothing, one that adds a fixed label, and one
+// that answers with podtailor's patch, canned. The last two show what the server
+// itself spends on any patch, and on this one.
 func BenchmarkWebhookCreation(b *testing.B) {
 	if peer(b, "helm"); os.Getenv(cluster.AssetsVariable) == "" {
 		b.Skipf("$%s is not set", cluster.AssetsVariable)
@@ -116,16 +120,15 @@ func BenchmarkWebhookCreation(b *testing.B) {
 	c, err := cluster.Start(ctx, cluster.Options{})
 	succeed(b, err)
 	b.Cleanup(func() { succeed(b, c.Stop()) })
-	for _, namespace := range []string{"shop", "idle", "trivial"} {
+	for _, namespace := range []string{"shop", "idle", "trivial", "canned"} {
 		succeed(b, c.Apply(ctx, namespace, "{apiVersion: v1, kind: Namespace, metadata: {name: "+namespace+"}}\n---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}"))
 	}
-	release := webhooktest.Install(b, c, program(b, "podtailor-webhook"), "../../charts/podtailor", "--set=webhook.excludedNamespaces={idle,trivial}")
+	release := webhooktest.Install(b, c, program(b, "podtailor-webhook"), "../../charts/podtailor", "--set=webhook.excludedNamespaces={idle,trivial,canned}")
 	succeed(b, c.Apply(ctx, "", thousandProfiles()))
 	replica := release.Start()
 	webhooktest.AddOther(b, c, "idle", "idle", "")
-	// What the server itself spends on any patch.
 	webhooktest.AddOther(b, c, "trivial", "trivial", `[{"op": "add", "path": "/metadata/labels/seen", "value": "yes"}]`)
-	// Neither is behind the balancer.
+	// None is behind the balancer.
 	_, err = c.Client.AdmissionregistrationV1().MutatingWebhookConfigurations().Patch(ctx, webhooktest.Name, types.JSONPatchType,
 		fmt.Appendf(nil, `[{"op": "add", "path": "/webhooks/0/clientConfig/url", "value": %q}]`, replica.URL()), metav1.PatchOptions{})
 	succeed(b, err)
@@ -136,31 +139,61 @@ func BenchmarkWebhookCreation(b *testing.B) {
 		return nil
 	}))
 
-	patched, unselected := webhookPod(b), webhookPod(b)
+	selected, unselected := webhookPod(b), webhookPod(b)
 	unselected.Labels["app"] = "other"
-	create := func(namespace string, pod *corev1.Pod, wantLimit bool) time.Duration {
-		start := time.Now()
-		stored, err := c.Client.CoreV1().Pods(namespace).Create(ctx, pod, metav1.CreateOptions{})
-		took := time.Since(start)
-		if succeed(b, err); stored.Spec.Containers[0].Resources.Limits.Cpu().IsZero() == wantLimit {
-			b.Fatalf("in %s, the pod has %v", namespace, stored.Spec.Containers[0].Resources)
+	patched, err := c.Client.CoreV1().Pods("shop").Create(ctx, selected, metav1.CreateOptions{})
+	succeed(b, err)
+	webhooktest.AddOther(b, c, "canned", "canned", patchTo(b, patched))
+	succeed(b, c.Await(ctx, "the canned patch", func(ctx context.Context) error {
+		pod, err := c.Client.CoreV1().Pods("canned").Create(ctx, selected, metav1.CreateOptions{})
+		if err == nil && !maps.Equal(pod.Annotations, patched.Annotations) {
+			err = errors.New("not applied")
 		}
-		return took
+		return err
+	}))
+
+	cases := []struct {
+		name, namespace string
+		pod             *corev1.Pod
+		keepsLimit      bool
+	}{
+		{"idle", "idle", selected, true}, {"trivial", "trivial", selected, true}, {"canned", "canned", selected, false},
+		{"patched", "shop", selected, false}, {"unchanged", "shop", unselected, true},
 	}
-	var idle, trivial, changed, unchanged []time.Duration
+	// A creation leaves the server work to do, so no case always follows the same one.
+	order, times := rand.New(rand.NewPCG(1, 1)), map[string][]time.Duration{}
 	for b.Loop() {
-		idle = append(idle, create("idle", patched, true))
-		changed = append(changed, create("shop", patched, false))
-		trivial = append(trivial, create("trivial", patched, true))
-		unchanged = append(unchanged, create("shop", unselected, true))
+		for _, i := range order.Perm(len(cases)) {
+			turn, start := cases[i], time.Now()
+			stored, err := c.Client.CoreV1().Pods(turn.namespace).Create(ctx, turn.pod, metav1.CreateOptions{})
+			times[turn.name] = append(times[turn.name], time.Since(start))
+			if succeed(b, err); stored.Spec.Containers[0].Resources.Limits.Cpu().IsZero() == turn.keepsLimit {
+				b.Fatalf("the %s pod has %v", turn.name, stored.Spec.Containers[0].Resources)
+			}
+		}
 	}
-	b.ReportMetric(median(idle).Seconds()*1e3, "idle-ms")
-	b.ReportMetric(float64(median(changed))/float64(median(idle)), "patched/idle")
-	b.ReportMetric(float64(median(unchanged))/float64(median(idle)), "unchanged/idle")
-	b.ReportMetric(float64(median(trivial))/float64(median(idle)), "trivial/idle")
+	idle := median(times["idle"])
+	b.ReportMetric(idle.Seconds()*1e3, "idle-ms")
+	for _, turn := range cases[1:] {
+		b.ReportMetric(float64(median(times[turn.name]))/float64(idle), turn.name+"/idle")
+	}
+	b.ReportMetric(float64(median(times["patched"]))/float64(median(times["canned"])), "patched/canned")
 	if m := regexp.MustCompile(`(?m)^process_resident_memory_bytes (.+)`).FindStringSubmatch(replica.Metrics()); m != nil {
 		resident, err := strconv.ParseFloat(m[1], 64)
 		succeed(b, err)
 		b.ReportMetric(resident/(1<<20), "resident-MiB")
 	}
+}
+
+// patchTo is the patch with which podtailor's webhook made pod of webhookPod.
+func patchTo(b *testing.B, pod *corev1.Pod) string {
+	add := func(path string, value any) map[string]any {
+		return map[string]any{"op": "add", "path": path, "value": value}
+	}
+	patch, err := json.Marshal([]map[string]any{
+		add("/metadata/annotations", pod.Annotations), add("/spec/initContainers/0/resources", pod.Spec.InitContainers[0].Resources),
+		add("/spec/containers/0/resources", pod.Spec.Containers[0].Resources), add("/spec/tolerations", pod.Spec.Tolerations),
+	})
+	succeed(b, err)
+	return string(patch)
 }
