@@ -15,6 +15,7 @@ func FuzzDocument(f *testing.F) {
 	f.Add(sound, owner)
 	f.Add(strings.Replace(sound, "when: has(object.spec)", "forEach: object.spec.items", 1), owner)
 	f.Add(strings.Replace(sound, "spec.resources", "spec.items[1].a[b]", 1), owner)
+	f.Add(sound, "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: i, annotations: {cert-manager.io/issuer: a}}, spec: {tls: [{hosts: [a], secretName: s}]}}")
 	f.Fuzz(func(t *testing.T, document, owner string) {
 		documents, errDocument := manifest.Read("case.yaml", []byte(document))
 		owners, errOwner := manifest.Read("owner.yaml", []byte(owner))
@@ -30,7 +31,7 @@ func FuzzDocument(f *testing.F) {
 		}
 		for _, o := range owners {
 			spawned := catalogue.Spawn(o)
-			for _, pod := range spawned.Pods {
+			for _, pod := range append(spawned.Pods, catalogue.Solvers(o).Pods...) {
 				if pod.Object["kind"] != "Pod" || pod.Count.Min < 0 {
 					t.Errorf("got %d of %v", pod.Count.Min, pod.Object)
 				}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -19,8 +18,10 @@ import (
 const (
 	// MaxBody is the largest request: two objects of 3 MiB and their envelope.
 	MaxBody = 7 << 20
-	// Bodies above smallBody share MaxBody bytes, since each takes many times its
-	// size once decoded.
+	// maxValues bounds the commas and opening braces of all the requests at work.
+	// Decoded and changed, a value may take a thousand times the bytes that spell it.
+	maxValues = 100_000
+	// Bodies above smallBody share MaxBody bytes.
 	smallBody = 128 << 10
 	// usualBody is the most that is set aside for a body before it arrives.
 	usualBody = 32 << 10
@@ -37,8 +38,8 @@ type Handler struct {
 	log       *slog.Logger
 	metrics   *handlerMetrics
 
-	largeBodies, workers *semaphore.Weighted
-	draining             atomic.Bool
+	largeBodies, values *semaphore.Weighted
+	draining            atomic.Bool
 }
 
 // NewHandler returns the handler of a webhook that runs in namespace.
@@ -46,7 +47,7 @@ func NewHandler(cluster Cluster, namespace string, log *slog.Logger) *Handler {
 	return &Handler{
 		cluster: cluster, namespace: namespace, log: log, metrics: newHandlerMetrics(),
 		largeBodies: semaphore.NewWeighted(MaxBody),
-		workers:     semaphore.NewWeighted(int64(8 * runtime.GOMAXPROCS(0))),
+		values:      semaphore.NewWeighted(maxValues),
 	}
 }
 
@@ -58,6 +59,7 @@ type refusal struct {
 
 var (
 	tooLarge = &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %d MiB", MaxBody>>20)}
+	tooMany  = &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request has more than the limit of %d commas and opening braces", maxValues)}
 	tooBusy  = &refusal{http.StatusServiceUnavailable, "too many requests at once"}
 )
 
@@ -103,10 +105,14 @@ func (h *Handler) serve(w http.ResponseWriter, r *http.Request) (string, *refusa
 	} else if err != nil {
 		return "", &refusal{http.StatusBadRequest, "the request's body did not arrive"}
 	}
-	if h.workers.Acquire(ctx, 1) != nil {
+	values := int64(bytes.Count(body.Bytes(), []byte(",")) + bytes.Count(body.Bytes(), []byte("{")))
+	if values > maxValues {
+		return "", tooMany
+	}
+	if h.values.Acquire(ctx, values) != nil {
 		return "", tooBusy
 	}
-	defer h.workers.Release(1)
+	defer h.values.Release(values)
 
 	version, req := readReview(body.Bytes())
 	if req == nil {

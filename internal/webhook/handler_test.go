@@ -153,6 +153,10 @@ func TestUnreadableRequestsGetAnHTTPError(t *testing.T) {
 		{http.MethodPost, io.MultiReader(bytes.NewReader(huge)), "413 the request is larger than the limit of 7 MiB"},
 		{http.MethodPost, strings.NewReader("{}"), "400 the request is not an AdmissionReview"},
 		{http.MethodPost, strings.NewReader(strings.Repeat("[", 1e6)), "400 the request is not an AdmissionReview"},
+		{
+			http.MethodPost, strings.NewReader(reviewOf(`{"spec": {"containers": [` + strings.Repeat("{},", maxValues/2) + "{}]}}")),
+			"413 the request has more than the limit of 100000 commas and opening braces",
+		},
 		{http.MethodGet, nil, "405 POST an AdmissionReview"},
 	} {
 		w := httptest.NewRecorder()
