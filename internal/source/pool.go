@@ -123,6 +123,10 @@ func Data(object *manifest.Object) (map[string]string, bool) {
 				}
 				text = string(decoded)
 			}
+			// A generator may have put an encrypted file there.
+			if strings.Contains(text, "ENC[AES256_GCM,") {
+				return nil, false
+			}
 			entries[key] = text
 		}
 	}

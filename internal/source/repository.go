@@ -20,6 +20,8 @@ import (
 // Repository is a Git repository as an app names it.
 type Repository struct {
 	URL, Revision string
+	// TagPrefix narrows a range of versions to the tags that start with it.
+	TagPrefix string
 	// Needs is a path in it, which helps to recognise the user's own checkout.
 	Needs string
 	// Likely says that there are other signs of it being that checkout.
@@ -45,7 +47,7 @@ func (e *Env) Open(ctx context.Context, home tree.Tree, r Repository, app *App) 
 		}
 		return local, nil
 	}
-	fetched, err := e.Fetch(ctx, home.Files, r.URL, r.Revision)
+	fetched, err := e.Fetch(ctx, home.Files, r)
 	switch {
 	case err == nil:
 		return fetched, nil
@@ -57,15 +59,15 @@ func (e *Env) Open(ctx context.Context, home tree.Tree, r Repository, app *App) 
 }
 
 // Fetch returns the files of a repository that is not the one being checked.
-func (e *Env) Fetch(ctx context.Context, files *workspace.Files, url, revision string) (tree.Tree, error) {
-	if t, ok := e.checkout(files, url); ok {
+func (e *Env) Fetch(ctx context.Context, files *workspace.Files, r Repository) (tree.Tree, error) {
+	if t, ok := e.checkout(files, r.URL); ok {
 		return t, nil
 	}
-	dir, err := e.Client.Git(ctx, url, revision)
+	dir, err := e.Client.Git(ctx, r.URL, r.Revision, r.TagPrefix)
 	if err != nil {
 		return tree.Tree{}, fmt.Errorf("%w\nhint: if you have that repository on disk, name it with --checkout URL=DIR", err)
 	}
-	name := strings.TrimSuffix(fetch.Redact(url), "/")
+	name := strings.TrimSuffix(fetch.Redact(r.URL), "/")
 	if !strings.Contains(name, "://") {
 		name = "ssh://" + name
 	}

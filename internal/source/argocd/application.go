@@ -81,18 +81,20 @@ func (r Renderer) Application(ctx context.Context, d *source.Declared) []*source
 	}
 	cluster := a.cluster()
 	seen := map[result.Ref]bool{}
-	// Of one object in two sources, the later is deployed.
+	// Of two objects with one name, the later is deployed.
 	for _, app := range slices.Backward(apps) {
 		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), cluster, source.ArgoCD, a.namespace()
 		app.Origin = d.Locate(nil)
-		app.Objects = slices.DeleteFunc(slices.Clone(app.Objects), func(o *manifest.Object) bool {
-			return isIgnored(o) || (len(seen) > 0 && o.GetName() != "" && seen[identity(o, app.Namespace)])
-		})
-		if app != apps[0] {
-			for _, o := range app.Objects {
-				seen[identity(o, app.Namespace)] = true
+		var kept []*manifest.Object
+		for _, o := range slices.Backward(app.Objects) {
+			id := identity(o, app.Namespace)
+			if !isIgnored(o) && !seen[id] {
+				kept = append(kept, o)
 			}
+			seen[id] = o.GetName() != ""
 		}
+		slices.Reverse(kept)
+		app.Objects = kept
 	}
 	if namespace := a.managedNamespace(); namespace != nil && len(apps) > 0 {
 		apps[0].Objects = append([]*manifest.Object{namespace}, apps[0].Objects...)
@@ -111,18 +113,19 @@ func (a *application) decode() error {
 	spec := fieldpath.Keys("spec")
 	var sources []*appSource
 	switch {
+	case a.spec.SourceHydrator.DrySource != nil:
+		sources = append(sources, &appSource{at: spec.Key("sourceHydrator", "drySource"), content: a.spec.SourceHydrator.DrySource})
 	case len(a.spec.Sources) > 0:
 		for i, content := range a.spec.Sources {
 			sources = append(sources, &appSource{at: spec.Key("sources").Index(i), content: content})
 		}
 	case a.spec.Source != nil:
 		sources = append(sources, &appSource{at: spec.Key("source"), content: a.spec.Source})
-	case a.spec.SourceHydrator.DrySource != nil:
-		sources = append(sources, &appSource{at: spec.Key("sourceHydrator", "drySource"), content: a.spec.SourceHydrator.DrySource})
 	default:
 		return source.At(spec, errors.New("it has neither source nor sources"))
 	}
 	for _, s := range sources {
+		s.normalize()
 		if err := s.decode(); err != nil {
 			return err
 		}
@@ -142,7 +145,8 @@ func (a *application) cluster() string {
 	if to.Name == inCluster || strings.TrimSuffix(to.Server, "/") == inClusterServer {
 		return a.Cluster
 	}
-	for _, known := range clustersIn(a.Pool) {
+	clusters, _ := clustersIn(a.Pool)
+	for _, known := range clusters {
 		if known.name == to.Name && known.server == inClusterServer {
 			return a.Cluster
 		}
@@ -163,13 +167,4 @@ func (a *application) managedNamespace() *manifest.Object {
 	metadata := fieldpath.Keys("name").Set(policy.ManagedNamespaceMetadata, a.namespace())
 	origin := a.Locate(fieldpath.Keys("spec", "syncPolicy", "managedNamespaceMetadata"))
 	return manifest.New(map[string]any{"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, origin)
-}
-
-// isIgnored reports whether an object is a hook that Argo CD has no phase for.
-func isIgnored(o *manifest.Object) bool {
-	if hook := source.Annotation(o, "argocd.argoproj.io/hook"); hook != "" {
-		return hook == "Skip"
-	}
-	hook := source.Annotation(o, "helm.sh/hook")
-	return hook != "" && !strings.Contains(hook, "-install") && !strings.Contains(hook, "-upgrade") && !strings.Contains(hook, "-delete")
 }

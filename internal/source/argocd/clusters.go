@@ -23,19 +23,24 @@ type cluster struct {
 	labels, annotations   map[string]string
 }
 
-// clustersIn reads the Secrets with which clusters are registered.
-func clustersIn(pool *source.Pool) []cluster {
+// clustersIn reads the Secrets with which clusters are registered. It also names
+// one that cannot be read, if there is any.
+func clustersIn(pool *source.Pool) (clusters []cluster, unreadable string) {
 	byName := map[string]cluster{}
 	for _, secret := range pool.Secrets(secretType) {
-		if data, ok := source.Data(secret); ok && secret.GetLabels()[secretType] == "cluster" {
+		if source.String(secret, "metadata", "labels", secretType) != "cluster" {
+			continue
+		}
+		if data, ok := source.Data(secret); !ok {
+			unreadable = secret.Ref().String()
+		} else {
 			byName[data["name"]] = cluster{data["name"], data["server"], data["project"], secret.GetLabels(), secret.GetAnnotations()}
 		}
 	}
-	var clusters []cluster
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		clusters = append(clusters, byName[name])
 	}
-	return clusters
+	return clusters, unreadable
 }
 
 type clustersGenerator struct {
@@ -49,8 +54,12 @@ func (s *set) fromClusters(ctx context.Context, g *clustersGenerator) ([]params,
 	if err != nil {
 		return nil, err
 	}
-	clusters := clustersIn(s.Pool)
-	if len(clusters) == 0 && len(s.app.Findings) == 0 {
+	clusters, unreadable := clustersIn(s.Pool)
+	switch {
+	case len(s.app.Findings) > 0:
+	case unreadable != "":
+		s.app.Fail(s.Declared, source.Undecided("its clusters generator needs %s, which is encrypted", unreadable))
+	case len(clusters) == 0:
 		s.app.Fail(s.Declared, source.Undecided("its clusters generator needs Argo CD's cluster Secrets, and none is given"))
 	}
 	if selector.Empty() && !slices.ContainsFunc(clusters, func(c cluster) bool { return c.server == inClusterServer }) {

@@ -22,10 +22,11 @@ import (
 )
 
 type directorySpec struct {
-	Recurse bool   `json:"recurse"`
-	Include string `json:"include"`
-	Exclude string `json:"exclude"`
-	Jsonnet struct {
+	Recurse                bool   `json:"recurse"`
+	Include                string `json:"include"`
+	Exclude                string `json:"exclude"`
+	DisableExtensionFilter bool   `json:"disableExtensionFilter"`
+	Jsonnet                struct {
 		ExtVars []jsonnetVar `json:"extVars"`
 		TLAs    []jsonnetVar `json:"tlas"`
 		Libs    []string     `json:"libs"`
@@ -49,9 +50,9 @@ func (a *application) renderDirectory(ctx context.Context, s *appSource, app *so
 	err := s.tree.Walk(s.dir, func(e tree.Entry) error {
 		isJsonnet := strings.HasSuffix(e.Name, ".jsonnet")
 		switch {
-		case e.Info.IsDir() && (!spec.Recurse || e.Info.Name() == ".git"):
+		case e.Info.IsDir() && (!spec.Recurse || e.IsLink || e.Info.Name() == ".git"):
 			return fs.SkipDir
-		case e.Info.IsDir() || (!isJsonnet && !tree.IsManifest(e.Name)):
+		case e.Info.IsDir() || errors.Is(e.Err, fs.ErrNotExist) || (!isJsonnet && !tree.IsManifest(e.Name) && !spec.DisableExtensionFilter):
 			return nil
 		case !include.Match(e.Name) || (spec.Exclude != "" && exclude.Match(e.Name)):
 			app.Omits = append(app.Omits, e.Path)

@@ -7,12 +7,12 @@ import (
 	"maps"
 	"slices"
 
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/helm"
 )
 
 var errTooMany = fmt.Errorf("a generator makes more than the limit of %d Applications", MaxGenerated)
@@ -29,11 +29,6 @@ type generator struct {
 	Selector *metav1.LabelSelector `json:"selector"`
 }
 
-type combination struct {
-	Generators []map[string]any `json:"generators"`
-	MergeKeys  []string         `json:"mergeKeys"`
-}
-
 // generate runs the generator that the set has at a path.
 func (s *set) generate(ctx context.Context, at fieldpath.Path, content map[string]any) ([]params, error) {
 	var g generator
@@ -42,11 +37,7 @@ func (s *set) generate(ctx context.Context, at fieldpath.Path, content map[strin
 	switch {
 	case err != nil:
 	case g.List != nil:
-		all, err = fromYAML[[]params](g.List.ElementsYAML)
-		all = slices.Concat(g.List.Elements, all)
-		for i := range all {
-			all[i] = s.shaped(all[i])
-		}
+		all, err = s.fromList(g.List.Elements, g.List.ElementsYAML)
 	case g.Clusters != nil:
 		all, err = s.fromClusters(ctx, g.Clusters)
 	case g.Git != nil:
@@ -64,10 +55,7 @@ func (s *set) generate(ctx context.Context, at fieldpath.Path, content map[strin
 		}
 	}
 	if err == nil && g.Selector != nil {
-		var selector labels.Selector
-		if selector, err = metav1.LabelSelectorAsSelector(g.Selector); err == nil {
-			all = slices.DeleteFunc(all, func(p params) bool { return !selector.Matches(labels.Set(flatten(p))) })
-		}
+		all, err = selected(all, g.Selector)
 	}
 	if len(all) > MaxGenerated {
 		err = errTooMany
@@ -75,62 +63,32 @@ func (s *set) generate(ctx context.Context, at fieldpath.Path, content map[strin
 	return all, source.At(at, err)
 }
 
-// matrix runs the second generator once for each result of the first, whose
-// parameters it may use and which win.
-func (s *set) matrix(ctx context.Context, at fieldpath.Path, generators []map[string]any) ([]params, error) {
-	if len(generators) != 2 {
-		return nil, fmt.Errorf("a matrix takes two generators, not %d", len(generators))
-	}
-	firsts, err := s.generate(ctx, at.Index(0), generators[0])
-	if err != nil {
-		return nil, err
-	}
+// fromList refuses what Argo CD does: without goTemplate, all is text.
+func (s *set) fromList(elements []params, more string) ([]params, error) {
 	var all []params
-	for _, first := range firsts {
-		filled, err := s.fill(ctx, generators[1], first)
+	for _, element := range elements {
+		p, err := helm.Floats(element)
 		if err != nil {
 			return nil, err
 		}
-		seconds, err := s.generate(ctx, at.Index(1), filled)
-		if err != nil {
-			return nil, err
-		}
-		for _, second := range seconds {
-			all = append(all, loader.MergeMaps(second, first))
-		}
-		if len(all) > MaxGenerated {
-			return nil, errTooMany
-		}
-	}
-	return all, nil
-}
-
-// merge overrides the first generator's results with those of the others that
-// have the same keys.
-func (s *set) merge(ctx context.Context, at fieldpath.Path, c *combination) ([]params, error) {
-	if len(c.Generators) < 2 || len(c.MergeKeys) == 0 {
-		return nil, errors.New("a merge takes mergeKeys and at least two generators")
-	}
-	var merged []params
-	position := map[string]int{}
-	for n, content := range c.Generators {
-		all, err := s.generate(ctx, at.Index(n), content)
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range all {
-			key, flat := "", flatten(p)
-			for _, name := range c.MergeKeys {
-				key += fmt.Sprintf("%q", flat[name])
+		if !s.spec.GoTemplate {
+			values, _ := p["values"].(map[string]any)
+			if values != nil {
+				delete(p, "values")
 			}
-			if i, ok := position[key]; ok {
-				merged[i] = loader.MergeMaps(merged[i], p)
-			} else if n == 0 {
-				position[key], merged = len(merged), append(merged, p)
+			for key, value := range values {
+				p["values."+key] = value
+			}
+			for _, key := range slices.Sorted(maps.Keys(p)) {
+				if _, isText := p[key].(string); !isText {
+					return nil, fmt.Errorf("%s in a list element is %s where Argo CD needs text; quote it, or set goTemplate", key, manifest.Describe(p[key]))
+				}
 			}
 		}
+		all = append(all, p)
 	}
-	return merged, nil
+	parsed, err := fromYAML[[]params](more)
+	return append(all, parsed...), err
 }
 
 // withValues adds a generator's values, which may use its other parameters.

@@ -33,6 +33,15 @@ type pathPattern struct {
 	Exclude bool   `json:"exclude"`
 }
 
+// reaches reports whether the pattern could match dir or something below it.
+func (p pathPattern) reaches(dir string) bool {
+	fixed := path.Clean(p.Path)
+	if i := strings.IndexAny(fixed, `*?[{\`); i >= 0 {
+		fixed = fixed[:i]
+	}
+	return fixed == "." || strings.HasPrefix(fixed, dir+"/") || strings.HasPrefix(dir, fixed)
+}
+
 func (s *set) fromGit(ctx context.Context, g *gitGenerator) ([]params, error) {
 	patterns, wantsDirs, match := g.Files, false, matchFile
 	if len(g.Directories) > 0 {
@@ -48,7 +57,8 @@ func (s *set) fromGit(ctx context.Context, g *gitGenerator) ([]params, error) {
 	}
 	var all []params
 	err = t.Walk(t.Root, func(e tree.Entry) error {
-		if e.Info.IsDir() && strings.HasPrefix(e.Info.Name(), ".") && (wantsDirs || e.Info.Name() == ".git") {
+		isHidden := strings.HasPrefix(e.Info.Name(), ".") && (wantsDirs || e.Info.Name() == ".git")
+		if e.Info.IsDir() && (isHidden || e.IsLink || !slices.ContainsFunc(patterns, func(p pathPattern) bool { return p.reaches(e.Name) })) {
 			return fs.SkipDir
 		}
 		matching := func(exclude bool) bool {
@@ -71,9 +81,11 @@ func (s *set) fromGit(ctx context.Context, g *gitGenerator) ([]params, error) {
 	return all, err
 }
 
-// matchFile follows Argo CD's default, in which * matches slashes too.
+// matchFile follows Argo CD's default, which is Git's: * matches slashes too, and
+// a directory stands for all its files.
 func matchFile(pattern, name string) (bool, error) {
-	if ok, _ := doublestar.Match(pattern, name); ok {
+	pattern = path.Clean(pattern)
+	if ok, _ := doublestar.Match(pattern, name); ok || strings.HasPrefix(name, pattern+"/") {
 		return true, nil
 	}
 	greedy, err := glob.Compile(pattern)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"helm.sh/helm/v4/pkg/strvals"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -18,11 +19,28 @@ import (
 	"podtailor.dev/podtailor/internal/source/helm"
 )
 
+// versions are those that a source tells its charts, in place of the cluster's.
+type versions struct {
+	KubeVersion string   `json:"kubeVersion"`
+	APIVersions []string `json:"apiVersions"`
+}
+
+func (v versions) over(settings helm.Settings) helm.Settings {
+	settings.KubeVersion = cmp.Or(v.KubeVersion, settings.KubeVersion)
+	// Argo CD cuts off a suffix such as -eks-1234, which charts take for a pre-release.
+	if parsed, err := version.ParseGeneric(settings.KubeVersion); err == nil {
+		settings.KubeVersion = parsed.String()
+	}
+	if len(v.APIVersions) > 0 {
+		settings.APIVersions = v.APIVersions
+	}
+	return settings
+}
+
 type helmSpec struct {
+	versions
 	ReleaseName             string   `json:"releaseName"`
 	Namespace               string   `json:"namespace"`
-	KubeVersion             string   `json:"kubeVersion"`
-	APIVersions             []string `json:"apiVersions"`
 	SkipCRDs                bool     `json:"skipCrds"`
 	SkipSchemaValidation    bool     `json:"skipSchemaValidation"`
 	ValueFiles              []string `json:"valueFiles"`
@@ -66,11 +84,8 @@ func (a *application) renderChart(ctx context.Context, s *appSource, chart *helm
 	if err := c.addParameters(ctx); err != nil {
 		return err
 	}
-	settings := a.Env.Settings(cmp.Or(c.ReleaseName, a.GetName()), cmp.Or(c.Namespace, a.namespace()))
-	settings.KubeVersion, settings.SkipSchema = cmp.Or(c.KubeVersion, settings.KubeVersion), c.SkipSchemaValidation
-	if len(c.APIVersions) > 0 {
-		settings.APIVersions = c.APIVersions
-	}
+	settings := c.over(a.Env.Settings(cmp.Or(c.ReleaseName, a.GetName()), cmp.Or(c.Namespace, a.namespace())))
+	settings.SkipSchema = c.SkipSchemaValidation
 	release, err := chart.Release(ctx, settings, &c.values)
 	if err != nil {
 		return err

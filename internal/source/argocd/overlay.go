@@ -13,6 +13,7 @@ import (
 )
 
 type kustomizeSpec struct {
+	versions
 	Namespace  string   `json:"namespace"`
 	NamePrefix string   `json:"namePrefix"`
 	NameSuffix string   `json:"nameSuffix"`
@@ -21,18 +22,19 @@ type kustomizeSpec struct {
 		Name  string             `json:"name"`
 		Count intstr.IntOrString `json:"count"`
 	} `json:"replicas"`
-	CommonLabels            map[string]string `json:"commonLabels"`
-	LabelWithoutSelector    bool              `json:"labelWithoutSelector"`
-	LabelIncludeTemplates   bool              `json:"labelIncludeTemplates"`
-	CommonAnnotations       map[string]string `json:"commonAnnotations"`
-	Patches                 []types.Patch     `json:"patches"`
-	Components              []string          `json:"components"`
-	IgnoreMissingComponents bool              `json:"ignoreMissingComponents"`
+	CommonLabels              map[string]string `json:"commonLabels"`
+	LabelWithoutSelector      bool              `json:"labelWithoutSelector"`
+	LabelIncludeTemplates     bool              `json:"labelIncludeTemplates"`
+	CommonAnnotations         map[string]string `json:"commonAnnotations"`
+	CommonAnnotationsEnvsubst bool              `json:"commonAnnotationsEnvsubst"`
+	Patches                   []types.Patch     `json:"patches"`
+	Components                []string          `json:"components"`
+	IgnoreMissingComponents   bool              `json:"ignoreMissingComponents"`
 }
 
 func (a *application) renderOverlay(ctx context.Context, s *appSource, app *source.App) ([]*source.App, error) {
 	k := cmp.Or(s.Kustomize, &kustomizeSpec{})
-	request := kustomize.Request{Tree: s.tree, Dir: s.dir, Namespace: a.namespace(), Extra: types.Kustomization{
+	request := kustomize.Request{Tree: s.tree, Dir: s.dir, Charts: k.over(a.Env.Settings("", a.namespace())), Extra: types.Kustomization{
 		Namespace: k.Namespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, CommonAnnotations: k.CommonAnnotations, Patches: k.Patches,
 	}}
 	request.AddComponents(k.Components, k.IgnoreMissingComponents)
@@ -44,13 +46,20 @@ func (a *application) renderOverlay(ctx context.Context, s *appSource, app *sour
 		extra.Replicas = append(extra.Replicas, types.Replica{Name: replicas.Name, Count: int64(replicas.Count.IntValue())})
 	}
 	if len(k.CommonLabels) > 0 {
-		pairs := map[string]string{}
-		for key, value := range k.CommonLabels {
-			pairs[key] = a.expand(s, value)
-		}
-		extra.Labels = []types.Label{{Pairs: pairs, IncludeSelectors: !k.LabelWithoutSelector, IncludeTemplates: k.LabelIncludeTemplates}}
+		extra.Labels = []types.Label{{Pairs: a.expandAll(s, k.CommonLabels), IncludeSelectors: !k.LabelWithoutSelector, IncludeTemplates: k.LabelIncludeTemplates}}
+	}
+	if k.CommonAnnotationsEnvsubst {
+		extra.CommonAnnotations = a.expandAll(s, k.CommonAnnotations)
 	}
 	return a.Overlays.BuildFor(ctx, request, app, a.Declared, s.at.Key("kustomize", "patches"))
+}
+
+func (a *application) expandAll(s *appSource, entries map[string]string) map[string]string {
+	expanded := map[string]string{}
+	for key, value := range entries {
+		expanded[key] = a.expand(s, value)
+	}
+	return expanded
 }
 
 // parseImage reads an argument of `kustomize edit set image`.
@@ -65,7 +74,7 @@ func parseImage(text string) types.Image {
 		replacement, image.NewTag = replacement[:i], replacement[i+1:]
 	}
 	if image.Name = replacement; renamed {
-		image.Name, image.NewName = name, strings.TrimPrefix(replacement, "*")
+		image.Name, image.NewName = name, replacement
 	}
 	return image
 }

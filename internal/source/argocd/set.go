@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"text/template"
 
@@ -10,7 +11,6 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/limit"
 )
 
@@ -56,7 +56,23 @@ func (r Renderer) Generate(ctx context.Context, d *source.Declared) (*source.App
 		app.Fail(d, source.At(at, err))
 		applications = append(applications, made...)
 	}
+	app.Fail(d, source.At(fieldpath.Keys("spec", "template", "metadata", "name"), checkNames(applications)))
 	return app, applications
+}
+
+func checkNames(applications []*source.Declared) error {
+	seen := map[string]bool{}
+	for _, application := range applications {
+		switch name := application.GetName(); {
+		case name == "":
+			return errors.New("it makes an Application without a name")
+		case seen[name]:
+			return fmt.Errorf("it makes more than one Application named %q", name)
+		default:
+			seen[name] = true
+		}
+	}
+	return nil
 }
 
 // templateOf lays a generator's own template over the set's.
@@ -97,7 +113,7 @@ func (s *set) applications(ctx context.Context, base map[string]any, all []param
 			}
 		}
 		filled["apiVersion"], filled["kind"] = s.GetAPIVersion(), "Application"
-		application := &source.Declared{Object: manifest.New(filled, s.Origin).InNamespace(s.GetNamespace()), Home: s.Home, Cluster: s.Cluster}
+		application := &source.Declared{Object: manifest.New(filled, s.Origin).With(fieldpath.Keys("metadata", "namespace"), s.GetNamespace()), Home: s.Home, Cluster: s.Cluster}
 		for _, text := range s.Texts {
 			application.Texts = append(application.Texts, source.Text{Object: text.Object, Prefix: text.Prefix.Join(at)})
 		}
@@ -112,8 +128,7 @@ func (s *set) patched(ctx context.Context, application map[string]any, p params)
 		return nil, err
 	}
 	text, _ := filled["patch"].(string)
-	patch, err := helm.ParseValues([]byte(text))
-	return loader.MergeMaps(application, patch), err
+	return mergePatch(application, []byte(text))
 }
 
 // fill substitutes the parameters into every key and text of a document.

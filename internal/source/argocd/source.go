@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
-
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -33,6 +31,7 @@ type appSource struct {
 type sourceSpec struct {
 	RepoURL        string         `json:"repoURL"`
 	TargetRevision string         `json:"targetRevision"`
+	TagPrefix      string         `json:"tagPrefix"`
 	Path           string         `json:"path"`
 	Chart          string         `json:"chart"`
 	Ref            string         `json:"ref"`
@@ -48,7 +47,7 @@ func (s *appSource) decode() error {
 	if err == nil && s.RepoURL == "" {
 		err = source.At(s.at, errors.New("its source has no repoURL"))
 	}
-	return err
+	return cmp.Or(err, s.checkKind())
 }
 
 func (a *application) render(ctx context.Context, s *appSource) []*source.App {
@@ -114,13 +113,21 @@ func (s *appSource) remoteChart(charts *helm.Store) (fetch.Chart, bool) {
 	return ref, true
 }
 
+// repository opens that of a source, which must hold the path that it needs.
+func (a *application) repository(ctx context.Context, s *appSource, needs string, app *source.App) (tree.Tree, error) {
+	return a.Env.Open(ctx, a.Home, source.Repository{URL: s.RepoURL, Revision: s.TargetRevision, TagPrefix: s.TagPrefix, Needs: needs}, app)
+}
+
 // open finds a source's directory, and applies the override files in it.
 func (a *application) open(ctx context.Context, s *appSource, app *source.App) error {
 	var err error
-	if s.tree, err = a.Env.Open(ctx, a.Home, source.Repository{URL: s.RepoURL, Revision: s.TargetRevision, Needs: s.Path}, app); err != nil {
+	if s.tree, err = a.repository(ctx, s, s.Path, app); err != nil {
 		return source.At(s.at.Key("repoURL"), err)
 	}
 	s.dir = filepath.Join(s.tree.Root, s.Path)
+	if err := source.CheckSubmodules(s.tree, s.dir, s.Directory != nil && s.Directory.Recurse); err != nil {
+		return source.At(s.at.Key("path"), err)
+	}
 	info, err := s.tree.Stat(s.dir)
 	switch {
 	case filepath.IsAbs(s.Path):
@@ -131,33 +138,7 @@ func (a *application) open(ctx context.Context, s *appSource, app *source.App) e
 	if err != nil {
 		return source.At(s.at.Key("path"), fmt.Errorf("path %q: %w", s.Path, err))
 	}
-	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + a.GetName() + ".yaml"} {
-		if path := filepath.Join(s.dir, name); s.tree.Has(path) {
-			if err := s.override(path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (s *appSource) override(path string) error {
-	data, err := s.tree.Read(path)
-	if err != nil {
-		return err
-	}
-	patch, err := helm.ParseValues(data)
-	if err == nil {
-		for _, fixed := range []string{"chart", "path", "repoURL", "targetRevision"} {
-			delete(patch, fixed)
-		}
-		s.content = loader.MergeMaps(s.content, patch)
-		err = s.decode()
-	}
-	if err != nil {
-		return fmt.Errorf("read %q: %w", s.tree.Name(path), err)
-	}
-	return nil
+	return s.override(a.GetName())
 }
 
 // expand substitutes Argo CD's build environment. Any other variable is empty.

@@ -80,7 +80,7 @@ func (c *chartSource) resolve(ctx context.Context, entry string) (valueFile, err
 		rest = c.expand(c.from, rest)
 		// The first directory tells the repository even when the file is missing.
 		needs, _, _ := strings.Cut(path.Clean(rest), "/")
-		t, err := c.Env.Open(ctx, c.Home, source.Repository{URL: s.RepoURL, Revision: s.TargetRevision, Needs: needs}, c.app)
+		t, err := c.repository(ctx, s, needs, c.app)
 		if err != nil {
 			return valueFile{}, source.At(s.at.Key("repoURL"), fmt.Errorf("value file %q: %w", entry, err))
 		}

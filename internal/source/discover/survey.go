@@ -95,7 +95,7 @@ func (s *survey) renderUnit(ctx context.Context, u *unit) []*source.App {
 		apps = append(apps, app)
 	case overlay:
 		var err error
-		apps, err = s.overlays.Build(ctx, kustomize.Request{Tree: u.home, Dir: filepath.Dir(u.path), Namespace: s.env.Namespace})
+		apps, err = s.overlays.Build(ctx, kustomize.Request{Tree: u.home, Dir: filepath.Dir(u.path), Charts: s.env.Settings("", s.env.Namespace)})
 		if apps[0].Err = err; errors.Is(err, source.ErrUndecided) {
 			apps[0].Err, apps[0].Findings = nil, []result.Finding{{Stage: result.StageSource, Severity: result.Undecided, Message: err.Error(), Origin: result.Origin{File: u.path}}}
 		}

@@ -2,15 +2,12 @@ package fetch
 
 import (
 	"cmp"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/getter"
-	"helm.sh/helm/v4/pkg/registry"
 	"helm.sh/helm/v4/pkg/repo/v1"
-	"k8s.io/client-go/transport"
 )
 
 // Knows reports whether `helm repo add` has given a repository this name.
@@ -57,33 +54,12 @@ func (c *Client) getters(chart Chart) getter.Providers {
 	return getter.Getters()
 }
 
-func getterOptions(access repo.Entry) []getter.Option {
+func getterOptions(access repo.Entry, t *http.Transport) []getter.Option {
 	return []getter.Option{
+		getter.WithTransport(t),
 		getter.WithBasicAuth(access.Username, access.Password),
 		getter.WithPassCredentialsAll(access.PassCredentialsAll),
 		getter.WithTLSClientConfig(access.CertFile, access.KeyFile, access.CAFile),
 		getter.WithInsecureSkipVerifyTLS(access.InsecureSkipTLSVerify),
 	}
-}
-
-func (c *Client) registry(access repo.Entry, plainHTTP bool) (*registry.Client, error) {
-	tls, err := transport.TLSConfigFor(&transport.Config{TLS: transport.TLSConfig{
-		CAFile: access.CAFile, CertFile: access.CertFile, KeyFile: access.KeyFile, Insecure: access.InsecureSkipTLSVerify,
-	}})
-	if err != nil {
-		return nil, err
-	}
-	retrying := registry.NewTransport(false)
-	retrying.Base = &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: tls}
-	options := []registry.ClientOption{
-		registry.ClientOptEnableCache(true),
-		registry.ClientOptWriter(io.Discard),
-		registry.ClientOptCredentialsFile(c.settings.RegistryConfig),
-		registry.ClientOptBasicAuth(access.Username, access.Password),
-		registry.ClientOptHTTPClient(&http.Client{Transport: retrying, Timeout: Timeout}),
-	}
-	if plainHTTP {
-		options = append(options, registry.ClientOptPlainHTTP())
-	}
-	return registry.NewClient(options...)
 }

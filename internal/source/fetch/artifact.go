@@ -4,24 +4,24 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
+	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"helm.sh/helm/v4/pkg/registry"
 )
 
 // MaxArtifactSize bounds what one OCI artifact unpacks to.
 const MaxArtifactSize = 256 << 20
 
+var errUnpacked = fmt.Errorf("it unpacks to more than the limit of %d MiB", MaxArtifactSize>>20)
+
 // Artifact returns a directory with the files of an OCI artifact, such as `flux
 // push artifact` makes. The reference is spelled like that of a chart.
 func (c *Client) Artifact(ref Chart) (string, error) {
-	return c.checkouts.Get([2]string{ref.Name, ref.Version}, func() (string, error) {
+	return c.artifacts.Get(ref, func() (string, error) {
 		dir, err := c.artifact(ref)
 		if err != nil {
 			return "", failure{"artifact " + ref.Name, err}
@@ -35,7 +35,7 @@ func (c *Client) artifact(ref Chart) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, err := c.cachePath("repositories", string(data))
+	dir, err := c.cachePath("repositories", fmt.Sprintf("%x", sha256.Sum256(data)))
 	if err != nil {
 		return "", err
 	}
@@ -46,31 +46,14 @@ func (c *Client) artifact(ref Chart) (string, error) {
 }
 
 func (c *Client) pullLayer(ref Chart) ([]byte, error) {
-	client, err := c.registry(c.access(ref), ref.PlainHTTP || c.options.PlainHTTP)
-	if err != nil {
-		return nil, err
-	}
-	location, err := url.Parse(ref.Name)
-	switch {
-	case err != nil:
-	case ref.isTag():
-		location.Path += ":" + ref.Version
-	default:
-		_, location, err = client.ValidateReference(ref.Name, ref.Version, location)
-	}
-	if err != nil {
-		return nil, err
-	}
-	pulled, err := client.Generic().PullGeneric(strings.TrimPrefix(location.String(), "oci://"), registry.GenericPullOptions{})
-	if err != nil {
-		return nil, err
-	}
-	for _, layer := range pulled.Descriptors {
-		if strings.HasSuffix(layer.MediaType, "gzip") {
-			return client.Generic().GetDescriptorData(pulled.MemoryStore, layer)
+	access := c.access(ref)
+	return c.transfer(access, func(t *http.Transport) ([]byte, error) {
+		client, err := c.registry(access, ref.PlainHTTP || c.options.PlainHTTP, t)
+		if err != nil {
+			return nil, err
 		}
-	}
-	return nil, errors.New("it has no layer of packed files")
+		return client.layer(ref)
+	})
 }
 
 // unpack writes an archive's regular files, and nothing outside dir.
@@ -80,15 +63,17 @@ func unpack(dir string, data []byte) error {
 		return err
 	}
 	limited := &io.LimitedReader{R: unzipped, N: MaxArtifactSize}
-	for entries := tar.NewReader(limited); ; {
+	err = extract(dir, tar.NewReader(limited))
+	if limited.N == 0 {
+		return errUnpacked
+	}
+	return err
+}
+
+func extract(dir string, entries *tar.Reader) error {
+	for size := int64(0); ; {
 		header, err := entries.Next()
-		var content []byte
-		if err == nil {
-			content, err = io.ReadAll(entries)
-		}
 		switch {
-		case limited.N == 0:
-			return fmt.Errorf("it unpacks to more than the limit of %d MiB", MaxArtifactSize>>20)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -97,9 +82,21 @@ func unpack(dir string, data []byte) error {
 			continue
 		case !filepath.IsLocal(header.Name):
 			return fmt.Errorf("its file %q lies outside it", header.Name)
+		case header.Size > MaxArtifactSize-size:
+			// A sparse file is larger than what is read of the archive.
+			return errUnpacked
 		}
+		size += header.Size
 		path := filepath.Join(dir, header.Name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		file, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(file, entries)
+		if err := errors.Join(err, file.Close()); err != nil {
 			return err
 		}
 	}

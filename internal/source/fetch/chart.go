@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
+	"net/http"
 	"os"
 	"strings"
 
@@ -23,8 +23,11 @@ type Chart struct {
 	// it is empty, Name is a whole URL or REPO/CHART as helm takes them.
 	Repo, Name string
 	// Version is exact, a range, or empty for the newest.
-	Version   string
-	PlainHTTP bool
+	Version string
+	// TagFilter is a regular expression that a registry's tags must match to be in
+	// the range, and Layer the media type to take from an artifact.
+	TagFilter, Layer string
+	PlainHTTP        bool
 	// Direct marks a chart that the command line names. Only such a chart gets
 	// the credentials given there, and may start a downloader plugin.
 	Direct bool
@@ -48,7 +51,7 @@ func (c Chart) isTag() bool { return c.Version != "" && !isRange(c.Version) }
 // pinned reports whether the cache can answer for the server.
 func (c Chart) pinned() bool {
 	_, err := semver.StrictNewVersion(strings.TrimPrefix(c.Version, "v"))
-	return err == nil || strings.Contains(c.Name, "@sha256:")
+	return err == nil || strings.Contains(c.Name+"@"+c.Version, "@sha256:")
 }
 
 // Archive returns a chart's packed form. An exact version is fetched only once
@@ -75,7 +78,14 @@ func (c *Client) archive(chart Chart) ([]byte, error) {
 }
 
 func (c *Client) cached(kind string, ref Chart, download func() ([]byte, error)) ([]byte, error) {
-	path, err := c.cachePath(kind, strings.TrimSuffix(ref.Repo, "/"), ref.Name, ref.Version)
+	key := []string{strings.TrimSuffix(ref.Repo, "/"), ref.Name, ref.Version}
+	if ref.TagFilter != "" {
+		key = append(key, ref.TagFilter)
+	}
+	if ref.Layer != "" && kind == "artifacts" {
+		key = append(key, "", ref.Layer)
+	}
+	path, err := c.cachePath(kind, key...)
 	if err != nil {
 		return nil, err
 	}
@@ -112,25 +122,25 @@ func (c *Client) download(chart Chart) ([]byte, error) {
 	if data, ok := c.heldByHelm(digest); ok {
 		return data, nil
 	}
+	return c.transfer(access, func(t *http.Transport) ([]byte, error) { return c.pull(chart, location, access, t) })
+}
+
+func (c *Client) pull(chart Chart, location string, access repo.Entry, t *http.Transport) ([]byte, error) {
 	plainHTTP := chart.PlainHTTP || c.options.PlainHTTP
 	dl := downloader.ChartDownloader{
-		Out: io.Discard, Getters: c.getters(chart), Options: append(getterOptions(access), getter.WithPlainHTTP(plainHTTP)),
+		Out: io.Discard, Getters: c.getters(chart), Options: append(getterOptions(access, t), getter.WithPlainHTTP(plainHTTP)),
 		ContentCache: c.settings.ContentCache,
 	}
 	if registry.IsOCI(location) {
-		var err error
-		if dl.RegistryClient, err = c.registry(access, plainHTTP); err != nil {
-			return nil, err
-		}
-		dl.Options = append(dl.Options, getter.WithRegistryClient(dl.RegistryClient))
-	}
-	if registry.IsOCI(location) && chart.isTag() {
-		// The downloader takes only versions and their ranges.
-		pulled, err := dl.RegistryClient.Pull(strings.TrimPrefix(location, "oci://") + ":" + chart.Version)
+		client, err := c.registry(access, plainHTTP, t)
 		if err != nil {
 			return nil, err
 		}
-		return pulled.Chart.Data, nil
+		// The downloader takes only what Helm's command line does.
+		if !chart.Direct || chart.isTag() {
+			return client.chart(location, chart)
+		}
+		dl.RegistryClient, dl.Options = client.Client, append(dl.Options, getter.WithRegistryClient(client.Client))
 	}
 	path, _, err := dl.DownloadToCache(location, chart.Version)
 	if err != nil {
@@ -155,41 +165,4 @@ func (c *Client) heldByHelm(digest string) ([]byte, bool) {
 	}
 	data, err := os.ReadFile(path)
 	return data, err == nil
-}
-
-// locate finds a chart in its repository's index, which is read once a run.
-func (c *Client) locate(chart Chart, access repo.Entry) (location, digest string, err error) {
-	index, err := c.indexes.Get(access, func() (*repo.IndexFile, error) { return c.index(access, c.getters(chart)) })
-	if err != nil {
-		return "", "", fmt.Errorf("the repository cannot be reached or has no index: %w", err)
-	}
-	found, err := index.Get(chart.Name, chart.Version)
-	if err != nil || len(found.URLs) == 0 {
-		return "", "", errors.New("the repository has no such chart or version")
-	}
-	location, err = repo.ResolveReferenceURL(chart.Repo, found.URLs[0])
-	return location, found.Digest, err
-}
-
-func (c *Client) index(access repo.Entry, getters getter.Providers) (*repo.IndexFile, error) {
-	access.Name = "index"
-	repository, err := repo.NewChartRepository(&access, getters)
-	if err != nil {
-		return nil, err
-	}
-	if repository.CachePath, err = os.MkdirTemp("", "podtailor-"); err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(repository.CachePath) }()
-	path, err := repository.DownloadIndexFile()
-	if err != nil {
-		return nil, err
-	}
-	return repo.LoadIndexFile(path)
-}
-
-func sameServer(a, b string) bool {
-	first, errFirst := url.Parse(a)
-	second, errSecond := url.Parse(b)
-	return errFirst == nil && errSecond == nil && first.Scheme == second.Scheme && first.Host == second.Host
 }

@@ -22,9 +22,6 @@ import (
 // layout is the version of the cache's format.
 const layout = "v1"
 
-// Timeout is how long one download may take. It is Helm's own.
-const Timeout = 2 * time.Minute
-
 // ErrOffline is the cause given for what only the network has.
 var ErrOffline = errors.New("it is not in the cache, and --offline is set")
 
@@ -48,10 +45,12 @@ type Options struct {
 type Client struct {
 	options  Options
 	settings *cli.EnvSettings
+	timeout  time.Duration
 
 	archives  memo.Map[Chart, []byte]
 	indexes   memo.Map[repo.Entry, *repo.IndexFile]
-	checkouts memo.Map[[2]string, string]
+	artifacts memo.Map[Chart, string]
+	checkouts memo.Map[[3]string, string]
 	files     memo.Map[string, []byte]
 }
 
@@ -66,7 +65,7 @@ func New(o Options) *Client {
 			*setting = flag
 		}
 	}
-	return &Client{options: o, settings: settings}
+	return &Client{options: o, settings: settings, timeout: Timeout}
 }
 
 // cachePath is where the thing with this key is kept. Its directory exists.

@@ -1,9 +1,12 @@
 package fetch
 
 import (
+	"cmp"
+	"net/http"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/getter"
+	"helm.sh/helm/v4/pkg/repo/v1"
 )
 
 // IsURL reports whether File can fetch the location.
@@ -14,7 +17,7 @@ func IsURL(location string) bool {
 // File returns what is at a URL, such as a values file.
 func (c *Client) File(location string) ([]byte, error) {
 	return c.files.Get(location, func() ([]byte, error) {
-		data, err := c.cached("files", Chart{Name: location}, func() ([]byte, error) { return c.get(location) })
+		data, err := c.cached("files", Chart{Name: location}, func() ([]byte, error) { return c.get(location, c.access(Chart{}), getter.Getters()) })
 		if err != nil {
 			return nil, failure{location, err}
 		}
@@ -22,14 +25,18 @@ func (c *Client) File(location string) ([]byte, error) {
 	})
 }
 
-func (c *Client) get(location string) ([]byte, error) {
-	client, err := getter.NewHTTPGetter(append(getterOptions(c.access(Chart{})), getter.WithURL(location), getter.WithTimeout(Timeout))...)
+// get fetches one file. The credentials go only to the server at access.URL.
+func (c *Client) get(location string, access repo.Entry, getters getter.Providers) ([]byte, error) {
+	scheme, _, _ := strings.Cut(location, "://")
+	client, err := getters.ByScheme(scheme)
 	if err != nil {
 		return nil, err
 	}
-	body, err := client.Get(location)
-	if err != nil {
-		return nil, err
-	}
-	return body.Bytes(), nil
+	return c.transfer(access, func(t *http.Transport) ([]byte, error) {
+		body, err := client.Get(location, append(getterOptions(access, t), getter.WithURL(cmp.Or(access.URL, location)))...)
+		if err != nil {
+			return nil, err
+		}
+		return body.Bytes(), nil
+	})
 }

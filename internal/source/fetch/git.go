@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
-	"helm.sh/helm/v4/pkg/registry"
 )
 
 var (
@@ -40,11 +39,14 @@ func isRange(revision string) bool {
 }
 
 // Git returns a directory with a repository's files at a branch, tag, commit or
-// range of versions. It runs the user's git, for their credentials and mirrors.
-func (c *Client) Git(ctx context.Context, url, revision string) (string, error) {
+// range of versions, whose tags may have a prefix. It runs the user's git, for their
+// credentials and mirrors.
+func (c *Client) Git(ctx context.Context, url, revision, tagPrefix string) (string, error) {
 	revision = cmp.Or(revision, "HEAD")
-	return c.checkouts.Get([2]string{url, revision}, func() (string, error) {
-		dir, err := c.checkout(ctx, url, revision)
+	return c.checkouts.Get([3]string{url, revision, tagPrefix}, func() (string, error) {
+		ctx, cancel := c.within(ctx)
+		defer cancel()
+		dir, err := c.checkout(ctx, url, revision, tagPrefix)
 		if err != nil {
 			return "", failure{fmt.Sprintf("repository %s at %s", url, revision), err}
 		}
@@ -52,12 +54,12 @@ func (c *Client) Git(ctx context.Context, url, revision string) (string, error) 
 	})
 }
 
-func (c *Client) checkout(ctx context.Context, url, revision string) (string, error) {
+func (c *Client) checkout(ctx context.Context, url, revision, tagPrefix string) (string, error) {
 	if !IsGitURL(url) {
 		return "", errors.New("only http, https, ssh and git URLs are fetched")
 	}
 	// A revision's file holds the commit that it last meant.
-	pointer, err := c.cachePath("revisions", url, revision)
+	pointer, err := c.cachePath("revisions", url, tagPrefix+revision)
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +69,7 @@ func (c *Client) checkout(ctx context.Context, url, revision string) (string, er
 	case commitID.MatchString(revision):
 		commit = revision
 	case !c.options.Offline:
-		if ref, commit, err = resolve(ctx, url, revision); err != nil {
+		if ref, commit, err = resolve(ctx, url, revision, tagPrefix); err != nil {
 			return "", err
 		}
 	}
@@ -88,28 +90,23 @@ func (c *Client) checkout(ctx context.Context, url, revision string) (string, er
 
 // resolve asks the server what a revision means now. The ref is empty for an
 // abbreviated commit, which only a whole fetch can find.
-func resolve(ctx context.Context, url, revision string) (ref, commit string, err error) {
+func resolve(ctx context.Context, url, revision, tagPrefix string) (ref, commit string, err error) {
 	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", url)
 	if err != nil {
 		return "", "", err
 	}
 	commits := map[string]string{}
-	var versions []*semver.Version
+	var tags []string
 	for line := range strings.Lines(listing) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		commits[strings.TrimSuffix(name, "^{}")] = id
-		if version, err := semver.NewVersion(strings.TrimPrefix(name, "refs/tags/")); err == nil {
-			versions = append(versions, version)
+		if tag, ok := strings.CutPrefix(name, "refs/tags/"+tagPrefix); ok {
+			tags = append(tags, tag)
 		}
 	}
-	slices.SortFunc(versions, func(a, b *semver.Version) int { return b.Compare(a) })
-	var tags []string
-	for _, version := range versions {
-		tags = append(tags, version.Original())
-	}
-	names := []string{revision, "refs/heads/" + revision, "refs/tags/" + revision}
-	if tag, err := registry.GetTagMatchingVersionOrConstraint(tags, revision); err == nil {
-		names = append(names, "refs/tags/"+tag)
+	names := []string{tagPrefix + revision, "refs/heads/" + tagPrefix + revision, "refs/tags/" + tagPrefix + revision}
+	if tag, err := newest(tags, revision); err == nil {
+		names = append(names, "refs/tags/"+tagPrefix+tag)
 	}
 	for _, name := range names {
 		if commitID.MatchString(commits[name]) {
@@ -162,8 +159,6 @@ func fill(dir string, write func(partial string) error) error {
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	// Within a Git hook these variables point at the user's own repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
@@ -173,7 +168,11 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=http:https:ssh:git")
 	var complaint bytes.Buffer
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &complaint, time.Second
+	stopAsGroup(cmd)
 	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
 	if first, _, _ := strings.Cut(strings.TrimSpace(complaint.String()), "\n"); err != nil && first != "" {
 		return "", errors.New(strings.TrimPrefix(first, "fatal: "))
 	}

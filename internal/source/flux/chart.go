@@ -22,12 +22,17 @@ func (h *release) chart(ctx context.Context) (*helm.Chart, error) {
 	if ref := h.spec.ChartRef; ref != nil {
 		spec = chartSpec{SourceRef: ref.from(h.GetNamespace())}
 		if found := h.find(h.Declared, *ref); found != nil && ref.Kind == "HelmChart" {
-			if (&source.Declared{Object: found}).Spec(&spec) != nil {
-				return nil, fmt.Errorf("%s (%s) has no valid spec", found.Ref(), found.Origin)
+			var err error
+			if spec, err = specOf[chartSpec](found); err != nil {
+				return nil, err
 			}
+			spec.SourceRef = spec.SourceRef.from(ref.from(h.GetNamespace()).Namespace)
 		}
 	} else if spec.Chart == "" {
 		return nil, errors.New("it names no chart")
+	}
+	if spec.ValuesFile != "" {
+		spec.ValuesFiles = append([]string{"values.yaml", spec.ValuesFile}, spec.ValuesFiles...)
 	}
 	chart, files, err := h.load(ctx, spec)
 	if err != nil || len(spec.ValuesFiles) == 0 {
@@ -58,12 +63,16 @@ func (h *release) addValuesFile(chart *helm.Chart, files tree.Tree, name string)
 // load also returns the repository that the chart lies in, if it lies in one.
 func (h *release) load(ctx context.Context, spec chartSpec) (*helm.Chart, tree.Tree, error) {
 	ref, found := fetch.Chart{Name: cmp.Or(spec.Chart, spec.SourceRef.Name), Version: spec.Version}, h.find(h.Declared, spec.SourceRef)
+	repository, err := specOf[repositorySpec](found)
+	if err != nil {
+		return nil, tree.Tree{}, err
+	}
 	switch kind := spec.SourceRef.Kind; {
 	case h.Env.Charts.HasStandIn(ref.Name):
 	case kind == "OCIRepository" && found != nil:
-		ref = ociChart(found)
+		ref = repository.artifact()
 	case kind == "HelmRepository" && found != nil:
-		ref.Repo, ref.PlainHTTP = source.String(found, "spec", "url"), isInsecure(found)
+		ref.Repo, ref.PlainHTTP = repository.URL, repository.Insecure
 	case kind == "HelmRepository" || kind == "OCIRepository" || kind == "HelmChart":
 		return nil, tree.Tree{}, source.Undecided("%s is not among the inputs; add it, or name the chart with --chart %s=PATH", spec.SourceRef, path.Base(ref.Name))
 	default:

@@ -51,6 +51,23 @@ func (r Renderer) find(d *source.Declared, ref reference) *manifest.Object {
 	return r.Pool.Find(d, ref.Kind, ref.from(d.GetNamespace()).Namespace, ref.Name)
 }
 
+func takenAsAbsent(ref reference) string {
+	return fmt.Sprintf("the optional %s is not among the inputs, and is taken to be absent", ref)
+}
+
+// removedPatches are fields that only the API's beta versions have.
+type removedPatches struct {
+	StrategicMerge []any `json:"patchesStrategicMerge"`
+	JSON6902       []any `json:"patchesJson6902"`
+}
+
+func (p removedPatches) checkPatches() error {
+	if len(p.StrategicMerge)+len(p.JSON6902) > 0 {
+		return source.Undecided("it has patchesStrategicMerge or patchesJson6902, which Flux has removed; restate them as patches")
+	}
+	return nil
+}
+
 // shared are the fields that both kinds have.
 type shared struct {
 	TargetNamespace string `json:"targetNamespace"`
@@ -73,12 +90,14 @@ func (s shared) cluster(d *source.Declared) string {
 	return cmp.Or(s.KubeConfig.SecretRef.Name, s.KubeConfig.ConfigMapRef.Name, d.Cluster)
 }
 
-// label adds commonMetadata, which goes on objects and not on their pods.
-func (s shared) label(object *manifest.Object) *manifest.Object {
+// label adds commonMetadata and the labels that name the declaration. They go on
+// objects, and not on their pods.
+func (s shared) label(d *source.Declared, object *manifest.Object) *manifest.Object {
 	for field, entries := range map[string]map[string]string{"labels": s.CommonMetadata.Labels, "annotations": s.CommonMetadata.Annotations} {
 		for key, value := range entries {
 			object = object.With(fieldpath.Keys("metadata", field, key), value)
 		}
 	}
-	return object
+	labels := fieldpath.Keys("metadata", "labels")
+	return object.With(labels.Key(d.Group()+"/name"), d.GetName()).With(labels.Key(d.Group()+"/namespace"), d.GetNamespace())
 }

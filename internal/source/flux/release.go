@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/secret"
@@ -28,16 +27,15 @@ type releaseSpec struct {
 	Install     action            `json:"install"`
 	Upgrade     action            `json:"upgrade"`
 	Test        struct {
-		Enable bool `json:"enable"`
+		Enable  bool         `json:"enable"`
+		Filters []testFilter `json:"filters"`
 	} `json:"test"`
 	PostRenderStrategy string `json:"postRenderStrategy"`
 	PostRenderers      []struct {
 		Kustomize struct {
 			Patches []types.Patch `json:"patches"`
 			Images  []types.Image `json:"images"`
-			// Only the API's beta versions have these.
-			StrategicMerge []any `json:"patchesStrategicMerge"`
-			JSON6902       []any `json:"patchesJson6902"`
+			removedPatches
 		} `json:"kustomize"`
 	} `json:"postRenderers"`
 }
@@ -48,12 +46,15 @@ type chartSpec struct {
 	SourceRef                reference `json:"sourceRef"`
 	ValuesFiles              []string  `json:"valuesFiles"`
 	IgnoreMissingValuesFiles bool      `json:"ignoreMissingValuesFiles"`
+	// Only the API's first beta version has this.
+	ValuesFile string `json:"valuesFile"`
 }
 
 type action struct {
 	DisableSchemaValidation bool   `json:"disableSchemaValidation"`
 	DisableHooks            bool   `json:"disableHooks"`
 	CRDs                    string `json:"crds"`
+	SkipCRDs                bool   `json:"skipCRDs"`
 }
 
 // release is one HelmRelease while it is rendered.
@@ -104,7 +105,7 @@ func (h *release) render(ctx context.Context) error {
 		return err
 	}
 	h.app.Adopt(rendered)
-	h.app.RunsTests, h.app.SkipsCRDs = h.spec.Test.Enable, h.spec.Install.CRDs == "Skip"
+	h.app.RunsTests, h.app.SkipsCRDs = h.spec.Test.Enable, h.spec.Install.CRDs == "Skip" || (h.spec.Install.CRDs == "" && h.spec.Install.SkipCRDs)
 	h.app.ValuesWriter, h.app.PatchWriter = h.setValues, h.addPatch
 	return h.postRender(ctx)
 }
@@ -117,36 +118,4 @@ func (h *release) releaseName() string {
 		return name
 	}
 	return fmt.Sprintf("%s-%x", name[:longest-digits-1], sha256.Sum256([]byte(name)))[:longest]
-}
-
-func (h *release) postRender(ctx context.Context) error {
-	var objects, untouched []*manifest.Object
-	for _, object := range h.app.Objects {
-		switch isHook := source.Annotation(object, "helm.sh/hook") != ""; {
-		case isHook && h.spec.Install.DisableHooks && h.spec.Upgrade.DisableHooks:
-		case isHook && h.spec.PostRenderStrategy == "nohooks":
-			untouched = append(untouched, object)
-		default:
-			objects = append(objects, object)
-		}
-	}
-	h.app.Objects = nil
-	for i, renderer := range h.spec.PostRenderers {
-		if len(objects) == 0 {
-			break
-		}
-		at := fieldpath.Keys("spec", "postRenderers").Index(i)
-		if len(renderer.Kustomize.StrategicMerge)+len(renderer.Kustomize.JSON6902) > 0 {
-			return source.At(at, source.Undecided("it has patchesStrategicMerge or patchesJson6902, which Flux has removed; restate them as patches"))
-		}
-		var err error
-		if objects, err = h.Overlays.PostRender(ctx, objects, renderer.Kustomize.Patches, renderer.Kustomize.Images); err != nil {
-			return source.At(at, fmt.Errorf("post-render: %w", err))
-		}
-	}
-	for _, object := range objects {
-		h.app.Objects = append(h.app.Objects, h.spec.label(object))
-	}
-	h.app.Objects = append(h.app.Objects, untouched...)
-	return nil
 }

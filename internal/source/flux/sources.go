@@ -3,12 +3,10 @@ package flux
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
-	"strings"
-
-	"github.com/fluxcd/pkg/sourceignore"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
@@ -19,12 +17,50 @@ import (
 // bootstrapSource is the name that `flux bootstrap` gives the cluster's repository.
 const bootstrapSource = "flux-system"
 
+// repositorySpec is that of a GitRepository, an OCIRepository or a HelmRepository.
+type repositorySpec struct {
+	URL string `json:"url"`
+	Ref struct {
+		Commit       string `json:"commit"`
+		Digest       string `json:"digest"`
+		Name         string `json:"name"`
+		SemVer       string `json:"semver"`
+		SemVerFilter string `json:"semverFilter"`
+		Tag          string `json:"tag"`
+		Branch       string `json:"branch"`
+	} `json:"ref"`
+	Insecure          bool   `json:"insecure"`
+	Ignore            string `json:"ignore"`
+	RecurseSubmodules bool   `json:"recurseSubmodules"`
+	Include           []struct {
+		Repository reference `json:"repository"`
+		ToPath     string    `json:"toPath"`
+	} `json:"include"`
+	LayerSelector struct {
+		MediaType string `json:"mediaType"`
+	} `json:"layerSelector"`
+}
+
+// specOf reads the spec of an object that a declaration refers to, or of none.
+func specOf[T any](found *manifest.Object) (spec T, err error) {
+	if found == nil {
+		return spec, nil
+	}
+	if err := (&source.Declared{Object: found}).Spec(&spec); err != nil {
+		// Wrapped, it would point at a field of the wrong object.
+		return spec, errors.New(fmt.Sprint(found.Ref(), " (", found.Origin, "): ", err))
+	}
+	return spec, nil
+}
+
 // artifact is a place within what a source holds.
 type artifact struct {
 	tree tree.Tree
 	path string
 	// ignore are the source's own rules for what it leaves out.
 	ignore string
+	// includesOthers says that it holds other repositories too, which the tree lacks.
+	includesOthers bool
 }
 
 // open finds a path in the artifact of a source.
@@ -39,15 +75,19 @@ func (r Renderer) open(ctx context.Context, d *source.Declared, ref reference, b
 		}
 	}
 	repository, found := source.Repository{Needs: path.Join(offset, below)}, r.find(d, ref)
+	spec, err := specOf[repositorySpec](found)
+	if err != nil {
+		return a, err
+	}
+	a.ignore, a.includesOthers = spec.Ignore, len(spec.Include) > 0
 	switch {
 	case ref.Kind == "Bucket":
 		err = source.Undecided("its source is a Bucket")
 	case found != nil && ref.Kind == "OCIRepository":
-		a.tree, err = r.Env.Unpack(d.Home.Files, ociChart(found))
+		a.tree, err = r.Env.Unpack(d.Home.Files, spec.artifact())
 	case found != nil:
-		at := func(key string) string { return source.String(found, "spec", "ref", key) }
-		repository.URL, a.ignore = source.String(found, "spec", "url"), source.String(found, "spec", "ignore")
-		repository.Revision = cmp.Or(at("commit"), at("name"), at("semver"), at("tag"), at("branch"))
+		at := spec.Ref
+		repository.URL, repository.Revision = spec.URL, cmp.Or(at.Commit, at.Name, at.SemVer, at.Tag, at.Branch, "master")
 		repository.Likely = ref.Name == bootstrapSource
 		a.tree, err = r.Env.Open(ctx, d.Home, repository, app)
 	default:
@@ -62,92 +102,39 @@ func (r Renderer) open(ctx context.Context, d *source.Declared, ref reference, b
 		return a, err
 	}
 	a.path = filepath.Join(a.tree.Root, repository.Needs)
+	if err := spec.checkWhole(a); err != nil {
+		return a, err
+	}
 	if _, err := a.tree.Stat(a.path); err != nil {
 		return a, fmt.Errorf("path %q in %s: %w", below, ref, err)
 	}
 	return a, nil
 }
 
-// generated follows an ExternalArtifact back to the source that an
-// ArtifactGenerator copies it from, and to its directory there.
-func (r Renderer) generated(ref reference) (reference, string, error) {
-	for _, generator := range r.Pool.All("ArtifactGenerator") {
-		var spec struct {
-			Sources []struct {
-				reference
-				Alias string `json:"alias"`
-			} `json:"sources"`
-			Artifacts []struct {
-				Name string     `json:"name"`
-				Copy []copyRule `json:"copy"`
-			} `json:"artifacts"`
-		}
-		if (&source.Declared{Object: generator}).Spec(&spec) != nil {
-			continue
-		}
-		for _, made := range spec.Artifacts {
-			if made.Name != ref.Name {
-				continue
-			}
-			alias, offset, _ := strings.Cut(commonOrigin(made.Copy), "/")
-			for _, s := range spec.Sources {
-				if "@"+s.Alias == alias {
-					return s.from(ref.Namespace), offset, nil
-				}
-			}
-			return ref, "", source.Undecided("%s is put together from several directories", ref)
+// checkWhole leaves a path undecided that other repositories add to.
+func (s repositorySpec) checkWhole(a artifact) error {
+	for _, other := range s.Include {
+		to, at := tree.Real(filepath.Join(a.tree.Root, cmp.Or(other.ToPath, other.Repository.Name))), tree.Real(a.path)
+		if tree.Within(to, at) || tree.Within(at, to) {
+			return source.Undecided("its path holds files that its source includes from GitRepository %s", other.Repository.Name)
 		}
 	}
-	return ref, "", source.Undecided("nothing among the inputs makes %s", ref)
-}
-
-type copyRule struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
-// commonOrigin is the directory that all rules copy from without changing its
-// layout, or nothing.
-func commonOrigin(rules []copyRule) string {
-	origin := ""
-	for i, rule := range rules {
-		from, whole := strings.CutSuffix(rule.From, "/**")
-		if !whole && strings.HasSuffix(rule.To, "/") {
-			from = path.Dir(strings.TrimSuffix(from, "/"))
-		}
-		dir, ok := strings.CutSuffix(from, strings.TrimSuffix(strings.TrimPrefix(rule.To, "@artifact"), "/"))
-		if !ok || (i > 0 && dir != origin) {
-			return ""
-		}
-		origin = dir
+	if s.RecurseSubmodules {
+		return source.CheckSubmodules(a.tree, a.path, true)
 	}
-	return origin
+	return nil
 }
 
-// ociChart names what an OCIRepository holds.
-func ociChart(repository *manifest.Object) fetch.Chart {
-	at := func(key string) string { return source.String(repository, "spec", "ref", key) }
-	chart := fetch.Chart{Name: source.String(repository, "spec", "url"), PlainHTTP: isInsecure(repository)}
-	if digest := at("digest"); digest != "" {
-		chart.Name += "@" + digest
-	} else {
-		chart.Version = cmp.Or(at("semver"), at("tag"), "latest")
+// artifact names what an OCIRepository holds.
+func (s repositorySpec) artifact() fetch.Chart {
+	chart := fetch.Chart{Name: s.URL, PlainHTTP: s.Insecure, Layer: s.LayerSelector.MediaType}
+	switch {
+	case s.Ref.Digest != "":
+		chart.Name += "@" + s.Ref.Digest
+	case s.Ref.SemVer != "":
+		chart.Version, chart.TagFilter = s.Ref.SemVer, s.Ref.SemVerFilter
+	default:
+		chart.Version = cmp.Or(s.Ref.Tag, "latest")
 	}
 	return chart
-}
-
-func isInsecure(repository *manifest.Object) bool {
-	spec, _ := repository.Object["spec"].(map[string]any)
-	return spec["insecure"] == true
-}
-
-// ignored reports whether the artifact lacks a path that its repository has.
-func (a artifact) ignored() func(path string, isDir bool) bool {
-	rules, _ := a.tree.Read(filepath.Join(a.tree.Root, sourceignore.IgnoreFile))
-	matcher := sourceignore.NewDefaultMatcher(sourceignore.ReadPatterns(strings.NewReader(string(rules)+"\n"+a.ignore), nil), nil)
-	return func(path string, isDir bool) bool {
-		below, err := filepath.Rel(a.tree.Root, path)
-		// A later rule may let in again what lies below a directory.
-		return err == nil && (!isDir || filepath.Base(path) == ".git") && matcher.Match(strings.Split(filepath.ToSlash(below), "/"), isDir)
-	}
 }

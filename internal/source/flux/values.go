@@ -45,7 +45,7 @@ func (h *release) addReferenced(from valuesReference, entry fieldpath.Path) erro
 	text, hasKey := data[key]
 	switch {
 	case found == nil && from.Optional:
-		h.app.Assumptions = append(h.app.Assumptions, fmt.Sprintf("the optional %s is not among the inputs, and is taken to be absent", ref))
+		h.app.Assumptions = append(h.app.Assumptions, takenAsAbsent(ref))
 		return nil
 	case !readable:
 		h.unknown = true
@@ -82,7 +82,7 @@ func (h *release) assign(from valuesReference, text string, origin result.Origin
 	parse := strvals.ParseInto
 	switch {
 	case from.Literal:
-		parse = strvals.ParseLiteralInto
+		parse, text = strvals.ParseIntoString, strings.NewReplacer(`\`, `\\`, ",", `\,`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(text)
 	case len(text) > 0 && strings.ContainsRune(`'"`, rune(text[0])) && text[len(text)-1] == text[0]:
 		parse, text = strvals.ParseIntoString, strings.Trim(text, `'"`)
 	}

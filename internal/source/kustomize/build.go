@@ -27,6 +27,7 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/limit"
 	"podtailor.dev/podtailor/internal/source/memo"
 	"podtailor.dev/podtailor/internal/source/tree"
@@ -46,8 +47,11 @@ func NewBuilder(env *source.Env) *Builder { return &Builder{env: env} }
 type Request struct {
 	Tree tree.Tree `json:"-"`
 	Dir  string
-	// Namespace is for charts that are given none.
-	Namespace string
+	// Charts has the namespace and the versions for charts that are given none.
+	Charts helm.Settings
+	// ByFlux says that Flux builds it, which runs no Helm, and takes an empty
+	// kustomization.
+	ByFlux bool
 	// Extra is laid over the directory's kustomization, as Argo CD and Flux do.
 	// Its Resources stand in when the directory has none.
 	Extra types.Kustomization
@@ -107,7 +111,7 @@ func (b *Builder) Build(ctx context.Context, r Request) ([]*source.App, error) {
 }
 
 func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
-	top := &source.App{Route: source.Kustomize, Namespace: r.Namespace}
+	top := &source.App{Route: source.Kustomize, Namespace: r.Charts.Namespace}
 	v := newView(b.env, r, top)
 	var objects []*manifest.Object
 	err := v.prepare(ctx, r.Tree, r.Dir, "", &r.Extra)

@@ -40,7 +40,10 @@ func (v *view) inflate(ctx context.Context, t tree.Tree, file string, k *types.K
 	}
 	for i, chart := range k.HelmCharts {
 		e := chartEntry{chart, t, file, fieldpath.Keys("helmCharts").Index(i)}
-		e.Namespace = cmp.Or(e.Namespace, namespace, v.request.Namespace)
+		if v.request.ByFlux {
+			return fmt.Errorf("%s: Flux does not build helmCharts; use a HelmRelease", e.locate(nil))
+		}
+		e.Namespace = cmp.Or(e.Namespace, namespace, v.request.Charts.Namespace)
 		app, err := v.release(ctx, e, e.beside(home))
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.locate(nil), err)
@@ -88,7 +91,8 @@ func (v *view) release(ctx context.Context, e chartEntry, home string) (*source.
 	if err != nil {
 		return nil, err
 	}
-	settings := v.env.Settings(cmp.Or(e.ReleaseName, e.NameTemplate, "release-name"), e.Namespace)
+	settings := v.request.Charts
+	settings.Name, settings.Namespace = cmp.Or(e.ReleaseName, e.NameTemplate, "release-name"), e.Namespace
 	settings.KubeVersion, settings.APIVersions = cmp.Or(e.KubeVersion, settings.KubeVersion), slices.Concat(settings.APIVersions, e.ApiVersions)
 	release, err := chart.Release(ctx, settings, values)
 	if err != nil {

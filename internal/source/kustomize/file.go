@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -22,7 +23,7 @@ func read(t tree.Tree, file string) (*types.Kustomization, error) {
 	k := &types.Kustomization{}
 	data, err = manifest.Text(data)
 	if err = cmp.Or(err, manifest.Check(data)); err == nil {
-		err = cmp.Or(k.Unmarshal(data), k.CheckEmpty())
+		err = k.Unmarshal(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read %q: %w", t.Name(file), err)
@@ -128,7 +129,11 @@ func layOver(k, extra *types.Kustomization) {
 		}
 	}
 	k.Patches = append(k.Patches, extra.Patches...)
-	k.Components = append(k.Components, extra.Components...)
+	for _, component := range extra.Components {
+		if !slices.Contains(k.Components, component) {
+			k.Components = append(k.Components, component)
+		}
+	}
 	k.Labels = append(k.Labels, extra.Labels...)
 	k.Replicas = append(k.Replicas, extra.Replicas...)
 	for key, value := range extra.CommonAnnotations {
@@ -143,21 +148,23 @@ func layOver(k, extra *types.Kustomization) {
 	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
 }
 
+// Keep stands for that part of an image which the kustomization already sets.
+const Keep = "*"
+
+// setImage does what `kustomize edit set image` does.
 func setImage(images []types.Image, image types.Image) []types.Image {
-	for i, old := range images {
-		if old.Name != image.Name {
-			continue
-		}
-		if image.NewName == "" {
-			image.NewName = old.NewName
-		}
-		if image.NewTag == "" && image.Digest == "" {
-			image.NewTag, image.Digest = old.NewTag, old.Digest
-		}
-		images[i] = image
-		return images
+	i := slices.IndexFunc(images, func(old types.Image) bool { return old.Name == image.Name })
+	if i < 0 {
+		i, images = len(images), append(images, types.Image{})
 	}
-	return append(images, image)
+	old := images[i]
+	for part, kept := range map[*string]string{&image.NewName: old.NewName, &image.NewTag: old.NewTag, &image.Digest: old.Digest} {
+		if *part == Keep {
+			*part = kept
+		}
+	}
+	images[i] = image
+	return images
 }
 
 // checkPatches bounds the aliases in inline patches, which Kustomize expands.

@@ -6,17 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/tree"
@@ -42,7 +39,10 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 		if k, err = read(t, file); err != nil {
 			return err
 		}
-	case extra == nil || extra.Resources == nil:
+		if err := k.CheckEmpty(); err != nil && (extra == nil || !v.request.ByFlux) {
+			return fmt.Errorf("read %q: %w", t.Name(file), err)
+		}
+	case extra == nil || !v.request.ByFlux:
 		return fmt.Errorf("%q holds no kustomization.yaml", t.Name(dir))
 	default:
 		file, k.Resources = filepath.Join(dir, konfig.DefaultKustomizationFileName()), slices.Clone(extra.Resources)
@@ -89,11 +89,11 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 		path = filepath.Join(dir, entry)
 	}
 	if base, ok := parseRemote(entry); ok && !t.Has(path) {
-		if base.isFile {
+		if base.isFile || (fetch.IsURL(entry) && (r == asPatch || r == asData)) {
 			return v.download(dir, r, entry)
 		}
 		var err error
-		if t, err = v.env.Fetch(ctx, t.Files, base.url, base.revision); err != nil {
+		if t, err = v.env.Fetch(ctx, t.Files, source.Repository{URL: base.url, Revision: base.revision}); err != nil {
 			return "", err
 		}
 		v.trees, path = append(v.trees, t), filepath.Join(t.Root, base.path)
@@ -157,54 +157,4 @@ func (v *view) add(dir string, data []byte, file resourceFile) string {
 	path := filepath.Join(tree.Real(dir), fmt.Sprintf(".podtailor-%d.yaml", len(v.made)))
 	v.made[path], v.sources[path] = data, file
 	return path
-}
-
-type remote struct {
-	url, revision, path string
-	isFile              bool
-}
-
-var (
-	remotePrefix = regexp.MustCompile(`^(?:git::)?(?:\w+://|[\w.-]+@[\w.-]+:|github\.com[/:])`)
-	// Without a marker, a repository is the host and two more segments.
-	repositoryEnd = regexp.MustCompile(`^((?:\w+://)?.+?(?:\.git|/_git/[^/]+))(?:/+|$)(.*)|^((?:\w+://)?.*?[^:/])//(.*)|^((?:\w+://[^/]+/|[^/:]+[/:])[^/]+/[^/]+)/?(.*)`)
-)
-
-// parseRemote reads Kustomize's spelling of a remote file or base.
-func parseRemote(entry string) (remote, bool) {
-	if !remotePrefix.MatchString(entry) {
-		return remote{}, false
-	}
-	address, query, _ := strings.Cut(strings.TrimPrefix(entry, "git::"), "?")
-	options, _ := url.ParseQuery(query)
-	r := remote{url: address, revision: cmp.Or(options.Get("ref"), options.Get("version"))}
-	if m := repositoryEnd.FindStringSubmatch(address); m != nil {
-		r.url, r.path = m[1]+m[3]+m[5], m[2]+m[4]+m[6]
-	}
-	if rest, ok := strings.CutPrefix(r.url, "github.com"); ok && rest != "" {
-		r.url = "https://github.com/" + rest[1:]
-	}
-	extension := filepath.Ext(address)
-	r.isFile = fetch.IsURL(entry) && r.revision == "" && (tree.IsManifest(address) || slices.Contains([]string{".env", ".txt", ".conf", ".properties"}, extension))
-	return r, true
-}
-
-// Scan lists what Flux builds from a directory that has no kustomization: its
-// YAML files, and whole those subdirectories that have one.
-func Scan(t tree.Tree, dir string, ignored func(path string, isDir bool) bool) ([]string, error) {
-	resources := []string{}
-	err := t.Walk(dir, func(e tree.Entry) error {
-		extension := filepath.Ext(e.Name)
-		switch {
-		case ignored(e.Path, e.Info.IsDir()):
-			return fs.SkipDir
-		case e.Info.IsDir() && File(t, e.Path) != "":
-			resources = append(resources, "./"+e.Name)
-			return fs.SkipDir
-		case !e.Info.IsDir() && (extension == ".yaml" || extension == ".yml"):
-			resources = append(resources, "./"+e.Name)
-		}
-		return nil
-	})
-	return resources, err
 }

@@ -18,8 +18,9 @@ type Entry struct {
 	Name string
 	// Info describes a link's target. When Err says why that cannot be had, it
 	// describes the link.
-	Info fs.FileInfo
-	Err  error
+	Info   fs.FileInfo
+	Err    error
+	IsLink bool
 }
 
 // Walk visits everything below dir in lexical order. The visitor returns
@@ -48,7 +49,7 @@ func (w walk) directory(dir, prefix string) error {
 		if e.Info, err = item.Info(); err != nil {
 			return err
 		}
-		if item.Type()&fs.ModeSymlink != 0 && !w.follow(&e) {
+		if e.IsLink = item.Type()&fs.ModeSymlink != 0; e.IsLink && !w.follow(&e) {
 			continue
 		}
 		err := w.visit(e)

@@ -1,0 +1,91 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"helm.sh/helm/v4/pkg/repo/v1"
+	"k8s.io/client-go/transport"
+)
+
+// The limits of one download, which may take several requests.
+const (
+	// Timeout is Helm's own.
+	Timeout = 2 * time.Minute
+	MaxSize = 128 << 20
+)
+
+var errTooLarge = fmt.Errorf("the download passed the limit of %d MiB", MaxSize>>20)
+
+// bounded carries the requests of one download, and ends them at its limits.
+type bounded struct {
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	base *http.Transport
+	size atomic.Int64
+}
+
+// within ends the returned context at the limit of time, and names that as its cause.
+func (c *Client) within(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, c.timeout, fmt.Errorf("the download passed the limit of %s", c.timeout))
+}
+
+// transfer gives download a transport with a server's TLS settings and the limits.
+func (c *Client) transfer(access repo.Entry, download func(*http.Transport) ([]byte, error)) ([]byte, error) {
+	if access.InsecureSkipTLSVerify {
+		access.CAFile = ""
+	}
+	config, err := transport.TLSConfigFor(&transport.Config{TLS: transport.TLSConfig{
+		CAFile: access.CAFile, CertFile: access.CertFile, KeyFile: access.KeyFile, Insecure: access.InsecureSkipTLSVerify,
+	}})
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := c.within(context.Background())
+	defer cancel()
+	b := &bounded{base: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DisableCompression: true}}
+	defer b.base.CloseIdleConnections()
+	b.ctx, b.stop = context.WithCancelCause(ctx)
+	// Helm's getter takes no other kind of RoundTripper. The empty map keeps HTTP/2
+	// from claiming https.
+	outer := &http.Transport{TLSNextProto: map[string]func(string, *tls.Conn) http.RoundTripper{}}
+	outer.RegisterProtocol("http", b)
+	outer.RegisterProtocol("https", b)
+	data, err := download(outer)
+	if cause := context.Cause(b.ctx); cause != nil {
+		return nil, cause
+	}
+	return data, err
+}
+
+// RoundTrip implements http.RoundTripper.
+func (b *bounded) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := b.base.RoundTrip(request.WithContext(b.ctx))
+	if err != nil {
+		return nil, err
+	}
+	if response.ContentLength > MaxSize {
+		b.stop(errTooLarge)
+	}
+	response.Body = counted{response.Body, b}
+	return response, nil
+}
+
+type counted struct {
+	io.ReadCloser
+	of *bounded
+}
+
+func (c counted) Read(p []byte) (int, error) {
+	n, err := c.ReadCloser.Read(p)
+	if c.of.size.Add(int64(n)) > MaxSize {
+		c.of.stop(errTooLarge)
+		return 0, errTooLarge
+	}
+	return n, err
+}

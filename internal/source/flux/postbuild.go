@@ -1,0 +1,146 @@
+package flux
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"sigs.k8s.io/yaml"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/limit"
+)
+
+type postBuild struct {
+	SubstituteStrategy string            `json:"substituteStrategy"`
+	Substitute         map[string]string `json:"substitute"`
+	SubstituteFrom     []struct {
+		reference
+		Optional bool `json:"optional"`
+	} `json:"substituteFrom"`
+}
+
+// variables are those of one Kustomization, while they are substituted.
+type variables struct {
+	values map[string]string
+	// unknown are the sources of more, which cannot be read.
+	unknown []string
+	// unset are the names that were asked for in vain. It holds true for those that
+	// had no default.
+	unset map[string]bool
+}
+
+var variableName = regexp.MustCompile(`^[_[:alpha:]]\w*$`)
+
+func (r Renderer) variables(d *source.Declared, spec postBuild, app *source.App) (*variables, error) {
+	v := &variables{values: map[string]string{}, unset: map[string]bool{}}
+	for _, from := range spec.SubstituteFrom {
+		found, ref := r.find(d, from.reference), from.from(d.GetNamespace())
+		if found == nil && from.Optional {
+			app.Assumptions = append(app.Assumptions, takenAsAbsent(ref))
+			continue
+		}
+		data, readable := source.Data(found)
+		if maps.Copy(v.values, data); !readable {
+			v.unknown = append(v.unknown, ref.String())
+		}
+	}
+	maps.Copy(v.values, spec.Substitute)
+	for _, name := range slices.Sorted(maps.Keys(v.values)) {
+		if !variableName.MatchString(name) {
+			return nil, fmt.Errorf("%q is no name for a variable: Flux takes only letters, digits and _", name)
+		}
+	}
+	return v, nil
+}
+
+// postBuild substitutes variables into an app's objects, and labels them.
+func (r Renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *source.App) error {
+	v, err := r.variables(d, spec.PostBuild, app)
+	built, overlays := app.Objects, app.Overlays
+	app.Objects, app.Overlays = nil, map[*manifest.Object][]*manifest.Object{}
+	if err != nil {
+		return err
+	}
+	for _, object := range built {
+		final := object
+		if len(v.values)+len(v.unknown) > 0 || spec.PostBuild.SubstituteStrategy == "Always" {
+			if final, err = v.substitute(object); err != nil {
+				return fmt.Errorf("substitute into %s (%s): %w", object.Ref(), object.Origin, err)
+			}
+		}
+		final = spec.label(d, final)
+		app.Objects, app.Overlays[final] = append(app.Objects, final), overlays[object]
+	}
+	names := slices.Sorted(maps.Keys(v.unset))
+	if len(names) > 0 && len(v.unknown) > 0 {
+		return source.Undecided("the variables %s may come from %s, which is encrypted or not among the inputs",
+			strings.Join(names, ", "), strings.Join(v.unknown, " or "))
+	}
+	for _, name := range names {
+		if v.unset[name] {
+			app.Findings = append(app.Findings, result.Finding{
+				Stage: result.StageSource, Severity: result.Warning, Origin: d.Locate(fieldpath.Keys("spec", "postBuild")), Object: d.Ref(),
+				Message: fmt.Sprintf("the variable %s is not set: kustomize-controller 1.9 and later apply nothing, and older ones leave it empty", name),
+				Hint:    fmt.Sprintf("set it, give it a default, or write $${%s} to keep the text", name),
+			})
+		}
+	}
+	return nil
+}
+
+// substitute works on an object's YAML, as Flux does, so that a variable can
+// become a number or a list.
+func (v *variables) substitute(object *manifest.Object) (*manifest.Object, error) {
+	const optOut = "kustomize.toolkit.fluxcd.io/substitute"
+	data, err := json.Marshal(object.Object)
+	if err != nil || !strings.Contains(string(data), "$") ||
+		source.Annotation(object, optOut) == "disabled" || source.String(object, "metadata", "labels", optOut) == "disabled" {
+		return object, err
+	}
+	if data, err = yaml.JSONToYAML(data); err != nil {
+		return nil, err
+	}
+	text, err := v.evaluate(string(data))
+	if err != nil {
+		return nil, err
+	}
+	read, err := manifest.Read("", []byte(text))
+	if err != nil || len(read) != 1 {
+		// The parser's words could quote a secret.
+		return nil, errors.New("the result is no valid manifest")
+	}
+	return object.Holding(read[0].Object), nil
+}
+
+// evaluate is strict at first, to learn of a variable that has no default.
+func (v *variables) evaluate(text string) (string, error) {
+	last, strict, size := "", true, len(text)
+	lookup := func(name string) (string, bool) {
+		value, known := v.values[name]
+		if _, noted := v.unset[name]; !known && !noted {
+			v.unset[name] = false
+		}
+		if last, size = name, size+len(value); size > limit.MaxOutput {
+			return "", true
+		}
+		return strings.ReplaceAll(value, "\n", ""), known || !strict
+	}
+	out, err := envsubst.Eval(text, lookup)
+	if _, isUnset := v.unset[last]; err != nil && isUnset {
+		v.unset[last], strict, size = true, false, len(text)
+		out, err = envsubst.Eval(text, lookup)
+	}
+	if size > limit.MaxOutput {
+		return "", limit.ErrOutput
+	}
+	return out, err
+}
