@@ -15,6 +15,9 @@ import (
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 
+// MaxApps bounds the declarations among all inputs.
+const MaxApps = 50_000
+
 // Declared is an object that declares further apps, such as an Application or a
 // HelmRelease, as the cluster would hold it.
 type Declared struct {

@@ -55,6 +55,7 @@ func TestInterrupt(t *testing.T) {
 	}{
 		"standard input": {nil, "check -"},
 		"render":         {chartWith(slowTemplate), "check in"},
+		"Jsonnet":        {jsonnetApp("local f(n) = if n == 0 then 1 else f(n - 1) + f(n - 1); f(60)"), "check in"},
 		"Gatekeeper":     {files{"in": plainPod, "r": slowRego}, "check in --rules r"},
 		"Kyverno":        {files{"in": plainPod, "r": slowKyverno()}, "check in --rules r"},
 	} {

@@ -46,7 +46,7 @@ func ServeJsonnet() bool {
 	if !slices.Equal(os.Args[1:], []string{evaluatorFlag}) {
 		return false
 	}
-	debug.SetMaxStack(limit.MaxMemory)
+	debug.SetMaxStack(limit.MaxMemory / 2)
 	p := &parent{in: gob.NewDecoder(os.Stdin), out: gob.NewEncoder(os.Stdout), loaded: map[string]jsonnet.Contents{}}
 	reply := jsonnetReply{Done: true}
 	var output string

@@ -54,7 +54,9 @@ func (r Renderer) Generate(ctx context.Context, d *source.Declared) (*source.App
 			made, err = s.applications(ctx, templateOf(s.spec.Template, content), all)
 		}
 		app.Fail(d, source.At(at, err))
-		applications = append(applications, made...)
+		if applications = append(applications, made...); len(applications) > source.MaxApps {
+			break
+		}
 	}
 	app.Fail(d, source.At(fieldpath.Keys("spec", "template", "metadata", "name"), checkNames(applications)))
 	return app, applications
@@ -133,19 +135,15 @@ func (s *set) patched(ctx context.Context, application map[string]any, p params)
 
 // fill substitutes the parameters into every key and text of a document.
 func (s *set) fill(ctx context.Context, document map[string]any, p params) (map[string]any, error) {
-	var filled any
-	err := limit.Run(ctx, func(functions template.FuncMap) error {
-		replace := func(text string) (string, error) { return replaceTags(text, p), nil }
-		if s.spec.GoTemplate {
-			replace = goTemplate(s.spec.GoTemplateOptions, functions, p)
-		}
-		var err error
-		filled, err = replaceTexts(document, replace)
+	if !s.spec.GoTemplate {
+		return replaceAll(document, replaceTags(p))
+	}
+	var filled map[string]any
+	if err := limit.Run(ctx, func(functions template.FuncMap) (err error) {
+		filled, err = replaceAll(document, goTemplate(s.spec.GoTemplateOptions, functions, p))
 		return err
-	})
-	if err != nil {
+	}); err != nil {
 		return nil, err
 	}
-	fields, _ := filled.(map[string]any)
-	return fields, nil
+	return filled, nil
 }

@@ -33,30 +33,42 @@ func replaceTexts(value any, replace func(string) (string, error)) (any, error) 
 		}
 		return out, nil
 	case map[string]any:
-		out := make(map[string]any, len(value))
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			name, errKey := replaceTexts(key, replace)
-			child, err := replaceTexts(value[key], replace)
-			if err = cmp.Or(errKey, err); err != nil {
-				return nil, err
-			}
-			out[fmt.Sprint(name)] = child
-		}
-		return out, nil
+		return replaceAll(value, replace)
 	}
 	return value, nil
+}
+
+func replaceAll(fields map[string]any, replace func(string) (string, error)) (map[string]any, error) {
+	out := make(map[string]any, len(fields))
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		name, errKey := replaceTexts(key, replace)
+		child, err := replaceTexts(fields[key], replace)
+		if err = cmp.Or(errKey, err); err != nil {
+			return nil, err
+		}
+		out[fmt.Sprint(name)] = child
+	}
+	return out, nil
 }
 
 var tag = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
 
 // replaceTags is the templating without goTemplate. An unknown tag stays.
-func replaceTags(text string, p params) string {
-	return tag.ReplaceAllStringFunc(text, func(whole string) string {
-		if value, ok := p[strings.TrimSpace(whole[2:len(whole)-2])].(string); ok {
+func replaceTags(p params) func(string) (string, error) {
+	size := 0
+	return func(text string) (string, error) {
+		text = tag.ReplaceAllStringFunc(text, func(whole string) string {
+			value, ok := p[strings.TrimSpace(whole[2:len(whole)-2])].(string)
+			if size += len(value); !ok || size > limit.MaxOutput {
+				return whole
+			}
 			return value
+		})
+		if size > limit.MaxOutput {
+			return "", limit.ErrOutput
 		}
-		return whole
-	})
+		return text, nil
+	}
 }
 
 // goTemplate has the functions that Argo CD gives. None reads the environment

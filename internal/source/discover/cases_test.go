@@ -16,12 +16,19 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/argocd"
 	"podtailor.dev/podtailor/internal/source/discover"
 	"podtailor.dev/podtailor/internal/workspace"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 var update = flag.Bool("update", false, "rewrite the want section of each case")
+
+func TestMain(m *testing.M) {
+	if !argocd.ServeJsonnet() {
+		m.Run()
+	}
+}
 
 // testCase is the comment at the top of a file in testdata. Its other sections
 // are a repository, to which the chart in web.txtar is added, and "want".

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,12 +13,6 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/argocd"
 	"podtailor.dev/podtailor/internal/source/flux"
-)
-
-// The limits on apps that declare apps.
-const (
-	MaxNesting = 20
-	MaxApps    = 50_000
 )
 
 // node is a unit, or a declaration that was reached from one, with its apps.
@@ -35,6 +27,8 @@ type node struct {
 	// generated are an ApplicationSet's Applications.
 	generated []*source.Declared
 }
+
+func (n *node) isSet() bool { return n.declared != nil && argocd.IsApplicationSet(n.declared.Object) }
 
 func isFlux(o *manifest.Object) bool { return flux.IsKustomization(o) || flux.IsRelease(o) }
 
@@ -74,6 +68,7 @@ func (s *survey) expand(ctx context.Context, pending []*node) {
 		}
 		s.progress(len(ready), "")
 		inParallel(ready, func(n *node) { s.render(ctx, n) })
+		s.refuseSets(ready)
 		pending = waiting
 		for _, n := range ready {
 			for _, child := range s.adopt(n) {
@@ -91,7 +86,7 @@ func (s *survey) isReady(n *node) bool {
 	if n.declared != nil && flux.IsKustomization(n.declared.Object) {
 		return s.flux.Ready(n.declared)
 	}
-	return n.declared == nil || !argocd.IsApplicationSet(n.declared.Object)
+	return !n.isSet()
 }
 
 func (s *survey) render(ctx context.Context, n *node) {
@@ -108,9 +103,12 @@ func (s *survey) render(ctx context.Context, n *node) {
 		n.apps = s.renderUnit(ctx, n.unit)
 	case argocd.IsApplication(d.Object):
 		n.apps = s.argo.Application(ctx, d)
-	case argocd.IsApplicationSet(d.Object):
-		n.apps = make([]*source.App, 1)
-		n.apps[0], n.generated = s.argo.Generate(ctx, d)
+	case n.isSet():
+		if s.generated.Load() <= source.MaxApps {
+			n.apps = make([]*source.App, 1)
+			n.apps[0], n.generated = s.argo.Generate(ctx, d)
+			s.generated.Add(int64(len(n.generated)))
+		}
 	case flux.IsKustomization(d.Object):
 		n.apps = s.flux.Kustomization(ctx, d)
 	default:
@@ -132,6 +130,10 @@ func (s *survey) adopt(n *node) []*node {
 			}
 		}
 	}
+	if room := source.MaxApps - len(s.visited); len(declarations) > room {
+		n.apps[0].Fail(declarations[room], errTooMany)
+		return nil
+	}
 	for _, d := range declarations {
 		spec, _ := json.Marshal(d.Object.Object["spec"])
 		child := &node{unit: n.unit, parent: n, declared: d, key: sha256.Sum256(fmt.Appendf(spec, "%q %q", d.Cluster, d.Ref()))}
@@ -147,31 +149,4 @@ func (s *survey) adopt(n *node) []*node {
 type visit struct {
 	unit *unit
 	key  [sha256.Size]byte
-}
-
-// admit refuses a declaration that would never end. One that deploys itself is
-// in order: that is how Flux and Argo CD manage their own roots.
-func (s *survey) admit(n *node) error {
-	chain := []string{n.declared.GetName()}
-	for above := n.parent; above.declared != nil; above = above.parent {
-		chain = append(chain, above.declared.GetName())
-		if above.key != n.key {
-			continue
-		}
-		if above == n.parent {
-			if argocd.IsApplication(n.declared.Object) {
-				above.apps[0].Assumptions = append(above.apps[0].Assumptions, fmt.Sprintf("%s deploys itself; that cycle is followed once", n.declared.Ref()))
-			}
-			return nil
-		}
-		slices.Reverse(chain)
-		return fmt.Errorf("it is part of a cycle of apps: %s", strings.Join(chain, " deploys "))
-	}
-	switch {
-	case len(chain) > MaxNesting:
-		return fmt.Errorf("apps are nested deeper than the limit of %d", MaxNesting)
-	case len(s.visited) >= MaxApps:
-		return fmt.Errorf("there are more apps than the limit of %d", MaxApps)
-	}
-	return nil
 }

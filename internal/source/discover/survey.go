@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
@@ -27,6 +28,8 @@ type survey struct {
 	// releases wait until all that they could refer to is in the pool.
 	releases []*node
 	visited  map[visit]bool
+	// generated counts the Applications that sets have made.
+	generated atomic.Int64
 	// reads and omits map a real path to the units whose apps read it, or leave
 	// it out on purpose.
 	reads, omits map[string]map[*unit]bool
