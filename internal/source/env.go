@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/source/memo"
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 

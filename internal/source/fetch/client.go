@@ -16,7 +16,7 @@ import (
 	"helm.sh/helm/v4/pkg/cli"
 	"helm.sh/helm/v4/pkg/repo/v1"
 
-	"podtailor.dev/podtailor/internal/source/memo"
+	"podtailor.dev/podtailor/internal/memo"
 )
 
 // layout is the version of the cache's format.

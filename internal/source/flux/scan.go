@@ -8,8 +8,8 @@ import (
 
 	"github.com/fluxcd/pkg/sourceignore"
 
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/source/kustomize"
-	"podtailor.dev/podtailor/internal/source/memo"
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 

@@ -19,8 +19,8 @@ import (
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/source/fetch"
-	"podtailor.dev/podtailor/internal/source/memo"
 	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )

@@ -25,11 +25,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/limit"
-	"podtailor.dev/podtailor/internal/source/memo"
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 
