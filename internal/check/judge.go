@@ -40,6 +40,8 @@ type Pod struct {
 	Submitted map[string]any
 	// Admitted is the pod at the end of the chain, with its own findings only.
 	Admitted *admit.Admitted
+	// Counted says that its run sums it against quotas.
+	Counted bool
 
 	// ancestors are the owner, then any ReplicaSet or Job between it and the pod.
 	ancestors []*admit.Admitted

@@ -40,7 +40,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		return err
 	}
 
-	var demands []quota.Demand
+	var summed []*Pod
 	counted := map[result.Ref]bool{}
 	for i, j := range judged {
 		if errs[i] != nil {
@@ -55,8 +55,8 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		for _, pod := range j.Pods {
 			run.Pods, run.Result.Pods = append(run.Pods, pod), append(run.Result.Pods, pod.Result)
 			// Two apps may spell one object, but a cluster runs it once.
-			if !counted[ref] && !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn) {
-				demands = append(demands, pod.demand)
+			if pod.Counted = !counted[ref] && !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn); pod.Counted {
+				summed = append(summed, pod)
 			}
 		}
 		counted[ref] = inputs[i].object.GetName() != ""
@@ -64,7 +64,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 	// One wrong value can reach many objects.
 	run.Result.Findings = withoutRepeats(run.Result.Findings)
 
-	uses, findings := cl.quotas.Capacity(demands)
+	uses, findings := cl.Capacity(summed)
 	for _, use := range uses {
 		use.Cluster = cl.Name
 		run.Result.Quotas = append(run.Result.Quotas, use)
@@ -74,6 +74,15 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		run.Result.Assumptions = append(run.Result.Assumptions, noRules)
 	}
 	return nil
+}
+
+// Capacity sets all replicas of some pods, real or tried, against the quotas.
+func (cl *Cluster) Capacity(pods []*Pod) ([]result.QuotaUse, []result.Finding) {
+	demands := make([]quota.Demand, len(pods))
+	for i, pod := range pods {
+		demands[i] = pod.demand
+	}
+	return cl.quotas.Capacity(demands)
 }
 
 // withoutOffspring leaves out the ReplicaSets and Pods that an export from a

@@ -9,10 +9,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
@@ -170,32 +167,4 @@ func (f *fixer) repair(ctx context.Context) (bool, error) {
 		})
 	}
 	return uncovered, nil
-}
-
-// tailor changes the pods that do not fit, or are not as wanted.
-func (f *fixer) tailor(ctx context.Context, aim search.Options) error {
-	before := f.run
-	answers := make([]search.Answer, len(before.Pods))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, pod := range before.Pods {
-		group.Go(func() (err error) {
-			answers[i], err = search.Pod(groupCtx, pod, aim)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	var jobs []*proof.Job
-	for i, pod := range before.Pods {
-		if a := answers[i]; !a.Change.Empty() {
-			jobs = append(jobs, &proof.Job{Parts: route.Parts(before.Apps, pod, a), Pod: pod, Expected: a.Expected})
-		}
-	}
-	if err := f.settle(ctx, jobs); err != nil {
-		return err
-	}
-	f.record(before, answers, jobs)
-	return nil
 }

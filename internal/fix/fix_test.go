@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -80,7 +81,13 @@ spec:
 			"!quantity(c.?resources.?limits.?memory.orValue('0')).isGreaterThan(quantity('1Gi'))"), ", "))
 }
 
-func fixed(t *rapid.T, input, rules string) *Outcome {
+// test is a property or a benchmark.
+type test interface {
+	Context() context.Context
+	Fatal(...any)
+}
+
+func fixed(t test, input, rules string) *Outcome {
 	files := workspace.New(nil)
 	checker, err := check.New(files, check.Options{Inputs: discover.Options{Inputs: []string{input}}, Rules: []string{rules}})
 	if err != nil {
@@ -133,4 +140,51 @@ func decoded(t *rapid.T, data []byte) map[string]any {
 		t.Fatal(err)
 	}
 	return objects[0].Object
+}
+
+// BenchmarkManyWorkloads fixes n Deployments in one file, under a quota that has
+// room for all, for all with lower guesses, and for some.
+func BenchmarkManyWorkloads(b *testing.B) {
+	const deployment = `
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: w%[1]d}
+  spec:
+    selector: {matchLabels: {app: w%[1]d}}
+    template:
+      metadata: {labels: {app: w%[1]d}}
+      spec:
+        containers:
+        - name: app
+          image: app
+`
+	for _, shape := range []struct {
+		name, head, mark string
+		millicores       int
+	}{
+		{"documents", "", "---", 100},
+		{"List", "apiVersion: v1\nkind: List\nitems:\n", "-", 100},
+		{"lowered", "", "---", 30},
+		{"rationed", "", "---", 5},
+	} {
+		for _, n := range []int{100, 1000} {
+			var text strings.Builder
+			for i := range n {
+				fmt.Fprintf(&text, shape.mark+deployment, i)
+			}
+			dir := b.TempDir()
+			input, rules := filepath.Join(dir, "all.yaml"), filepath.Join(dir, "rules.yaml")
+			quota := fmt.Appendf(nil, "{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {cpu: %dm}}}", n*shape.millicores)
+			if err := errors.Join(os.WriteFile(input, []byte(shape.head+text.String()), 0o600), os.WriteFile(rules, quota, 0o600)); err != nil {
+				b.Fatal(err)
+			}
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					if len(fixed(b, input, rules).Result.Fixes) == 0 {
+						b.Fatal("nothing is fixed")
+					}
+				}
+			})
+		}
+	}
 }

@@ -15,15 +15,15 @@ import (
 )
 
 // record notes what became of each pod's answer.
-func (f *fixer) record(before *check.Run, answers []search.Answer, jobs []*proof.Job) {
+func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
 	twins := proof.Twins(before, f.run)
 	f.obstacles = map[*check.Pod][]result.Unfixed{}
 	wayOut := "give other sizes with --size, or change the rule"
 	if len(f.Want) > 0 {
 		wayOut = "change the wanted profile, or " + wayOut
 	}
-	for i, pod := range before.Pods {
-		a := answers[i]
+	for _, pod := range before.Pods {
+		a := found[pod]
 		if len(a.Obstacles) > 0 {
 			f.obstacles[twins[pod]] = []result.Unfixed{{Subject: subjectOf(pod), Reasons: a.Obstacles, WayOut: wayOut}}
 		}
@@ -36,7 +36,7 @@ func (f *fixer) record(before *check.Run, answers []search.Answer, jobs []*proof
 			})
 		}
 	}
-	if len(f.Want) > 0 && !slices.ContainsFunc(answers, func(a search.Answer) bool { return a.Selected }) {
+	if len(f.Want) > 0 && !slices.ContainsFunc(before.Pods, func(pod *check.Pod) bool { return found[pod].Selected }) {
 		f.report.Unfixed = append(f.report.Unfixed, result.Unfixed{
 			Reasons: []string{"the wanted profile selects no pod of the inputs"}, WayOut: "check its namespace and its selectors",
 		})

@@ -101,10 +101,10 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 func (f *fixer) postRenderCommand(app *source.App) string {
 	o := f.checker.Options()
 	var args []string
-	for _, file := range unique(slices.Concat(o.PostRender, f.profiles.PostRender)) {
-		args = append(args, "--profiles="+file)
+	for _, file := range slices.Concat(o.PostRender, f.profiles.PostRender) {
+		args = append(args, "--profiles="+filepath.Clean(file))
 	}
-	args = append(args, "--namespace="+app.Namespace)
+	args = append(result.Distinct(args), "--namespace="+app.Namespace)
 	if app.Route != source.Helm {
 		return "YOUR_MANIFESTS | " + shellWords(append([]string{"podtailor", "post-render"}, args...)) + " | kubectl apply -f -"
 	}
@@ -135,16 +135,6 @@ func (f *fixer) postRenderCommand(app *source.App) string {
 		words = append(words, "--post-renderer-args="+arg)
 	}
 	return shellWords(words)
-}
-
-func unique(paths []string) []string {
-	var out []string
-	for _, path := range paths {
-		if !slices.Contains(out, filepath.Clean(path)) {
-			out = append(out, filepath.Clean(path))
-		}
-	}
-	return out
 }
 
 func shellWords(words []string) string {

@@ -17,6 +17,7 @@ import (
 func (f *fixer) unfixed() []result.Unfixed {
 	list := f.report.Unfixed
 	for _, pod := range f.run.Pods {
+		own := len(list)
 		if result.Has(pod.Result.Findings, result.Error) || len(f.Want) > 0 {
 			list = append(list, f.obstacles[pod]...)
 		}
@@ -24,15 +25,16 @@ func (f *fixer) unfixed() []result.Unfixed {
 			if !counts(finding) || len(f.obstacles[pod]) > 0 && isAboutSizes(finding) || f.hasOwnReason(pod, finding) {
 				continue
 			}
-			if entry := beyondReach(subjectOf(pod), finding); !slices.ContainsFunc(list, func(other result.Unfixed) bool {
+			if entry := beyondReach(subjectOf(pod), finding); !slices.ContainsFunc(list[own:], func(other result.Unfixed) bool {
 				return other.Subject == entry.Subject && slices.Equal(other.Reasons, entry.Reasons)
 			}) {
 				list = append(list, entry)
 			}
 		}
 	}
+	standing := f.standing()
 	for _, failed := range f.unrepaired {
-		if slices.ContainsFunc(f.standing(), failed.finding.Same) {
+		if slices.ContainsFunc(standing, failed.finding.Same) {
 			list = append(list, failed.Unfixed)
 		}
 	}

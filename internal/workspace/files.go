@@ -4,6 +4,7 @@
 package workspace
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -23,8 +24,10 @@ const MaxFileSize = 256 << 20
 
 // Files reads the user's files. It is safe for concurrent use.
 type Files struct {
-	disk  *disk
-	edits map[string]Edit
+	disk *disk
+	// layers hold the edits, the latest last. Each is larger than the next, so
+	// that one more edit seldom copies many.
+	layers []map[string]Edit
 }
 
 // Edit is the new content of one file.
@@ -47,15 +50,43 @@ func New(stdin io.Reader) *Files {
 
 // Read returns a file's content, edits included. Callers must not change it.
 func (f *Files) Read(path string) ([]byte, error) {
-	if edit, ok := f.edits[identity(path)]; ok {
-		return edit.Data, nil
+	id := identity(path)
+	for _, layer := range slices.Backward(f.layers) {
+		if edit, ok := layer[id]; ok {
+			return edit.Data, nil
+		}
 	}
-	return f.Original(path)
+	return f.disk.readOnce(id, path)
 }
 
 // Original returns a file's content when it was first read, without edits.
-func (f *Files) Original(path string) ([]byte, error) {
-	d, id := f.disk, identity(path)
+func (f *Files) Original(path string) ([]byte, error) { return f.disk.readOnce(identity(path), path) }
+
+// With returns the files with one more edit. The receiver is unchanged.
+func (f *Files) With(path string, data []byte) *Files {
+	layers, top := f.layers, map[string]Edit{identity(path): {Path: path, Data: data}}
+	for ; len(layers) > 0 && len(layers[len(layers)-1]) <= len(top); layers = layers[:len(layers)-1] {
+		below := maps.Clone(layers[len(layers)-1])
+		maps.Copy(below, top)
+		top = below
+	}
+	return &Files{disk: f.disk, layers: append(slices.Clip(layers), top)}
+}
+
+// Edits lists the edited files, ordered by path.
+func (f *Files) Edits() []Edit {
+	edits := map[string]Edit{}
+	for _, layer := range f.layers {
+		maps.Copy(edits, layer)
+	}
+	var out []Edit
+	for _, id := range slices.Sorted(maps.Keys(edits)) {
+		out = append(out, edits[id])
+	}
+	return out
+}
+
+func (d *disk) readOnce(id, path string) ([]byte, error) {
 	d.mu.Lock()
 	read, ok := d.reads[id]
 	if !ok {
@@ -66,25 +97,9 @@ func (f *Files) Original(path string) ([]byte, error) {
 	return read()
 }
 
-// With returns the files with one more edit. The receiver is unchanged.
-func (f *Files) With(path string, data []byte) *Files {
-	edits := map[string]Edit{}
-	maps.Copy(edits, f.edits)
-	edits[identity(path)] = Edit{Path: path, Data: data}
-	return &Files{disk: f.disk, edits: edits}
-}
-
-// Edits lists the edited files, ordered by path.
-func (f *Files) Edits() []Edit {
-	var out []Edit
-	for _, id := range slices.Sorted(maps.Keys(f.edits)) {
-		out = append(out, f.edits[id])
-	}
-	return out
-}
-
 func (d *disk) read(path string) ([]byte, error) {
 	from := d.stdin
+	var data bytes.Buffer
 	if path != Stdin {
 		file, err := os.Open(path)
 		if err != nil {
@@ -93,14 +108,16 @@ func (d *disk) read(path string) ([]byte, error) {
 		defer file.Close()
 		if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
 			return nil, errTooLarge
+		} else if err == nil {
+			data.Grow(int(info.Size()) + bytes.MinRead)
 		}
 		from = file
 	}
-	data, err := io.ReadAll(io.LimitReader(from, MaxFileSize+1))
-	if len(data) > MaxFileSize {
+	_, err := data.ReadFrom(io.LimitReader(from, MaxFileSize+1))
+	if data.Len() > MaxFileSize {
 		return nil, errTooLarge
 	}
-	return data, cause(err)
+	return slices.Clip(data.Bytes()), cause(err)
 }
 
 var errTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)

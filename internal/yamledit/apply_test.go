@@ -90,6 +90,7 @@ func TestFlowStyleAndJSON(t *testing.T) {
 			after: "r: {a: {x: 1}, b: {x: 2, z: 3}} # us: a guess (a.x, b.z); a copy (b.x)\n"},
 		{name: "own lines", before: "l: [\n  a, # one\n  b # two\n]\n", edits: set("l[2]", "c"), after: "l: [\n  a, # one\n  b, # two\n  c\n]\n"},
 		{name: "delete", before: "l: [a, b, c]\nm: {a: 1}\n", edits: append(append(drop("l[2]"), drop("l[0]")...), drop("m.a")...), after: "l: [b]\nm: {}\n"},
+		{name: "comment against a comma", before: "l: [a,# one\n b]\n", edits: drop("l[1]"), after: "l: [a # one\n ]\n"},
 		{name: "JSON", before: "{\n\t\"a\": {},\n\t\"e\": \"\\ud83d\\ude00\"\n}", edits: append(remark("a.b", "<", "no"), set("c", []int{1})...),
 			after: "{\n\t\"a\": {\n\t\t\"b\": \"<\"\n\t},\n\t\"e\": \"\\ud83d\\ude00\",\n\t\"c\": [\n\t\t1\n\t]\n}"},
 		{name: "JSON delete", before: "{\n  \"a\": 1,\n  \"b\": 2\n}\n", edits: drop("b"), after: "{\n  \"a\": 1\n}\n"},

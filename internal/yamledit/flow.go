@@ -132,7 +132,11 @@ func (p *pass) removeFromFlow(at *entry) {
 		from, to = lineStart(p.text, from), nextLine(p.text, to)
 	}
 	p.splice(from, to, "")
-	if comma >= 0 {
+	switch {
+	case comma < 0:
+	case p.text[comma+1] == '#':
+		p.splice(comma, comma+1, " ") // or the value before would take the comment in
+	default:
 		p.splice(comma, comma+1, "")
 	}
 }

@@ -27,8 +27,8 @@ func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Re
 	if err != nil || f.Severity != result.Error {
 		return Repair{}, false
 	}
-	for _, app := range appsNamed(run, f) {
-		if app.Release == nil {
+	for _, app := range run.Apps {
+		if app.Name != f.App || app.Cluster != f.Cluster || app.Release == nil {
 			continue
 		}
 		ref, found := app.Release.Where(path)

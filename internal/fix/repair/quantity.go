@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/fix/route"
 	"podtailor.dev/podtailor/internal/quantity"
@@ -15,8 +14,8 @@ import (
 )
 
 // unsettled respells a custom resource's quantity. A rule is never edited.
-func unsettled(ctx context.Context, run *check.Run, f result.Finding) (Repair, bool) {
-	app, object := route.Holder(appsNamed(run, f), f.Cluster, f.Object)
+func unsettled(ctx context.Context, holders route.Holders, f result.Finding) (Repair, bool) {
+	app, object := holders.Find(f.Cluster, f.App, f.Object)
 	path, err := fieldpath.Parse(f.Path)
 	if app == nil || err != nil || !quantity.IsCustom(object.Object) || rules.IsRule(object.GroupVersionKind().GroupKind()) {
 		return Repair{}, false

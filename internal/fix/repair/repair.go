@@ -48,6 +48,7 @@ func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair 
 	}
 	// The fields of a chart's output wait until its values have the right types.
 	waiting := map[*source.App]bool{}
+	holders := route.HoldersIn(run.Apps)
 	for _, f := range run.Result.Findings {
 		switch f.Stage {
 		case result.StageValues:
@@ -56,7 +57,7 @@ func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair 
 				waiting[r.Part.App] = true
 			}
 		case result.StageQuantity:
-			add(unsettled(ctx, run, f))
+			add(unsettled(ctx, holders, f))
 		}
 	}
 	for _, pod := range run.Pods {
@@ -100,9 +101,4 @@ func valueEdits(release *helm.Release, path fieldpath.Path, value any) []yamledi
 		}
 	}
 	return []yamledit.Edit{{Path: path, Value: value}}
-}
-
-// appsNamed lists the apps that a finding may be about.
-func appsNamed(run *check.Run, f result.Finding) []*source.App {
-	return slices.DeleteFunc(slices.Clone(run.Apps), func(app *source.App) bool { return app.Name != f.App || app.Cluster != f.Cluster })
 }

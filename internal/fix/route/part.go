@@ -59,15 +59,15 @@ func (p *Part) Close(route result.Route, why string) {
 	p.closed[route] = why
 }
 
-// Parts divides the answer for a pod. apps are all that were checked with it.
-func Parts(apps []*source.App, pod *check.Pod, answer search.Answer) []*Part {
+// Parts divides the answer for a pod. holders knows all that was checked with it.
+func Parts(holders Holders, pod *check.Pod, answer search.Answer) []*Part {
 	var parts []*Part
 	add := func(p *Part, writes []producer.Write, err error) {
 		_, isTest := pod.App.Hook(pod.Owner)
 		p.Pod, p.App, p.Optional = pod, pod.App, isTest && pod.Result.Verdict == result.Fits
 		p.early = len(ownerErrors(answer.Expected)) < len(ownerErrors(pod))
 		if err == nil {
-			err = p.place(apps, writes)
+			err = p.place(holders, writes)
 		}
 		if err != nil {
 			p.Writes, p.unset = nil, err.Error()
@@ -128,7 +128,7 @@ func containerWrites(pod *check.Pod, c *search.Container) ([]producer.Write, err
 }
 
 // place finds the object and the app of each write.
-func (p *Part) place(apps []*source.App, writes []producer.Write) error {
+func (p *Part) place(holders Holders, writes []producer.Write) error {
 	pod, annotations := p.Pod, fieldpath.Keys("metadata", "annotations")
 	for i, w := range writes {
 		switch {
@@ -144,7 +144,7 @@ func (p *Part) place(apps []*source.App, writes []producer.Write) error {
 		}
 		app, object := pod.App, pod.Owner
 		if w.Object.Ref() != object.Ref() {
-			if app, object = Holder(apps, pod.Result.Cluster, w.Object.Ref()); app == nil {
+			if app, object = holders.Find(pod.Result.Cluster, pod.App.Name, w.Object.Ref()); app == nil {
 				return fmt.Errorf("its setting is %s in %s, which is not among the inputs", w.Path, w.Object.Ref())
 			}
 		}
@@ -155,29 +155,4 @@ func (p *Part) place(apps []*source.App, writes []producer.Write) error {
 		p.Writes = append(p.Writes, Write{object, yamledit.Edit{Path: w.Path, Value: w.Value, Delete: w.Delete, Comment: p.comment(w)}})
 	}
 	return nil
-}
-
-// Holder finds an object among the apps of one cluster, and gives it its namespace.
-func Holder(apps []*source.App, cluster string, ref result.Ref) (*source.App, *manifest.Object) {
-	for _, app := range apps {
-		for _, o := range slices.Backward(app.Objects) {
-			if app.Cluster != cluster || o.GetKind() != ref.Kind {
-				continue
-			}
-			if ref.Namespace != "" {
-				o = o.InNamespace(app.Namespace)
-			}
-			if o.Ref() == ref {
-				return app, o
-			}
-		}
-	}
-	return nil, nil
-}
-
-// Same reports whether two objects of one app are the same, though only one may
-// have been given its namespace.
-func Same(a, b *manifest.Object) bool {
-	x, y := a.Ref(), b.Ref()
-	return x.Kind == y.Kind && x.Name == y.Name && (x.Namespace == y.Namespace || x.Namespace == "" || y.Namespace == "")
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -48,9 +47,7 @@ func specified(start *attempt) Change {
 				if complaint.Stage != result.StageQuota || complaint.container != c.Name {
 					continue
 				}
-				// A quota on plain cpu is one on requests.
-				name, limits := strings.CutPrefix(strings.TrimPrefix(complaint.key, size.Requests+"."), size.Limits+".")
-				if key := (size.Key{List: list, Resource: corev1.ResourceName(name)}); limits == (list == size.Limits) {
+				if key := size.InQuota(complaint.key); key.List == list {
 					c.fill(key)
 					if a, filled := c.Amounts[key]; filled {
 						a.needed = true

@@ -22,7 +22,8 @@ const maxTrials = 400
 
 // Options say what to reach, beyond a pod that fits.
 type Options struct {
-	Sizes size.Stated
+	Sizes   size.Stated
+	Guesses size.Guesses
 	// Want are profiles whose effect the change must have, except where the
 	// Deployed ones have that effect already.
 	Want, Deployed []*profile.Profile
@@ -39,6 +40,9 @@ type Answer struct {
 	Conflicts []result.Finding
 	// Obstacles say why the change falls short.
 	Obstacles []string
+
+	// overflow is what a guess would ask of a quota that has less.
+	overflow size.Set
 }
 
 // search is the state of one call of Pod.
@@ -64,8 +68,8 @@ type attempt struct {
 	slips bool
 }
 
-// Pod searches for one pod's change. It must end before the pod's checker runs again.
-func Pod(ctx context.Context, pod *check.Pod, o Options) (Answer, error) {
+// withGuesses is one search, with the guesses as o has them.
+func withGuesses(ctx context.Context, pod *check.Pod, o Options) (Answer, error) {
 	answer := Answer{Expected: pod}
 	broken := result.Has(pod.Result.Findings, result.Error)
 	if !broken && len(o.Want) == 0 || pod.Template() == nil {
@@ -76,9 +80,10 @@ func Pod(ctx context.Context, pod *check.Pod, o Options) (Answer, error) {
 	if s.ranges, s.err = limitRangesOf(pod); s.err != nil {
 		return answer, s.err
 	}
-	start := s.try(ctx, s.want(s.unchanged(o.Sizes), o, &answer))
+	start := s.try(ctx, s.want(s.unchanged(o), o, &answer))
 	best := s.tolerate(ctx, s.resize(ctx, start))
 	if best.left.Open() > 0 {
+		answer.overflow = s.overflow()
 		answer.Conflicts = s.conflicts(ctx, start, best)
 		if len(answer.Conflicts) == 0 {
 			answer.Obstacles = append(answer.Obstacles, s.obstacles(best)...)

@@ -12,7 +12,7 @@ import (
 
 // unchanged is the empty change: each container with what it has, and where
 // its numbers would come from.
-func (s *search) unchanged(stated size.Stated) Change {
+func (s *search) unchanged(o Options) Change {
 	var change Change
 	for admitted, role := range result.Containers(&s.pod.Admitted.Pod.Spec) {
 		name := admitted.Name
@@ -30,7 +30,7 @@ func (s *search) unchanged(stated size.Stated) Change {
 		if c.Own, c.Injected = size.In(written), !inTemplate; c.Injected {
 			c.Own = s.injectedWith(&c)
 		}
-		c.sources = size.Sources{Stated: stated.For(name), Own: c.Own, Namespace: s.namespaceDefaults(), Producer: map[size.Key]size.Number{}}
+		c.sources = size.Sources{Stated: o.Sizes.For(name), Own: c.Own, Namespace: s.namespaceDefaults(), Producer: map[size.Key]size.Number{}, Guesses: o.Guesses}
 		for key, q := range size.Of(s.pod.Settings(name).Defaults(name)) {
 			c.sources.Producer[key] = size.Number{Value: q, Source: "the default of " + cmp.Or(s.pod.Admitted.AddedBy[name], s.pod.Result.MadeBy)}
 		}

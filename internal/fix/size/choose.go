@@ -1,7 +1,6 @@
 package size
 
 import (
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
@@ -15,19 +14,6 @@ type Number struct {
 	Copy bool
 }
 
-// guess gives the starting guesses. docs/fix.md lists them.
-func guess(key Key) (resource.Quantity, bool) {
-	text, known := map[Key]string{
-		Request(corev1.ResourceCPU): "100m", Limit(corev1.ResourceCPU): "500m",
-		Request(corev1.ResourceMemory): "128Mi", Limit(corev1.ResourceMemory): "512Mi",
-		Request(corev1.ResourceEphemeralStorage): "256Mi", Limit(corev1.ResourceEphemeralStorage): "2Gi",
-	}[key]
-	if !known {
-		return resource.Quantity{}, false
-	}
-	return resource.MustParse(text), true
-}
-
 // Sources are where one container's missing numbers come from, strongest first.
 type Sources struct {
 	Stated map[Key]Number
@@ -35,6 +21,7 @@ type Sources struct {
 	Own       Set
 	Namespace map[Key]Number
 	Producer  map[Key]Number
+	Guesses   Guesses
 }
 
 // Choose returns the first number for a key that can stand beside the other
@@ -56,8 +43,8 @@ func (s Sources) Choose(key Key, other *Number) (Number, bool) {
 	if key.List == Limits {
 		half = Number{Value: s.Own[Request(key.Resource)], Source: "a copy of the container's request", Copy: true}
 	}
-	start, known := guess(key)
-	for _, n := range []Number{s.Stated[key], half, s.Namespace[key], s.Producer[key], {Value: start, Source: "a guess", Guess: true}} {
+	guess, known := s.Guesses.number(key)
+	for _, n := range []Number{s.Stated[key], half, s.Namespace[key], s.Producer[key], guess} {
 		if fits(n) {
 			return n, true
 		}

@@ -21,9 +21,9 @@ func TestChooseTakesTheFirstSourceThatFits(t *testing.T) {
 		key         Key
 		other, want string
 	}{
-		{"stated", Sources{stated, own, namespace, producer}, limit, "1Gi", "2Gi: --size"},
-		{"other half", Sources{nil, own, namespace, producer}, limit, "1Gi", "1Gi: a copy of the container's request"},
-		{"namespace", Sources{nil, nil, namespace, producer}, limit, "", "3Gi: the namespace"},
+		{"stated", Sources{stated, own, namespace, producer, nil}, limit, "1Gi", "2Gi: --size"},
+		{"other half", Sources{nil, own, namespace, producer, nil}, limit, "1Gi", "1Gi: a copy of the container's request"},
+		{"namespace", Sources{nil, nil, namespace, producer, nil}, limit, "", "3Gi: the namespace"},
 		{"producer", Sources{Producer: producer}, limit, "", "4Gi: the producer"},
 		{"guess", Sources{}, limit, "", "512Mi: a guess"},
 		{"no zero", Sources{Own: Set{request: {}}}, limit, "0", "512Mi: a guess"},

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -32,6 +33,14 @@ func Request(name corev1.ResourceName) Key { return Key{Requests, name} }
 
 // Limit is the key of a resource's limit.
 func Limit(name corev1.ResourceName) Key { return Key{Limits, name} }
+
+// InQuota is the key that a quota counts under a name. Plain cpu is the request.
+func InQuota(name string) Key {
+	if limited, ok := strings.CutPrefix(name, Limits+"."); ok {
+		return Limit(corev1.ResourceName(limited))
+	}
+	return Request(corev1.ResourceName(strings.TrimPrefix(name, Requests+".")))
+}
 
 func (k Key) String() string { return k.List + "." + string(k.Resource) }
 

@@ -28,7 +28,7 @@ func (s *Stated) Add(source string, sizes map[string]string) error {
 		}
 		list, resourceName, _ := strings.Cut(text, ".")
 		key := Key{list, corev1.ResourceName(resourceName)}
-		if _, known := guess(key); !known {
+		if ladder(key) == nil {
 			return fmt.Errorf("%s %q: the key is not requests or limits, a dot, and cpu, memory or ephemeral-storage", source, name)
 		}
 		q, err := quantity.Parse(sizes[name])

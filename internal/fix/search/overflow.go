@@ -1,0 +1,61 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// Pod searches for one pod's change, with lower guesses if the pod alone would
+// exceed a quota. It must end before the pod's checker runs again.
+func Pod(ctx context.Context, pod *check.Pod, o Options) (Answer, error) {
+	first, err := withGuesses(ctx, pod, o)
+	lowered := first
+	fits := o.Guesses.Shrink(first.overflow, func(g size.Guesses) size.Set {
+		if o.Guesses = g; err == nil {
+			lowered, err = withGuesses(ctx, pod, o)
+		}
+		return lowered.overflow
+	})
+	if fits && lowered.Left().Open() < first.Left().Open() {
+		return lowered, err
+	}
+	return first, err
+}
+
+// Left is what stands against the pod with the change.
+func (a Answer) Left() Complaints { return ComplaintsIn(a.Expected.Result.Findings) }
+
+// overflow is what the first attempt to exceed a quota with a guess asks of it.
+func (s *search) overflow() size.Set {
+	over := size.Set{}
+	for _, a := range s.attempts {
+		for _, f := range a.findings {
+			_, requested, exceeds := strings.Cut(f.Message, ", requested: ")
+			if !exceeds || f.Stage != result.StageQuota || f.Severity != result.Error {
+				continue
+			}
+			requested, _, _ = strings.Cut(requested, ", used: ")
+			for pair := range strings.SplitSeq(requested, ",") {
+				name, amount, _ := strings.Cut(pair, "=")
+				if key := size.InQuota(name); a.change.Guesses(key) || a.change.Guesses(size.Limit(key.Resource)) {
+					over[key], _ = quantity.Parse(amount) // the server has printed it
+				}
+			}
+		}
+		if len(over) > 0 {
+			break
+		}
+	}
+	return over
+}
+
+// Guesses reports whether the change holds a guess for a key.
+func (ch Change) Guesses(key size.Key) bool {
+	return slices.ContainsFunc(ch.Containers, func(c Container) bool { return c.Amounts[key].Guess })
+}
