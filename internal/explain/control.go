@@ -1,9 +1,6 @@
 package explain
 
 import (
-	"slices"
-	"strings"
-
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -57,7 +54,7 @@ func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
 	out := control{known: settings.Describe(c.Name)}
 	for _, at := range settings.Places(c.Name) {
 		if found, ok := e.place(pod, at); ok {
-			out.places = append(out.places, flagsIn(found, out.known.Note)...)
+			out.places = append(out.places, found)
 		}
 	}
 	if len(out.places) == 0 && (out.known == nil || out.known.Route != result.RouteNone) {
@@ -68,23 +65,6 @@ func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
 		out.known = &result.Setting{Route: result.RouteNone, Note: "it is made by " + maker + ", and no setting for it is known"}
 	}
 	return out
-}
-
-// flagsIn narrows a list of flags to those that the catalogue's note names, when
-// the list has any of them.
-func flagsIn(at place, note string) []place {
-	var flags []place
-	list, _ := at.value().([]any)
-	for i, element := range list {
-		text, _ := element.(string)
-		if name, _, ok := strings.Cut(text, "="); ok && slices.Contains(strings.FieldsFunc(note, func(r rune) bool { return strings.ContainsRune(" ,;", r) }), name) {
-			flags = append(flags, place{at.app, at.object, at.path.Index(i)})
-		}
-	}
-	if len(flags) == 0 {
-		return []place{at}
-	}
-	return flags
 }
 
 func (e *explainer) ofField(pod *check.Pod, field producer.Field) control {

@@ -27,6 +27,8 @@ var builtinVersions = sync.OnceValues(func() ([]string, error) {
 	for _, version := range scheme.PrioritizedVersionsAllGroups() {
 		versions = append(versions, version.String())
 	}
+	// The scheme keeps them in a map.
+	slices.Sort(versions)
 	return versions, err
 })
 

@@ -50,6 +50,23 @@ func (c *Chart) missing(name string, cause error) error {
 	return withHint(err, "get it with: helm dependency build "+ShellWord(c.Dir))
 }
 
+// stale names the subcharts that charts/ holds only in another version than
+// Chart.yaml asks for. Helm renders those without their alias.
+func stale(chart *chartv2.Chart) []string {
+	var notes []string
+	for _, wanted := range chart.Metadata.Dependencies {
+		held := slices.DeleteFunc(slices.Clone(chart.Dependencies()), func(sub *chartv2.Chart) bool { return sub.Name() != wanted.Name })
+		suits := func(sub *chartv2.Chart) bool {
+			return chartutil.IsCompatibleRange(wanted.Version, sub.Metadata.Version)
+		}
+		if len(held) > 0 && wanted.Version != "" && wanted.Repository != "" && !slices.ContainsFunc(held, suits) {
+			notes = append(notes, fmt.Sprintf("chart %s asks for %s %s, which its charts/ does not hold; rendered with the version that is there, as Helm does",
+				chart.Name(), wanted.Name, wanted.Version))
+		}
+	}
+	return slices.Compact(notes)
+}
+
 func processed(loaded *chartv2.Chart, fetched []*chartv2.Chart, values map[string]any) (*chartv2.Chart, error) {
 	chart := clone(loaded, nil)
 	for _, sub := range fetched {

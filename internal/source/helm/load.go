@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,30 +70,50 @@ func loadDirectory(t tree.Tree, dir string) (*chartv2.Chart, error) {
 		rules, err = ignore.Parse(bytes.NewReader(data))
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
 	}
 	rules.AddDefaults()
-	var files []*archive.BufferedFile
-	err = t.Walk(dir, func(e tree.Entry) error {
-		switch {
-		case e.Name == ".git" || rules.Ignore(e.Name, e.Info):
+	d := &directory{tree: t, rules: rules}
+	if err := d.gather(dir, ""); err != nil {
+		return nil, err
+	}
+	return loadFiles(d.files)
+}
+
+// maxEntries bounds a chart's directory, which links can make endless.
+const maxEntries = 50_000
+
+type directory struct {
+	tree    tree.Tree
+	rules   *ignore.Rules
+	files   []*archive.BufferedFile
+	entries int
+}
+
+// gather gives each directory a walk of its own. One walk would enter a linked
+// directory only once, and Helm reads it under every name that it has.
+func (d *directory) gather(dir, prefix string) error {
+	return d.tree.Walk(dir, func(e tree.Entry) error {
+		name := prefix + e.Name
+		switch d.entries++; {
+		case d.entries > maxEntries:
+			return fmt.Errorf("it holds more than the limit of %d files and directories", maxEntries)
+		case name == ".git" || d.rules.Ignore(name, e.Info):
 			return fs.SkipDir
-		case e.Err != nil || e.Info.IsDir():
+		case e.Err != nil:
 			return e.Err
+		case e.Info.IsDir():
+			return cmp.Or(d.gather(e.Path, name+"/"), fs.SkipDir)
 		case !e.Info.Mode().IsRegular():
 			return fmt.Errorf("%q is not a regular file", e.Path)
 		case e.Info.Size() > archive.MaxDecompressedFileSize:
 			return fmt.Errorf("%q is larger than Helm's limit of %d MiB", e.Path, archive.MaxDecompressedFileSize>>20)
 		}
-		data, err := t.Files.Read(e.Path)
+		data, err := d.tree.Files.Read(e.Path)
 		if err != nil {
 			return fmt.Errorf("read %q: %w", e.Path, err)
 		}
-		files = append(files, &archive.BufferedFile{Name: e.Name, Data: bytes.TrimPrefix(data, []byte("\ufeff"))})
+		d.files = append(d.files, &archive.BufferedFile{Name: name, Data: bytes.TrimPrefix(data, []byte("\ufeff"))})
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return loadFiles(files)
 }

@@ -56,7 +56,7 @@ func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (
 			return nil, fmt.Errorf("render chart %q: %w", c.Name(), conceal(err, given.merged))
 		}
 	}
-	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, out.assumptions
+	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, slices.Concat(out.assumptions, stale(c.loaded))
 	r.findAffected(ctx)
 	return r, nil
 }

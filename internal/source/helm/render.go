@@ -83,6 +83,7 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none", c.Name(), strings.Join(lookups, ", ")))
 	}
 	out.objects, err = c.parse(files)
+	out.dropUnknownHooks()
 	return out, err
 }
 

@@ -50,27 +50,7 @@ func compileSchema(data []byte) (*schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &schema{}
-	own := map[string]bool{"": true, "values.schema.json": true, schemaURL: true}
-	fieldpath.EachMap(document, func(fields map[string]any) {
-		if id, ok := fields["$id"].(string); ok {
-			own[strings.TrimSuffix(id, "#")] = true
-		}
-	})
-	fieldpath.EachMap(document, func(fields map[string]any) {
-		for _, key := range []string{"$ref", "$dynamicRef"} {
-			ref, _ := fields[key].(string)
-			if other, _, _ := strings.Cut(ref, "#"); !own[other] {
-				s.unchecked = append(s.unchecked, other)
-				delete(fields, key)
-				if key == "$ref" {
-					fields[key] = anythingURL
-				}
-			}
-		}
-	})
-	slices.Sort(s.unchecked)
-	s.unchecked = slices.Compact(s.unchecked)
+	s := &schema{unchecked: cutReferences(document)}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(anything{})
 	if err := compiler.AddResource(schemaURL, document); err != nil {
@@ -79,13 +59,6 @@ func compileSchema(data []byte) (*schema, error) {
 	s.compiled, err = compiler.Compile(schemaURL)
 	return s, err
 }
-
-const anythingURL = "urn:podtailor:anything"
-
-// anything answers every URL with the schema that all values meet.
-type anything struct{}
-
-func (anything) Load(string) (any, error) { return map[string]any{}, nil }
 
 func hasSchema(chart *chartv2.Chart) bool {
 	return chart.Schema != nil || slices.ContainsFunc(chart.Dependencies(), hasSchema)
