@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,15 +17,17 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/profile"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
-// Renderer applies a set of profiles. It never changes, and is safe for
-// concurrent use.
+// Renderer applies a set of profiles. It is safe for concurrent use.
 type Renderer struct {
 	profiles   []*profile.Profile
 	namespaces map[string]profile.Namespace
+	// sets holds a *profile.Set for each default namespace that was asked for.
+	sets sync.Map
 }
 
 // Load reads the profiles in files and directories, and the Namespaces beside
@@ -77,16 +80,22 @@ type run struct {
 	*Renderer
 	namespace string
 	set       *profile.Set
-	used      map[string]bool
+	used      map[result.Ref]bool
 }
 
 func (r *Renderer) in(namespace string) *run {
 	namespace = cmp.Or(namespace, metav1.NamespaceDefault)
-	placed := &Renderer{namespaces: r.namespaces}
-	for _, p := range r.profiles {
-		placed.profiles = append(placed.profiles, p.InNamespace(namespace))
+	kept, _ := r.sets.Load(namespace)
+	set, ok := kept.(*profile.Set)
+	if !ok {
+		placed := make([]*profile.Profile, len(r.profiles))
+		for i, p := range r.profiles {
+			placed[i] = p.InNamespace(namespace)
+		}
+		set = profile.NewSet(placed)
+		r.sets.Store(namespace, set)
 	}
-	return &run{Renderer: placed, namespace: namespace, set: profile.NewSet(placed.profiles), used: map[string]bool{}}
+	return &run{Renderer: r, namespace: namespace, set: set, used: map[result.Ref]bool{}}
 }
 
 func (r *run) object(o *manifest.Object) (*manifest.Object, []profile.Warning, error) {
@@ -105,7 +114,7 @@ func (r *run) object(o *manifest.Object) (*manifest.Object, []profile.Warning, e
 			o.Ref(), undecided[0].Ref, name)
 	}
 	for _, p := range selected {
-		r.used[p.Ref.String()] = true
+		r.used[p.Ref] = true
 	}
 	applied := profile.Apply(pod, selected, profile.Options{Template: true})
 	if len(applied.Changes) > 0 {

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
@@ -47,8 +46,8 @@ func (r *Renderer) Stream(data []byte, opts Options) (out []byte, warnings []str
 		out = append(out, edited...)
 	}
 	for _, p := range s.profiles {
-		if !s.used[p.Ref.String()] {
-			s.warnings = append(s.warnings, fmt.Sprintf("%s selects no workload", p.Ref))
+		if ref := p.InNamespace(s.namespace).Ref; !s.used[ref] {
+			s.warnings = append(s.warnings, fmt.Sprintf("%s selects no workload", ref))
 		}
 	}
 	if bytes.Equal(out, text) {
@@ -83,10 +82,7 @@ func (s *stream) edits(o *manifest.Object) ([]yamledit.Edit, error) {
 	for _, warning := range warnings {
 		s.warnings = append(s.warnings, fmt.Sprintf("%s: %s", o.Ref(), warning.Message))
 	}
-	var edits []yamledit.Edit
-	for _, edit := range profile.Edits(o.Object, after.Object) {
-		edits = append(edits, yamledit.Edit{Path: edit.Path, Value: edit.Value, Delete: edit.Delete})
-	}
+	edits := mapEdits(nil, o.Object, after.Object)
 	if s.crds != nil {
 		for _, issue := range quantity.Review(o.Object, s.crds[o.GroupVersionKind().GroupKind()]) {
 			if issue.Kind == quantity.Unsettled {

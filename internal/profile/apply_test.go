@@ -123,15 +123,7 @@ func TestGeneratedPodsSettleInOneCallWhateverTheOrder(t *testing.T) {
 		if again := profile.Apply(after, profiles, opts); len(again.Changes) > 0 {
 			rt.Fatalf("a second call changed %v", again.Changes)
 		}
-		edited := pod
-		for _, edit := range profile.Edits(pod, after) {
-			if edit.Delete {
-				edited = edit.Path.Delete(edited)
-			} else {
-				edited = edit.Path.Set(edited, edit.Value)
-			}
-		}
-		if diff := cmp.Diff(before, pod) + cmp.Diff(after, profile.Apply(pod, reversed, opts).Pod) + cmp.Diff(after, edited); diff != "" {
+		if diff := cmp.Diff(before, pod) + cmp.Diff(after, profile.Apply(pod, reversed, opts).Pod); diff != "" {
 			rt.Fatal(diff)
 		}
 	})

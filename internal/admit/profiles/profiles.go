@@ -9,9 +9,7 @@ package profiles
 
 import (
 	"context"
-	"maps"
 	"math"
-	"slices"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -43,7 +41,7 @@ func New(_ context.Context, set *rules.Set) (admit.Engine, error) {
 		}
 		p, err := profile.Read(o)
 		if err == nil {
-			err = refuseFractions(o, fieldpath.Keys("spec"), o.Object["spec"])
+			err = refuseFractions(o)
 		}
 		if err != nil {
 			return admit.Engine{}, err
@@ -66,26 +64,13 @@ func New(_ context.Context, set *rules.Set) (admit.Engine, error) {
 }
 
 // refuseFractions refuses a quantity such as a bare 0.5, as the profile's CRD does.
-func refuseFractions(o *manifest.Object, at fieldpath.Path, value any) error {
-	switch value := value.(type) {
-	case float64:
-		if value != math.Trunc(value) {
-			return o.Errorf(at, "%s is a fraction, which a cluster takes only as text: write %q", at, quantity.Text(value))
+func refuseFractions(o *manifest.Object) (err error) {
+	fieldpath.Walk(fieldpath.Keys("spec"), o.Object["spec"], func(at fieldpath.Path, value any) {
+		if n, ok := value.(float64); ok && n != math.Trunc(n) && err == nil {
+			err = o.Errorf(at, "%s is a fraction, which a cluster takes only as text: write %q", at, quantity.Text(n))
 		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if err := refuseFractions(o, at.Key(key), value[key]); err != nil {
-				return err
-			}
-		}
-	case []any:
-		for i, element := range value {
-			if err := refuseFractions(o, at.Index(i), element); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	})
+	return err
 }
 
 func (m *mutator) findWebhook(set *rules.Set) error {
