@@ -24,22 +24,27 @@ func IsRule(kind schema.GroupKind) bool {
 }
 
 // CRD returns the definition of a custom kind, or nil.
-func (s *Set) CRD(kind schema.GroupKind) *manifest.Object {
-	for _, crd := range s.OfKind("apiextensions.k8s.io", "CustomResourceDefinition") {
-		if text(crd, "spec", "group") == kind.Group && text(crd, "spec", "names", "kind") == kind.Kind {
-			return crd
-		}
-	}
-	return nil
+func (s *Set) CRD(kind schema.GroupKind) *manifest.Object { return s.crds[kind] }
+
+// definedBy is the kind that a CRD defines.
+func definedBy(crd *manifest.Object) schema.GroupKind {
+	group, _, _ := unstructured.NestedString(crd.Object, "spec", "group")
+	kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
+	return schema.GroupKind{Group: group, Kind: kind}
+}
+
+// ParamKind is the kind from which an admission policy takes its parameters. It
+// is empty for a policy without any.
+func ParamKind(policy *manifest.Object) schema.GroupKind {
+	named, _, _ := unstructured.NestedStringMap(policy.Object, "spec", "paramKind")
+	return schema.FromAPIVersionAndKind(named["apiVersion"], named["kind"]).GroupKind()
 }
 
 // isParameter reports whether an admission policy takes its parameters from a kind.
 func (s *Set) isParameter(kind schema.GroupKind) bool {
 	const group = "admissionregistration.k8s.io"
 	policies := slices.Concat(s.OfKind(group, "ValidatingAdmissionPolicy"), s.OfKind(group, "MutatingAdmissionPolicy"))
-	return slices.ContainsFunc(policies, func(p *manifest.Object) bool {
-		return kind == schema.FromAPIVersionAndKind(text(p, "spec", "paramKind", "apiVersion"), text(p, "spec", "paramKind", "kind")).GroupKind()
-	})
+	return slices.ContainsFunc(policies, func(p *manifest.Object) bool { return kind == ParamKind(p) })
 }
 
 // Place returns the objects where a server would keep them: in namespace when
@@ -78,7 +83,7 @@ const (
 
 func (s *Set) scopeOf(kind schema.GroupKind) scope {
 	if crd := s.CRD(kind); crd != nil {
-		if text(crd, "spec", "scope") == "Cluster" {
+		if written, _ := fieldpath.Keys("spec", "scope").Get(crd.Object); written == "Cluster" {
 			return clusterWide
 		}
 		return namespaced
@@ -104,9 +109,4 @@ func (s *Set) scopeOf(kind schema.GroupKind) scope {
 		return asWritten
 	}
 	return namespaced
-}
-
-func text(o *manifest.Object, keys ...string) string {
-	value, _, _ := unstructured.NestedString(o.Object, keys...)
-	return value
 }

@@ -25,6 +25,7 @@ type Set struct {
 	objects []*manifest.Object
 	index   map[identity]int
 	byKind  map[schema.GroupKind][]*manifest.Object
+	crds    map[schema.GroupKind]*manifest.Object
 }
 
 type identity struct {
@@ -52,6 +53,10 @@ func (s *Set) With(objects ...*manifest.Object) *Set {
 	for _, o := range out.objects {
 		kind := o.GroupVersionKind().GroupKind()
 		out.byKind[kind] = append(out.byKind[kind], o)
+	}
+	out.crds = map[schema.GroupKind]*manifest.Object{}
+	for _, crd := range slices.Backward(out.OfKind("apiextensions.k8s.io", "CustomResourceDefinition")) {
+		out.crds[definedBy(crd)] = crd
 	}
 	return &out
 }
