@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/fake"
 	clienttesting "k8s.io/client-go/testing"
 	"k8s.io/client-go/tools/cache"
 	api "k8s.io/kubernetes/pkg/apis/core"
@@ -67,8 +68,13 @@ func fill[T any](store cache.Store, objects []*manifest.Object, prepare func(*T)
 	return nil
 }
 
-// notFound answers the live look-up that a plugin makes when its informer lacks
-// an object.
-func notFound(action clienttesting.Action) (bool, runtime.Object, error) {
-	return true, nil, apierrors.NewNotFound(action.GetResource().GroupResource(), "")
+// emptyCluster answers the live look-up that a plugin makes when its informer
+// lacks an object.
+func emptyCluster() *fake.Clientset {
+	client := &fake.Clientset{}
+	client.AddReactor("get", "*", func(action clienttesting.Action) (bool, runtime.Object, error) {
+		get, _ := action.(clienttesting.GetAction)
+		return true, nil, apierrors.NewNotFound(action.GetResource().GroupResource(), get.GetName())
+	})
+	return client
 }

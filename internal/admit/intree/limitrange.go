@@ -119,27 +119,31 @@ func withinBounds(pod *api.Pod, ranges []*limitRange) bool {
 	return !slices.ContainsFunc(ranges, func(r *limitRange) bool { return limitranger.PodValidateLimitFunc(&r.LimitRange, pod) != nil })
 }
 
-// Validate checks bounds on a pod, and on the claims without which a
-// StatefulSet's controller creates no pod.
+// Validate checks bounds on a pod, and on the claims that it or its StatefulSet
+// cannot do without.
 func (l limitRanges) Validate(_ context.Context, req *admit.Request) admit.Outcome {
 	var out admit.Outcome
 	for _, r := range l[req.Namespace.Name] {
-		refuse := func(err error, containers []string) {
+		refuse := func(err error, containers []string, object result.Ref) {
 			out.Findings = append(out.Findings, result.Finding{
-				Stage: result.StageLimitRange, Severity: result.Error, Rule: r.Name, Origin: r.origin, Message: err.Error(), Containers: containers,
+				Stage: result.StageLimitRange, Severity: result.Error, Rule: r.Name, Origin: r.origin, Message: err.Error(), Containers: containers, Object: object,
 			})
 		}
 		if req.Pod != nil {
 			pod := internalPod(req.Pod)
 			if err := limitranger.PodValidateLimitFunc(&r.LimitRange, pod); err != nil {
-				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.offenders(pod))
+				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.offenders(pod), result.Ref{})
 			}
 		}
-		for _, claim := range kube.Claims(req.Object) {
+		for _, claim := range slices.Concat(kube.Claims(req.Object), req.EphemeralClaims()) {
 			var internal api.PersistentVolumeClaim
 			_ = apiv1.Convert_v1_PersistentVolumeClaim_To_core_PersistentVolumeClaim(claim, &internal, nil) // claims always convert
 			if err := limitranger.PersistentVolumeClaimValidateLimitFunc(&r.LimitRange, &internal); err != nil {
-				refuse(apierrors.NewForbidden(api.Resource("persistentvolumeclaims"), claim.Name, sorted(err)), nil)
+				var about result.Ref
+				if req.Pod != nil { // a dry run of the pod would not put it to the test
+					about = result.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name}
+				}
+				refuse(apierrors.NewForbidden(api.Resource("persistentvolumeclaims"), claim.Name, sorted(err)), nil, about)
 			}
 		}
 	}

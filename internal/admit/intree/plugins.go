@@ -1,6 +1,7 @@
-// Package intree runs the API server's own pod plugins: LimitRanger,
-// ServiceAccount, Priority, DefaultTolerationSeconds and RuntimeClass. Their
-// informers are filled from the rules and never started.
+// Package intree runs the API server's own pod plugins: NamespaceLifecycle,
+// LimitRanger, ServiceAccount, Priority, DefaultTolerationSeconds, RuntimeClass
+// and, for a managed cluster, ExtendedResourceToleration. Their informers are
+// filled from the rules and never started.
 package intree
 
 import (
@@ -11,20 +12,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/client-go/informers"
-	"k8s.io/client-go/kubernetes/fake"
-	"k8s.io/client-go/tools/cache"
 	api "k8s.io/kubernetes/pkg/apis/core"
 	schedulinghelpers "k8s.io/kubernetes/pkg/apis/scheduling/v1"
 	"k8s.io/kubernetes/plugin/pkg/admission/defaulttolerationseconds"
 	"k8s.io/kubernetes/plugin/pkg/admission/priority"
 	"k8s.io/kubernetes/plugin/pkg/admission/runtimeclass"
-	"k8s.io/kubernetes/plugin/pkg/admission/serviceaccount"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -39,36 +35,38 @@ func New(set *rules.Set) (admit.Engine, error) {
 	if err != nil {
 		return admit.Engine{}, err
 	}
-	return admit.Engine{
-		Mutators:   []admit.Mutator{ranges, step(p.routine), step(p.applyRuntimeClass)},
-		Validators: []admit.Validator{ranges, p},
-	}, nil
+	mutators := []admit.Mutator{namespaceGate{}, ranges, step(p.routine)}
+	if isManaged(set) {
+		devices, err := tolerateDevices()
+		if err != nil {
+			return admit.Engine{}, err
+		}
+		mutators = append(mutators, devices)
+	}
+	return admit.Engine{Mutators: append(mutators, step(p.applyRuntimeClass)), Validators: []admit.Validator{ranges, p}}, nil
 }
 
 type plugins struct {
-	rules          *rules.Set
-	accounts       cache.Store
-	serviceAccount *serviceaccount.Plugin
-	priority       *priority.Plugin
-	tolerations    *defaulttolerationseconds.Plugin
-	runtimeClass   *runtimeclass.RuntimeClass
+	rules           *rules.Set
+	knownAccounts   accounts
+	assumedAccounts accounts
+	priority        *priority.Plugin
+	tolerations     *defaulttolerationseconds.Plugin
+	runtimeClass    *runtimeclass.RuntimeClass
 }
 
 func loadPlugins(set *rules.Set) (*plugins, error) {
-	client := &fake.Clientset{}
-	client.AddReactor("get", "*", notFound)
+	client := emptyCluster()
 	factory := informers.NewSharedInformerFactory(client, 0)
 	p := &plugins{
-		rules:          set,
-		accounts:       factory.Core().V1().ServiceAccounts().Informer().GetStore(),
-		serviceAccount: serviceaccount.NewServiceAccount(),
-		priority:       priority.NewPlugin(),
-		tolerations:    defaulttolerationseconds.NewDefaultTolerationSeconds(),
-		runtimeClass:   runtimeclass.NewRuntimeClass(),
+		rules:           set,
+		knownAccounts:   newAccounts(),
+		assumedAccounts: newAccounts(),
+		priority:        priority.NewPlugin(),
+		tolerations:     defaulttolerationseconds.NewDefaultTolerationSeconds(),
+		runtimeClass:    runtimeclass.NewRuntimeClass(),
 	}
 	p.tolerations.InspectFeatureGates(utilfeature.DefaultFeatureGate) // builds the tolerations
-	p.serviceAccount.SetExternalKubeClientSet(client)
-	p.serviceAccount.SetExternalKubeInformerFactory(factory)
 	p.priority.SetExternalKubeInformerFactory(factory)
 	p.runtimeClass.SetExternalKubeClientSet(client)
 	p.runtimeClass.SetExternalKubeInformerFactory(factory)
@@ -82,7 +80,7 @@ func loadPlugins(set *rules.Set) (*plugins, error) {
 	if err := fill(classes, set.OfKind(schedulingv1.GroupName, "PriorityClass"), defaultedClass); err != nil {
 		return nil, err
 	}
-	if err := fill[corev1.ServiceAccount](p.accounts, set.OfKind("", "ServiceAccount"), nil); err != nil {
+	if err := fill[corev1.ServiceAccount](p.knownAccounts.store, set.OfKind("", "ServiceAccount"), nil); err != nil {
 		return nil, err
 	}
 	runtimes := factory.Node().V1().RuntimeClasses().Informer().GetStore()
@@ -91,16 +89,8 @@ func loadPlugins(set *rules.Set) (*plugins, error) {
 
 // routine runs the three plugins whose changes every pod undergoes.
 func (p *plugins) routine(ctx context.Context, req *admit.Request, pod *api.Pod) (admit.Outcome, string, bool) {
-	var out admit.Outcome
+	out := p.applyAccount(ctx, req, pod)
 	attributes := req.Attributes(pod)
-
-	out.Assumptions = p.assumeAccount(req, pod.Spec.ServiceAccountName)
-	volumes := len(pod.Spec.Volumes)
-	out.Add(refusal(result.StageServiceAccount, pod.Spec.ServiceAccountName, p.serviceAccount.Admit(ctx, attributes, nil)))
-	if len(pod.Spec.Volumes) > volumes {
-		nameTokenVolume(pod)
-	}
-
 	class := pod.Spec.PriorityClassName
 	if class != "" && !strings.HasPrefix(class, "system-") && p.assumed(schedulingv1.GroupName, "PriorityClass", class) {
 		out.Assumptions = append(out.Assumptions, fmt.Sprintf("PriorityClass %q is assumed to exist", class))
@@ -109,44 +99,6 @@ func (p *plugins) routine(ctx context.Context, req *admit.Request, pod *api.Pod)
 	}
 	out.Add(refusal(result.StageValidation, "", p.tolerations.Admit(ctx, attributes, nil)))
 	return out, "", true
-}
-
-// assumeAccount makes up the pod's service account, unless it is known or known
-// to be missing.
-func (p *plugins) assumeAccount(req *admit.Request, name string) []string {
-	namespace := req.Namespace.Name
-	isDefault := name == "" || name == serviceaccount.DefaultServiceAccountName
-	if isDefault {
-		name = serviceaccount.DefaultServiceAccountName
-	}
-	if p.rules.Get("", "ServiceAccount", namespace, name) != nil {
-		return nil
-	}
-	listed := p.rules.Snapshot && p.rules.Get("", "ServiceAccount", namespace, serviceaccount.DefaultServiceAccountName) != nil
-	if listed && !req.Spawned {
-		return nil
-	}
-	_ = p.accounts.Add(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}) // fails only without metadata
-	if isDefault || req.Spawned {
-		return nil
-	}
-	return []string{fmt.Sprintf("ServiceAccount %s/%s is assumed to exist", namespace, name)}
-}
-
-// nameTokenVolume replaces the random name of the volume just added.
-func nameTokenVolume(pod *api.Pod) {
-	const stable = serviceaccount.ServiceAccountVolumeName + "-" + kube.NameSuffix
-	volume := &pod.Spec.Volumes[len(pod.Spec.Volumes)-1]
-	for _, containers := range [][]api.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-		for _, c := range containers {
-			for i := range c.VolumeMounts {
-				if c.VolumeMounts[i].Name == volume.Name {
-					c.VolumeMounts[i].Name = stable
-				}
-			}
-		}
-	}
-	volume.Name = stable
 }
 
 func (p *plugins) assumed(group, kind, name string) bool {

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	quotav1 "k8s.io/apiserver/pkg/quota/v1"
-	"k8s.io/kubernetes/pkg/quota/v1/evaluator/core"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/kube"
@@ -124,6 +123,9 @@ func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 	for _, d := range demands {
 		object, evaluator := charged(d.Pod)
 		add(object, evaluator, d, isBare(d.Pod))
+		for _, claim := range d.Pod.EphemeralClaims() {
+			add(claim, claimEvaluator(), d, false)
+		}
 		for i, owner := range d.Owners {
 			if counted[owner] {
 				continue
@@ -132,7 +134,7 @@ func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 			object, evaluator := charged(owner)
 			add(object, evaluator, Demand{Count: result.Exactly(1), Transient: d.Transient && i > 0}, false)
 			for _, claim := range kube.Claims(owner.Object) {
-				add(claim, core.NewPersistentVolumeClaimEvaluator(nil), Demand{Count: d.Count}, false)
+				add(claim, claimEvaluator(), Demand{Count: d.Count}, false)
 			}
 		}
 	}
@@ -162,7 +164,7 @@ func (qs *Quotas) InUse(namespace string) []result.QuotaUse {
 
 // Charge returns what a stored pod or claim takes of a quota.
 func Charge(q *corev1.ResourceQuota, object runtime.Object) corev1.ResourceList {
-	evaluator := core.NewPersistentVolumeClaimEvaluator(nil)
+	evaluator := claimEvaluator()
 	if _, isPod := object.(*corev1.Pod); isPod {
 		evaluator = podEvaluator()
 	}

@@ -135,7 +135,20 @@ func isBare(req *admit.Request) bool {
 
 // Validate implements admit.Validator.
 func (qs *Quotas) Validate(_ context.Context, req *admit.Request) admit.Outcome {
+	if len(qs.byNamespace[req.Namespace.Name]) == 0 {
+		return admit.Outcome{}
+	}
 	object, evaluator := charged(req)
+	out := admit.Outcome{Findings: qs.judge(req, object, evaluator)}
+	if qs.useUnknown {
+		out.Assumptions = []string{"the snapshot was taken without --usage, so its quotas are assumed to be unused"}
+	}
+	out.Add(qs.validateClaims(req))
+	return out
+}
+
+// judge sets one object against each quota of its namespace.
+func (qs *Quotas) judge(req *admit.Request, object runtime.Object, evaluator quotav1.Evaluator) []result.Finding {
 	// The evaluator adds overhead into some of a pod's quantities in place, so it gets a copy.
 	check := func(q corev1.ResourceQuota) error {
 		_, err := resourcequota.CheckRequest([]corev1.ResourceQuota{q}, req.Attributes(object.DeepCopyObject()), evaluator, nil)
@@ -159,11 +172,7 @@ func (qs *Quotas) Validate(_ context.Context, req *admit.Request) admit.Outcome 
 		exceeded = append(exceeded, f)
 	}
 	// A server asks every quota what must be specified before it adds anything up.
-	out := admit.Outcome{Findings: append(unspecified, exceeded...)}
-	if qs.useUnknown && len(qs.byNamespace[req.Namespace.Name]) > 0 {
-		out.Assumptions = []string{"the snapshot was taken without --usage, so its quotas are assumed to be unused"}
-	}
-	return out
+	return append(unspecified, exceeded...)
 }
 
 // containersIn reads "limits.cpu for: a,b; limits.memory for: a".

@@ -15,9 +15,6 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// ReplicasRule is the rule of the finding that replicas cannot all run.
-const ReplicasRule = "replicas"
-
 // unbounded is more than any workload's replicas, and safe to add up.
 const unbounded = math.MaxInt32
 
@@ -55,7 +52,7 @@ func (s *Scheduler) Replicas(req *admit.Request, n int64) admit.Outcome {
 		most, why = room, "the nodes that take the pod have room for no more, even when empty"
 	}
 	f := result.Finding{
-		Stage: result.StageScheduler, Severity: result.Error, Rule: ReplicasRule,
+		Stage: result.StageScheduler, Severity: result.Error, Rule: "replicas",
 		Message: fmt.Sprintf("only %d of %d replicas can run: %s", most, n, why),
 		Hint:    "lower the replicas, or add nodes that take the pod",
 	}
