@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/admit/quota"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/live"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
 )
 
 // diagnosis gathers the pods worth reporting.
@@ -34,14 +35,33 @@ func newDiagnosis(client *live.Client, w *ward, inUse *rules.Set) (*diagnosis, e
 	return &diagnosis{client: client, ward: w, inUse: inUse, quotas: quotas, findings: []result.Finding{}}, err
 }
 
-func (d *diagnosis) add(ctx context.Context, batch []*patient, run *check.Run) {
-	byOwner := map[result.Ref][]*check.Pod{}
-	for _, pod := range run.Pods {
-		byOwner[pod.Result.Owner] = append(byOwner[pod.Result.Owner], pod)
+func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*patient) error {
+	// A check takes a pod beside its own controller for part of an export, and skips it.
+	var owners, samples []*manifest.Object
+	for _, p := range batch {
+		if p.owner != nil {
+			owners = append(owners, p.owner)
+		}
+		if p.sample != nil && (p.owner == nil || len(p.beyondTemplate()) > 0) {
+			samples = append(samples, p.restarted())
+		}
 	}
-	for _, f := range run.Result.Findings {
-		if f.Stage == result.StageQuantity && f.Severity == result.Error {
-			d.findings = append(d.findings, f)
+	byOwner := map[result.Ref][]*check.Pod{}
+	for _, objects := range [][]*manifest.Object{owners, samples} {
+		if len(objects) == 0 {
+			continue
+		}
+		run, err := checker.RunApps(ctx, []*source.App{{Route: source.Manifests, Objects: objects}})
+		if err != nil {
+			return err
+		}
+		for _, pod := range run.Pods {
+			byOwner[pod.Result.Owner] = append(byOwner[pod.Result.Owner], pod)
+		}
+		for _, f := range run.Result.Findings {
+			if f.Stage == result.StageQuantity && f.Severity == result.Error {
+				d.findings = append(d.findings, f)
+			}
 		}
 	}
 	for _, p := range batch {
@@ -52,6 +72,7 @@ func (d *diagnosis) add(ctx context.Context, batch []*patient, run *check.Run) {
 			}
 		}
 	}
+	return nil
 }
 
 // verdicts picks what stands for the patient: the prediction, unless its newest
@@ -95,11 +116,14 @@ func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
 	seen := result.Observed{Running: p.running, Pending: p.pending, Missing: p.missing}
 	if pod.Spawned != nil {
 		// The patient's counts are over all kinds of pod that its operator makes.
-		existing := d.ward.like(pod)
-		if p.unplaced == nil || !resembles(p.unplaced, pod) {
+		existing, visible := d.ward.census.like(ctx, pod)
+		if p.unplaced == nil || !resembles(p.unplaced.Labels, pod) {
 			seen.Pending = 0
 		}
-		seen.Running, seen.Missing = max(existing-seen.Pending, 0), max(r.Count.Min-existing, 0)
+		seen.Running, seen.Missing = max(existing-seen.Pending, 0), 0
+		if visible {
+			seen.Missing = max(r.Count.Min-existing, 0)
+		}
 	}
 	r.Observed = &seen
 
@@ -143,34 +167,16 @@ func cure(f *result.Finding) string {
 	switch {
 	case strings.Contains(f.Message, "exceeded quota"):
 		return "lower the pod's resources or its replicas, or have the quota raised"
-	case f.Stage == result.StageScheduler && strings.Contains(f.Message, "taint"):
-		return "add a toleration for the taint, or select other nodes"
-	case f.Stage == result.StageScheduler && strings.Contains(f.Message, "Insufficient"):
+	case f.Stage != result.StageScheduler:
+		return ""
+	case strings.Contains(strings.ToLower(f.Message), "insufficient"):
 		return "lower the pod's requests, or add nodes"
+	// These are the scheduler's own words. podtailor's come with a hint where a
+	// toleration is sure to help.
+	case strings.Contains(f.Message, "node(s) had untolerated taint"):
+		return "add a toleration for the taint, or select other nodes"
 	}
 	return ""
-}
-
-// like counts the existing pods that resemble a spawned one.
-func (w *ward) like(pod *check.Pod) (n int64) {
-	for _, existing := range w.existing[pod.Result.Namespace] {
-		if resembles(existing, pod) {
-			n++
-		}
-	}
-	return n
-}
-
-// resembles compares the labels that say which instance and which part of it a
-// pod is. The others hold hashes, ordinals and state, which differ.
-func resembles(existing *corev1.Pod, pod *check.Pod) bool {
-	for key, value := range pod.Admitted.Pod.Labels {
-		identifies := value == pod.Owner.GetName() || strings.HasSuffix(key, "/component") || key == "app.kubernetes.io/name"
-		if identifies && existing.Labels[key] != value {
-			return false
-		}
-	}
-	return true
 }
 
 // finish finds the cures, and puts what is stuck first.

@@ -11,13 +11,13 @@ import (
 	"podtailor.dev/podtailor/internal/live"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
-	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // batchSize is how many workloads are checked at once. It bounds memory, since
-// only those with a finding are kept.
-const batchSize = 500
+// only those with a finding are kept. Each batch loads the rules again, so it
+// grows with them.
+func batchSize(set *rules.Set) int { return max(500, len(set.All())/8) }
 
 // Options say where to look.
 type Options struct {
@@ -46,7 +46,7 @@ func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o
 	}
 	defer checker.Close()
 
-	ward, err := observe(ctx, client, o.Namespace, inUse)
+	ward, err := observe(ctx, client, o.Namespace, inUse, snapshot.Workloads)
 	if err != nil {
 		return nil, err
 	}
@@ -54,16 +54,10 @@ func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o
 	if err != nil {
 		return nil, err
 	}
-	for batch := range slices.Chunk(ward.patients, batchSize) {
-		app := &source.App{Route: source.Manifests}
-		for _, p := range batch {
-			app.Objects = append(app.Objects, p.objects()...)
-		}
-		run, err := checker.RunApps(ctx, []*source.App{app})
-		if err != nil {
+	for batch := range slices.Chunk(ward.patients, batchSize(inUse)) {
+		if err := d.add(ctx, checker, batch); err != nil {
 			return nil, err
 		}
-		d.add(ctx, batch, run)
 	}
 	return d.finish(ctx, checker, o.Namespace)
 }

@@ -1,8 +1,8 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -22,14 +22,14 @@ import (
 type ward struct {
 	patients []*patient
 	// byRef also leads from a workload that a patient owns to that patient.
-	byRef map[result.Ref]*patient
-	// existing holds each namespace's pods that an operator may have made.
-	existing map[string][]*corev1.Pod
-	// unread says what RBAC hid, of the kinds that doctor can do without.
+	byRef  map[result.Ref]*patient
+	census census
+	// unread says what could not be read, of the kinds that doctor can do without.
 	unread []string
 }
 
-func observe(ctx context.Context, client *live.Client, namespace string, set *rules.Set) (*ward, error) {
+// observe takes the kinds that are already listed, for all namespaces, as they are.
+func observe(ctx context.Context, client *live.Client, namespace string, set *rules.Set, listed map[schema.GroupKind][]*manifest.Object) (*ward, error) {
 	catalogue, err := producer.Load(set, nil, set.KubeVersion)
 	if err != nil {
 		return nil, err
@@ -39,14 +39,22 @@ func observe(ctx context.Context, client *live.Client, namespace string, set *ru
 	for _, kind := range []string{"Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "CronJob.batch", "Job.batch", "ReplicaSet.apps", "ReplicationController"} {
 		kinds = append(kinds, schema.ParseGroupKind(kind))
 	}
-	w := &ward{byRef: map[result.Ref]*patient{}, existing: map[string][]*corev1.Pod{}}
+	w := &ward{byRef: map[result.Ref]*patient{}, census: census{client, namespace, map[string][]map[string]string{}, map[string]bool{}}}
 	owners := client.Owners(namespace)
 	for _, kind := range kinds {
-		objects, err := client.List(ctx, kind, namespace)
-		if err := w.tolerate(err, kind.Kind+" objects"); err != nil {
-			return nil, err
+		objects, ok := listed[kind]
+		if !ok {
+			objects, err = client.List(ctx, kind, namespace)
+			if err := w.tolerate(kind, err); err != nil {
+				return nil, err
+			}
 		}
+		owners.Know(kind, objects)
 		for _, o := range objects {
+			elsewhere := namespace != "" && o.GetNamespace() != "" && o.GetNamespace() != namespace
+			if elsewhere || o.GetDeletionTimestamp() != nil {
+				continue
+			}
 			chain, err := owners.Of(ctx, o)
 			if err != nil {
 				return nil, err
@@ -58,15 +66,22 @@ func observe(ctx context.Context, client *live.Client, namespace string, set *ru
 		return nil, err
 	}
 	w.patients = slices.DeleteFunc(w.patients, (*patient).isIdle)
-	return w, w.tolerate(w.addEvents(ctx, client, namespace), "Events")
+	return w, w.tolerate(schema.GroupKind{Kind: "Event"}, w.addEvents(ctx, client, namespace))
 }
 
-func (w *ward) tolerate(err error, what string) error {
+func (w *ward) tolerate(kind schema.GroupKind, err error) error {
+	reason, what := live.Broken(kind, err), kind.Kind+" objects"
 	if apierrors.IsForbidden(err) {
-		w.unread = append(w.unread, what+" were not examined: RBAC forbids listing them")
-		return nil
+		reason = "RBAC forbids listing them"
 	}
-	return err
+	if reason == "" {
+		return err
+	}
+	if kind.Kind == "Event" {
+		what = "Events"
+	}
+	w.unread = append(w.unread, what+" were not examined: "+reason)
+	return nil
 }
 
 // responsible finds the patient among an object's owners.
@@ -91,9 +106,8 @@ func (w *ward) addOwner(o *manifest.Object, chain []result.Ref) {
 
 func (w *ward) addPods(ctx context.Context, client *live.Client, namespace string, owners *live.Owners) error {
 	var failed error
-	unfinished := metav1.ListOptions{FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
-	err := live.Each(ctx, client.Typed.CoreV1().Pods(namespace).List, unfinished, func(pod *corev1.Pod) {
-		if _, static := pod.Annotations[corev1.MirrorPodAnnotationKey]; static || pod.DeletionTimestamp != nil || failed != nil {
+	err := eachPod(ctx, client, namespace, func(pod *corev1.Pod) {
+		if failed != nil {
 			return
 		}
 		pod.ManagedFields = nil
@@ -108,14 +122,9 @@ func (w *ward) addPods(ctx context.Context, client *live.Client, namespace strin
 			}
 		}
 		p.observePod(pod)
-		if len(chain) > 0 {
-			w.existing[pod.Namespace] = append(w.existing[pod.Namespace], &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Labels: pod.Labels}})
-		}
+		w.census.count(pod)
 	})
-	if err != nil {
-		return fmt.Errorf("list pods: %w", err)
-	}
-	return failed
+	return cmp.Or(err, failed)
 }
 
 // addEvents finds the refusals that StatefulSets, DaemonSets and Jobs report

@@ -104,19 +104,6 @@ func (p *patient) isIdle() bool {
 	return p.sample == nil && p.missing == 0 && p.owner.GetKind() != "CronJob" && kube.IsWorkload(p.owner.GroupVersionKind().GroupKind())
 }
 
-// objects is what to check for the patient: its owner, and its newest pod where
-// that shows more than the owner does.
-func (p *patient) objects() []*manifest.Object {
-	var objects []*manifest.Object
-	if p.owner != nil {
-		objects = append(objects, p.owner)
-	}
-	if p.sample != nil && (p.owner == nil || len(p.beyondTemplate()) > 0) {
-		objects = append(objects, p.restarted())
-	}
-	return objects
-}
-
 // beyondTemplate lists the containers of the newest pod that a built-in
 // workload's template lacks.
 func (p *patient) beyondTemplate() []string {

@@ -10,21 +10,12 @@ import (
 	"net/url"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/client-go/tools/pager"
 
-	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/version"
 )
 
@@ -102,55 +93,8 @@ func (c *Client) dial(ctx context.Context, config *rest.Config) error {
 		return err
 	}
 	c.version = info.GitVersion
-	groups, resources, err := discovery.ServerGroupsAndResources(c.Typed.Discovery())
-	// An aggregated API that is down, as metrics often is, holds no rule.
-	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
+	if c.served, err = discover(c.Typed.Discovery()); err != nil {
 		return err
 	}
-	c.served = index(groups, resources)
 	return ctx.Err()
-}
-
-// Each pages through a typed list, calling visit for every item.
-func Each[Item any, List runtime.Object](ctx context.Context, list func(context.Context, metav1.ListOptions) (List, error), options metav1.ListOptions, visit func(*Item)) error {
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return list(ctx, options)
-	})
-	pages.PageBufferSize = 1
-	return pages.EachListItemWithAlloc(ctx, options, func(item runtime.Object) error {
-		if typed, ok := any(item).(*Item); ok {
-			visit(typed)
-		}
-		return nil
-	})
-}
-
-// List returns the objects of a kind in a namespace, or in all for "". A kind
-// that the cluster does not serve has none.
-func (c *Client) List(ctx context.Context, kind schema.GroupKind, namespace string) ([]*manifest.Object, error) {
-	resource, ok := c.served.kinds[kind]
-	if !ok {
-		return nil, nil
-	}
-	if !resource.namespaced {
-		namespace = ""
-	}
-	var objects []*manifest.Object
-	err := Each(ctx, c.dynamic.Resource(resource.GroupVersionResource).Namespace(namespace).List, metav1.ListOptions{}, func(item *unstructured.Unstructured) {
-		item.SetManagedFields(nil)
-		objects = append(objects, manifest.New(item.Object, result.InCluster))
-	})
-	if err != nil && !apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("list %s: %w", resource.GroupResource(), err)
-	}
-	return objects, nil
-}
-
-// get returns one cluster-scoped object of a served kind.
-func (c *Client) get(ctx context.Context, kind schema.GroupKind, name string) (*manifest.Object, error) {
-	object, err := c.dynamic.Resource(c.served.kinds[kind].GroupVersionResource).Get(ctx, name, metav1.GetOptions{})
-	if err != nil {
-		return nil, err
-	}
-	return manifest.New(object.Object, result.InCluster), nil
 }

@@ -82,7 +82,7 @@ func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod, out *resu
 	var findings []result.Finding
 	for _, f := range out.Findings {
 		switch {
-		case f.Stage == result.StageScheduler && len(differences) > 0:
+		case f.Stage == result.StageScheduler && f.Rule == "" && len(differences) > 0:
 			continue // judged anew below
 		case f.Severity == result.Warning || !aboutThePod(f) || strings.Contains(f.Message, blind.UserReason):
 		case f.Severity == result.Undecided:

@@ -12,6 +12,7 @@ import (
 var (
 	namespaceKind = schema.GroupKind{Kind: "Namespace"}
 	configMapKind = schema.GroupKind{Kind: "ConfigMap"}
+	jobKind       = schema.GroupKind{Group: "batch", Kind: "Job"}
 	crdKind       = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 )
 

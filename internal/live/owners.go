@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -20,12 +21,24 @@ type Owners struct {
 	client    *Client
 	namespace string
 	listed    map[schema.GroupKind]bool
+	hidden    map[schema.GroupKind]bool
 	above     map[types.UID]*metav1.OwnerReference
 }
 
 // Owners returns a follower for one namespace, or for all when it is "".
 func (c *Client) Owners(namespace string) *Owners {
-	return &Owners{client: c, namespace: namespace, listed: map[schema.GroupKind]bool{}, above: map[types.UID]*metav1.OwnerReference{}}
+	return &Owners{
+		client: c, namespace: namespace,
+		listed: map[schema.GroupKind]bool{}, hidden: map[schema.GroupKind]bool{}, above: map[types.UID]*metav1.OwnerReference{},
+	}
+}
+
+// Know takes all the objects of a kind, which then need not be listed.
+func (o *Owners) Know(kind schema.GroupKind, objects []*manifest.Object) {
+	o.listed[kind] = true
+	for _, object := range objects {
+		o.above[object.GetUID()] = metav1.GetControllerOf(object)
+	}
 }
 
 // Of lists an object's controllers, nearest first, as far as RBAC shows them.
@@ -51,7 +64,8 @@ func (o *Owners) list(ctx context.Context, kind schema.GroupKind) error {
 	err := Each(ctx, lister.List, metav1.ListOptions{}, func(item *metav1.PartialObjectMetadata) {
 		o.above[item.UID] = metav1.GetControllerOf(item)
 	})
-	if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+	if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || Broken(kind, err) != "" {
+		o.hidden[kind] = true
 		return nil
 	}
 	return err

@@ -43,31 +43,50 @@ func (cam *camera) takeData(ctx context.Context, kind schema.GroupKind, r role, 
 
 func (cam *camera) takeParameters(ctx context.Context, set *rules.Set) error {
 	const group = "admissionregistration.k8s.io"
-	for kindName, stage := range map[string]result.Stage{"ValidatingAdmissionPolicy": result.StageVAP, "MutatingAdmissionPolicy": result.StageMAP} {
-		// names holds, for each kind, the parameters' names; "" stands for a selector.
-		names := map[schema.GroupKind][]string{}
-		for _, binding := range set.OfKind(group, kindName+"Binding") {
-			policy := set.Get(group, kindName, "", text(binding.Object, "spec", "policyName"))
-			if policy == nil || text(policy.Object, "spec", "paramKind", "kind") == "" {
+	for _, engine := range []struct {
+		kind  string
+		stage result.Stage
+	}{{"ValidatingAdmissionPolicy", result.StageVAP}, {"MutatingAdmissionPolicy", result.StageMAP}} {
+		var kinds []schema.GroupKind
+		refs := map[schema.GroupKind][]*admissionv1.ParamRef{}
+		for _, o := range set.OfKind(group, engine.kind+"Binding") {
+			var binding admissionv1.ValidatingAdmissionPolicyBinding // the mutating kind has these fields too
+			if err := o.Decode(&binding); err != nil {
+				return err
+			}
+			policy := set.Get(group, engine.kind, "", binding.Spec.PolicyName)
+			if policy == nil || binding.Spec.ParamRef == nil {
 				continue
 			}
-			kind := schema.FromAPIVersionAndKind(text(policy.Object, "spec", "paramKind", "apiVersion"), text(policy.Object, "spec", "paramKind", "kind")).GroupKind()
-			names[kind] = append(names[kind], text(binding.Object, "spec", "paramRef", "name"))
-		}
-		for kind, wanted := range names {
-			selectors := selectorsOf(set.OfKind(group, kindName+"Binding"))
-			err := cam.takeData(ctx, kind, role{stage: stage}, func(o *manifest.Object) bool {
-				return slices.Contains(wanted, o.GetName()) || slices.Contains(wanted, "") && selectors(o)
-			})
-			if err == nil {
-				err = cam.takeCRD(ctx, kind)
+			kind := rules.ParamKind(policy)
+			if refs[kind] == nil && !kind.Empty() {
+				kinds = append(kinds, kind)
 			}
-			if err != nil {
+			refs[kind] = append(refs[kind], binding.Spec.ParamRef)
+		}
+		for _, kind := range kinds {
+			if err := cam.takeData(ctx, kind, role{stage: engine.stage}, namedBy(refs[kind])); err != nil {
+				return err
+			}
+			if err := cam.takeCRD(ctx, kind); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// namedBy tells the objects that any of the references names or selects.
+func namedBy(refs []*admissionv1.ParamRef) func(*manifest.Object) bool {
+	return func(o *manifest.Object) bool {
+		return slices.ContainsFunc(refs, func(ref *admissionv1.ParamRef) bool {
+			if ref.Namespace != "" && ref.Namespace != o.GetNamespace() {
+				return false
+			}
+			selector, err := metav1.LabelSelectorAsSelector(ref.Selector)
+			return ref.Name == o.GetName() || ref.Selector != nil && err == nil && selector.Matches(labels.Set(o.GetLabels()))
+		})
+	}
 }
 
 // takeKyvernoContext adds Kyverno's own configuration and the ConfigMaps that
@@ -119,10 +138,13 @@ func (cam *camera) takeSynced(ctx context.Context, set *rules.Set) error {
 func (cam *camera) takeOperators(ctx context.Context, _ *rules.Set) error {
 	advisory := role{result.StageProducer, true}
 	var workloads []*manifest.Object
-	for _, kind := range []string{"Deployment", "StatefulSet"} {
-		objects, err := cam.read(ctx, schema.GroupKind{Group: "apps", Kind: kind}, advisory)
+	for _, kind := range []schema.GroupKind{{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}} {
+		objects, whole, err := cam.read(ctx, kind, advisory, nil)
 		if err != nil {
 			return err
+		}
+		if whole {
+			cam.workloads[kind] = objects
 		}
 		workloads = append(workloads, objects...)
 	}
@@ -165,23 +187,6 @@ func (cam *camera) takeCRD(ctx context.Context, kind schema.GroupKind) error {
 		return err
 	}
 	return nil
-}
-
-// selectorsOf tells the objects that any binding's parameter selector matches.
-func selectorsOf(bindings []*manifest.Object) func(*manifest.Object) bool {
-	var selectors []labels.Selector
-	for _, o := range bindings {
-		var binding admissionv1.ValidatingAdmissionPolicyBinding
-		if o.Decode(&binding) != nil || binding.Spec.ParamRef == nil {
-			continue
-		}
-		if selector, err := metav1.LabelSelectorAsSelector(binding.Spec.ParamRef.Selector); err == nil {
-			selectors = append(selectors, selector)
-		}
-	}
-	return func(o *manifest.Object) bool {
-		return slices.ContainsFunc(selectors, func(s labels.Selector) bool { return s.Matches(labels.Set(o.GetLabels())) })
-	}
 }
 
 func text(fields map[string]any, keys ...string) string {

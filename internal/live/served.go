@@ -2,20 +2,26 @@ package live
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+
+	"podtailor.dev/podtailor/internal/rules"
 )
 
 // served is what a cluster's discovery says.
 type served struct {
-	// kinds holds each kind that can be listed, in its preferred version.
+	// kinds holds each kind that can be listed, in its best version.
 	kinds map[schema.GroupKind]resource
 	// apiVersions lists "group/version" and "group/version/Kind", as Helm does.
 	apiVersions []string
+	// failed holds the groups that may have kinds which discovery did not tell.
+	failed map[string]error
 }
 
 type resource struct {
@@ -23,12 +29,34 @@ type resource struct {
 	namespaced bool
 }
 
-func index(groups []*metav1.APIGroup, lists []*metav1.APIResourceList) *served {
-	preferred := map[string]bool{}
-	for _, group := range groups {
-		preferred[group.PreferredVersion.GroupVersion] = true
+func discover(client discovery.DiscoveryInterface) (*served, error) {
+	groups, lists, err := discovery.ServerGroupsAndResources(client)
+	failed, partly := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !partly {
+		return nil, err
 	}
-	s := &served{kinds: map[schema.GroupKind]resource{}}
+	s := index(groups, lists)
+	for _, version := range slices.SortedFunc(maps.Keys(failed), func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) }) {
+		s.failed[version.Group] = fmt.Errorf("discover %s: %w", version, failed[version])
+		// An aggregated API that is down, as metrics often is, holds no rule.
+		if version.Group == "" || rules.IsRule(schema.GroupKind{Group: version.Group}) {
+			return nil, s.failed[version.Group]
+		}
+	}
+	return s, nil
+}
+
+func index(groups []*metav1.APIGroup, lists []*metav1.APIResourceList) *served {
+	// Groups give their versions best first, but lists come in no order.
+	rank := map[string]int{}
+	for _, group := range groups {
+		for i, version := range group.Versions {
+			rank[version.GroupVersion] = i
+		}
+		rank[group.PreferredVersion.GroupVersion] = -1
+	}
+	slices.SortFunc(lists, func(a, b *metav1.APIResourceList) int { return cmp.Compare(rank[a.GroupVersion], rank[b.GroupVersion]) })
+	s := &served{kinds: map[schema.GroupKind]resource{}, failed: map[string]error{}}
 	for _, list := range lists {
 		version, err := schema.ParseGroupVersion(list.GroupVersion)
 		if err != nil {
@@ -41,7 +69,7 @@ func index(groups []*metav1.APIGroup, lists []*metav1.APIResourceList) *served {
 			}
 			s.apiVersions = append(s.apiVersions, list.GroupVersion+"/"+r.Kind)
 			kind := version.WithKind(r.Kind).GroupKind()
-			if _, seen := s.kinds[kind]; slices.Contains(r.Verbs, "list") && (!seen || preferred[list.GroupVersion]) {
+			if _, seen := s.kinds[kind]; !seen && slices.Contains(r.Verbs, "list") {
 				s.kinds[kind] = resource{version.WithResource(r.Name), r.Namespaced}
 			}
 		}

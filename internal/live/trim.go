@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/kubernetes/plugin/pkg/admission/serviceaccount"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
@@ -37,8 +38,16 @@ func trim(o *manifest.Object, usage bool) *manifest.Object {
 		fieldpath.EachMap(out.Object["spec"], func(taint map[string]any) { delete(taint, "timeAdded") })
 		return out
 	case "ServiceAccount":
-		delete(out.Object, "secrets")
+		if enforce, ok := annotations[serviceaccount.EnforceMountableSecretsAnnotation]; ok {
+			out.SetAnnotations(map[string]string{serviceaccount.EnforceMountableSecretsAnnotation: enforce})
+		} else {
+			delete(out.Object, "secrets")
+		}
 		return out
+	case "Namespace":
+		if text(o.Object, "status", "phase") == string(corev1.NamespaceTerminating) {
+			keep("status", "phase")
+		}
 	case "Deployment.apps", "StatefulSet.apps":
 		return out
 	case "ResourceQuota":

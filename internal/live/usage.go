@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,14 +29,13 @@ func (cam *camera) usage(ctx context.Context) ([]rules.Usage, error) {
 		q.Status.Hard = q.Spec.Hard
 		quotas[q.Namespace] = append(quotas[q.Namespace], q)
 	}
-	var all []rules.Usage
-	for namespace, inNamespace := range quotas {
-		some, err := cam.usageIn(ctx, namespace, inNamespace)
-		if err != nil && !apierrors.IsForbidden(err) {
-			return nil, err
-		}
-		all = append(all, some...)
+	byNamespace, err := inEach(ctx, slices.Collect(maps.Keys(quotas)), func(ctx context.Context, namespace string) ([]rules.Usage, error) {
+		return cam.usageIn(ctx, namespace, quotas[namespace])
+	})
+	if err != nil {
+		return nil, err
 	}
+	all := slices.Concat(slices.Collect(maps.Values(byNamespace))...)
 	slices.SortFunc(all, func(a, b rules.Usage) int {
 		return cmp.Or(cmp.Compare(a.Owner.Namespace, b.Owner.Namespace), cmp.Compare(a.Quota, b.Quota), cmp.Compare(a.Owner.String(), b.Owner.String()))
 	})
@@ -71,8 +71,8 @@ func (cam *camera) usageIn(ctx context.Context, namespace string, quotas []*core
 		if len(chain) > 0 {
 			owner = chain[len(chain)-1]
 		}
-		// A ReplicaSet whose own owner is hidden might be the inputs'.
-		if owner.Kind == "ReplicaSet" && pod.Labels["pod-template-hash"] != "" {
+		// A ReplicaSet or Job whose own owner is hidden might be the inputs'.
+		if owner.Kind == "ReplicaSet" && pod.Labels["pod-template-hash"] != "" || owner.Kind == "Job" && owners.hidden[jobKind] {
 			continue
 		}
 		charge(owner, pod)
@@ -82,17 +82,19 @@ func (cam *camera) usageIn(ctx context.Context, namespace string, quotas []*core
 			}
 		}
 	}
-	var err error
 	if len(claimants) > 0 {
-		err = Each(ctx, core.PersistentVolumeClaims(namespace).List, metav1.ListOptions{}, func(claim *corev1.PersistentVolumeClaim) {
+		err := Each(ctx, core.PersistentVolumeClaims(namespace).List, metav1.ListOptions{}, func(claim *corev1.PersistentVolumeClaim) {
 			if owner, ok := claimants[claim.Name]; ok {
 				charge(owner, claim)
 			}
 		})
+		if err != nil && !apierrors.IsForbidden(err) {
+			return nil, err
+		}
 	}
 	var usage []rules.Usage
 	for k, amounts := range used {
 		usage = append(usage, rules.Usage{Owner: k.owner, Quota: k.quota, Used: amounts})
 	}
-	return usage, err
+	return usage, nil
 }
