@@ -52,13 +52,14 @@ type Checker struct {
 	postRender   *postrender.Renderer
 	assumptions  []string
 	policies     map[string]*policyEngines
+	schemas      *kube.Schemas
 	kyverno      *kyverno.Spare
 }
 
 // New reads the rules and settles the Kubernetes version, for the whole process.
 func New(files *workspace.Files, o Options) (*Checker, error) {
 	o.Inputs.Namespace = cmp.Or(o.Inputs.Namespace, "default")
-	c := &Checker{policies: map[string]*policyEngines{}}
+	c := &Checker{policies: map[string]*policyEngines{}, schemas: &kube.Schemas{}}
 	go func() {
 		kube.Preload()
 		producer.Preload()

@@ -163,7 +163,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	}
 	cl.policyText = sync.OnceValue(func() string { return policyText(set) })
 	cl.cures = cure.New(set, c.options.AssumePass)
-	server := kube.NewServer(set, c.version)
+	server := kube.NewServer(set, c.version).Sharing(c.schemas)
 	var validators []admit.Validator
 	for _, engine := range policies.engines {
 		validators = append(validators, engine.Validators...)

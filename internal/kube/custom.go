@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -21,6 +20,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -31,14 +31,20 @@ type customKind struct {
 	strategy   rest.RESTCreateStrategy
 }
 
+// Schemas holds compiled CRDs, for all the servers that are given the same
+// objects. The zero value is ready.
+type Schemas = memo.Map[schemaKey, *customKind]
+
+type schemaKey struct {
+	crd  *manifest.Object
+	kind schema.GroupVersionKind
+}
+
 // customKind compiles a kind's CRD on first use. It returns nil when the rules
 // hold no schema for it.
 func (s *Server) customKind(kind schema.GroupVersionKind) (*customKind, error) {
-	entry, _ := s.schemas.LoadOrStore(kind, sync.OnceValues(func() (*customKind, error) {
-		return compile(s.rules.CRD(kind.GroupKind()), kind)
-	}))
-	compiled, _ := entry.(func() (*customKind, error))
-	return compiled()
+	crd := s.rules.CRD(kind.GroupKind())
+	return s.schemas.Get(schemaKey{crd, kind}, func() (*customKind, error) { return compile(crd, kind) })
 }
 
 func compile(object *manifest.Object, kind schema.GroupVersionKind) (*customKind, error) {

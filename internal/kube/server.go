@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,14 +21,21 @@ type Server struct {
 	rules   *rules.Set
 	version Version
 	started metav1.Time
-	schemas sync.Map // schema.GroupVersionKind to func() (*customKind, error)
+	schemas *Schemas
 }
 
 // NewServer returns a server that knows the CRDs among the rules.
 func NewServer(set *rules.Set, v Version) *Server {
 	// Without this, validation refuses every privileged container.
 	capabilities.Setup(true, 0)
-	return &Server{rules: set, version: v, started: metav1.NewTime(time.Now().Truncate(time.Second))}
+	return &Server{rules: set, version: v, schemas: &Schemas{}, started: metav1.NewTime(time.Now().Truncate(time.Second))}
+}
+
+// Sharing returns the server with the compiled CRDs of earlier ones.
+func (s *Server) Sharing(schemas *Schemas) *Server {
+	shared := *s
+	shared.schemas = schemas
+	return &shared
 }
 
 // Decode implements admit.Server.

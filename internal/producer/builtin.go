@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
 )
 
 //go:embed catalogue/*.yaml
@@ -15,9 +16,10 @@ var builtInFiles embed.FS
 
 // builtIn is a document of the catalogue folder, shared by all clusters.
 type builtIn struct {
-	name  string
-	head  spec
-	whole func() (*manifest.Object, error)
+	name    string
+	head    spec
+	whole   func() (*manifest.Object, error)
+	checked *expr.Checked
 }
 
 var builtIns = sync.OnceValues(func() ([]builtIn, error) {
@@ -40,7 +42,10 @@ var builtIns = sync.OnceValues(func() ([]builtIn, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, builtIn{o.GetName(), head.Spec, sync.OnceValues(func() (*manifest.Object, error) { return readOne(file, data) })})
+		all = append(all, builtIn{
+			name: o.GetName(), head: head.Spec, checked: &expr.Checked{},
+			whole: sync.OnceValues(func() (*manifest.Object, error) { return readOne(file, data) }),
+		})
 	}
 	return all, nil
 })
@@ -59,7 +64,7 @@ func (c *Catalogue) builtInEntries() (map[string]*entry, error) {
 			if err != nil {
 				return nil, err
 			}
-			return c.compile(whole)
+			return c.compile(whole, b.checked)
 		})}
 	}
 	return entries, err

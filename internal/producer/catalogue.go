@@ -59,7 +59,7 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 		return nil, err
 	}
 	for _, o := range set.OfKind(Group, Kind) {
-		p, err := c.compile(o)
+		p, err := c.compile(o, &expr.Checked{})
 		if err == nil {
 			err = p.validate()
 		}
@@ -98,7 +98,7 @@ func (c *Catalogue) need(name string) error {
 	return nil
 }
 
-func (c *Catalogue) compile(o *manifest.Object) (*producer, error) {
+func (c *Catalogue) compile(o *manifest.Object, checked *expr.Checked) (*producer, error) {
 	var doc document
 	if err := o.Decode(&doc); err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (c *Catalogue) compile(o *manifest.Object) (*producer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.env, err = expr.NewEnv(names, c.find); err != nil {
+	if p.env, err = expr.NewEnv(names, c.find, checked); err != nil {
 		return nil, o.Errorf(nil, "%w", err)
 	}
 	return p, nil

@@ -8,10 +8,11 @@ package expr
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/ext"
+
+	"podtailor.dev/podtailor/internal/memo"
 )
 
 // Budget is the cost that all expressions may spend on one object. A unit is
@@ -24,14 +25,19 @@ var errBudget = fmt.Errorf("the expressions cost more than the limit of %d units
 // every one.
 type Finder func(group, kind, namespace, name string) []any
 
+// Checked holds the expressions of one document, parsed and checked, for all the
+// environments that declare its names. The zero value is ready.
+type Checked = memo.Map[string, *cel.Ast]
+
 // Env compiles each expression once, on first use. It is safe for concurrent use.
 type Env struct {
 	cel      *cel.Env
-	programs sync.Map // source to func() (cel.Program, error)
+	checked  *Checked
+	programs memo.Map[string, cel.Program]
 }
 
 // NewEnv returns an environment in which the given names are declared.
-func NewEnv(names []string, find Finder) (*Env, error) {
+func NewEnv(names []string, find Finder, checked *Checked) (*Env, error) {
 	options := []cel.EnvOption{
 		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true),
 		// Without this, text where a map belongs would read as an absent field.
@@ -42,7 +48,7 @@ func NewEnv(names []string, find Finder) (*Env, error) {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
 	env, err := cel.NewEnv(append(options, functions(find)...)...)
-	return &Env{cel: env}, err
+	return &Env{cel: env, checked: checked}, err
 }
 
 // Check reports whether an expression compiles.
@@ -63,13 +69,17 @@ func (e *Env) CheckText(text string) error {
 }
 
 func (e *Env) program(source string) (cel.Program, error) {
-	cached, _ := e.programs.LoadOrStore(source, sync.OnceValues(func() (cel.Program, error) {
-		ast, issues := e.cel.Compile(source)
-		if issues.Err() != nil {
-			return nil, errors.New(issues.Errors()[0].Message)
+	return e.programs.Get(source, func() (cel.Program, error) {
+		ast, err := e.checked.Get(source, func() (*cel.Ast, error) {
+			ast, issues := e.cel.Compile(source)
+			if issues.Err() != nil {
+				return nil, errors.New(issues.Errors()[0].Message)
+			}
+			return ast, nil
+		})
+		if err != nil {
+			return nil, err
 		}
 		return e.cel.Program(ast, cel.CostLimit(Budget))
-	}))
-	compile, _ := cached.(func() (cel.Program, error))
-	return compile()
+	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestRender(t *testing.T) {
-	env, err := expr.NewEnv([]string{"o"}, nil)
+	env, err := expr.NewEnv([]string{"o"}, nil, &expr.Checked{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +52,7 @@ func TestDoublingVariablesMeetTheBudget(t *testing.T) {
 		names = append(names, fmt.Sprint("v", i))
 		variables[names[i]] = fmt.Sprintf("${v%d}${v%[1]d}", i-1)
 	}
-	env, err := expr.NewEnv(names, nil)
+	env, err := expr.NewEnv(names, nil, &expr.Checked{})
 	if err != nil {
 		t.Fatal(err)
 	}
