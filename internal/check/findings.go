@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,24 +61,36 @@ func isTwin(earlier, f result.Finding) bool {
 	}
 	switch f.Stage {
 	case result.StageValidation:
-		causes := f.Causes
-		if len(causes) == 0 && f.Path != "" {
-			causes = []string{f.Path + ": "}
-		}
-		said := sets.New[string]()
-		for _, cause := range earlier.Causes {
-			said.Insert(inPod.Replace(cause))
-		}
-		return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause string) bool {
-			cause = inPod.Replace(cause)
-			return !said.Has(cause) && !slices.ContainsFunc(said.UnsortedList(), func(e string) bool { return strings.Contains(e, cause) })
-		})
+		return earlier.Message == f.Message || sameFaults(earlier, f)
 	case result.StageVAP, result.StageMAP, result.StageGatekeeper, result.StageKyverno:
 		return !slices.ContainsFunc(f.Containers, func(name string) bool { return !slices.Contains(earlier.Containers, name) })
 	default:
 		return false
 	}
 }
+
+// sameFaults reports whether all that validation holds against a descendant
+// follows from an earlier finding.
+func sameFaults(earlier, f result.Finding) bool {
+	causes := f.Causes
+	if len(causes) == 0 && f.Path != "" {
+		causes = []string{f.Path + ": "}
+	}
+	said, misnamed := sets.New[string](), false
+	for _, cause := range earlier.Causes {
+		said.Insert(inPod.Replace(cause))
+		misnamed = misnamed || strings.HasPrefix(cause, "metadata.name: ")
+	}
+	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause string) bool {
+		cause = inPod.Replace(cause)
+		if said.Has(cause) || misnamed && fromOwnersName.MatchString(cause) {
+			return false
+		}
+		return !slices.ContainsFunc(said.UnsortedList(), func(e string) bool { return strings.Contains(e, cause) })
+	})
+}
+
+var fromOwnersName = regexp.MustCompile(`^metadata\.(name|generateName|ownerReferences\.name): `)
 
 // inPod restates a complaint about a pod template as one about a pod.
 var inPod = strings.NewReplacer("spec.jobTemplate.spec.template.", "", "spec.template.", "")

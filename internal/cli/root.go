@@ -18,6 +18,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"podtailor.dev/podtailor/internal/source/argocd"
+	"podtailor.dev/podtailor/internal/version"
 )
 
 // Main runs the command line of this process and returns its exit code.
@@ -67,6 +68,7 @@ gives your cluster's own verdict on each, and writes the smallest fix.
 
 Exit codes: 0 everything fits; 1 an error finding stands; 2 wrong usage, or input
 that cannot be read or rendered; 3 no error, but something is undecided.`,
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -1,10 +1,12 @@
 package kube
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,6 +17,9 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
+
+// maxRequest is the size of the largest request that an API server reads.
+const maxRequest = 3 << 20
 
 // decodeBuiltIn decodes what fits the kind's Go type and reports the rest: one
 // finding for each wrong type, where a server names only the first, then one
@@ -37,7 +42,11 @@ func decodeBuiltIn(object *unstructured.Unstructured, strict bool) (runtime.Obje
 			Path:    fault.Path.String(), Hint: fault.String(),
 		})
 	}
-	if err := unmarshal(content, typed); err != nil {
+	data, err := json.Marshal(content)
+	if len(data) > maxRequest {
+		findings = append(findings, refusal(apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("limit is %d", maxRequest)))...)
+	}
+	if err = cmp.Or(err, kjson.UnmarshalCaseSensitivePreserveInts(data, typed)); err != nil {
 		findings = append(findings, result.Finding{Stage: result.StageValidation, Severity: result.Error, Message: cannotHandle(kind, err.Error())})
 	}
 	return typed, append(findings, unknownFields(kind, unknown, strict)...)

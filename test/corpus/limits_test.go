@@ -99,6 +99,9 @@ func TestLimits(t *testing.T) {
 		"producer's cost": {
 			files: producing("object.spec.items.filter(a, object.spec.items.all(b, object.spec.items.all(c, c == b)))"), args: "check in --rules r", exit: 3, want: "2000000",
 		},
+		"request": {
+			files: files{"in": strings.Replace(plainPod, "app:1", "app:1, args: ["+strings.Repeat("a", 3<<20)+"]", 1)}, exit: 1, want: "Request entity too large: limit is 3145728",
+		},
 		"replicas": {
 			files: files{
 				"in": "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a}, spec: {replicas: 2000000000, selector: {matchLabels: {a: b}}, " +
