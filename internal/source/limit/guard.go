@@ -50,7 +50,8 @@ func Guard(text string) string {
 			continue
 		}
 		code = g.skipSpace(code)
-		word := g.word(code)
+		// A field may follow a keyword without a space.
+		word, _, _ := strings.Cut(g.word(code), ".")
 		// An empty definition must stay empty, or it would replace an earlier one.
 		if opener == "range" || (opener == "define" || opener == "block") && word != "end" {
 			g.insert(start, "{{"+trim+stepFunction+"}}")

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"text/template/parse"
+
+	"pgregory.net/rapid"
 )
 
 // FuzzGuard holds the guard's scanner to Go's parser: without its guards the
@@ -13,29 +15,46 @@ func FuzzGuard(f *testing.F) {
 	f.Add(`{{define "a" -}} {{/* }} */}}{{range $i := .a.b}}{{tpl (print "}}" ')') . | f -}}{{else}}{{block "b" tpl $.a.b 1}}{{(.a).b|}}{{end}}{{end}}{{end}}`)
 	f.Add("a {{- $x := `}}` }}{{$x = 1}}{{$x | quote}}{{with tpl .a.tpl .}}{{template \"a\" .}}{{else if 1}}{{-1}}{{end}}{{define \"e\"}} {{end}}")
 	f.Add(`{{range .}} {{- /* c */ -}} {{break}}{{continue}}{{end}}{{ "a\"" | f (tpl (tpl . 1) 2) }}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "podtailor") {
-			return
-		}
-		guarded := Guard(text)
-		want, errPlain := parsed(text)
-		got, errGuarded := parsed(guarded)
-		if (errPlain == nil) != (errGuarded == nil) || strings.Count(text, "\n") != strings.Count(guarded, "\n") {
-			t.Fatalf("%q gives %v, but guarded as %q, %v", text, errPlain, guarded, errGuarded)
-		}
-		if errPlain != nil {
-			return
-		}
-		for name, tree := range want {
-			if parse.IsEmptyTree(tree.Root) != parse.IsEmptyTree(got[name].Root) {
-				t.Fatalf("in %q, %q is no longer empty", guarded, name)
-			}
-			strip(t, got[name].Root, name != topName && hasAction(tree.Root))
-			if got[name].Root.String() != tree.Root.String() {
-				t.Fatalf("%q is guarded as %q, which means %q", text, guarded, got[name].Root)
-			}
+	f.Fuzz(func(t *testing.T, text string) { checkGuard(t, text) })
+}
+
+// Random bytes seldom make an action, so this draws whole tokens.
+func TestGuardOnTokens(t *testing.T) {
+	tokens := rapid.SliceOfN(rapid.SampledFrom([]string{
+		" ", " ", " ", "\n", "tpl", "tpl ", "f", "quote", ".", ".a", "$", "$ :=", "$=", "1", "-1", "-", "(", ")", "|", `"a"`, `"}}\""`, "`|`", "'('", "nil", "é",
+	}), 0, 5)
+	rapid.Check(t, func(t *rapid.T) {
+		for range 30 {
+			opening := rapid.SampledFrom([]string{"", "- ", "if", "range", "with", `template "a"`, `block "a"`}).Draw(t, "opening")
+			text := "{{" + opening + strings.Join(tokens.Draw(t, "code"), "") + "}}"
+			checkGuard(t, text)
+			checkGuard(t, text+"{{end}}")
 		}
 	})
+}
+
+func checkGuard(t rapid.TB, text string) {
+	if strings.Contains(text, "podtailor") {
+		return
+	}
+	guarded := Guard(text)
+	want, errPlain := parsed(text)
+	got, errGuarded := parsed(guarded)
+	if (errPlain == nil) != (errGuarded == nil) || strings.Count(text, "\n") != strings.Count(guarded, "\n") {
+		t.Fatalf("%q gives %v, but guarded as %q, %v", text, errPlain, guarded, errGuarded)
+	}
+	if errPlain != nil {
+		return
+	}
+	for name, tree := range want {
+		if parse.IsEmptyTree(tree.Root) != parse.IsEmptyTree(got[name].Root) {
+			t.Fatalf("in %q, %q is no longer empty", guarded, name)
+		}
+		strip(t, got[name].Root, name != topName && hasAction(tree.Root))
+		if got[name].Root.String() != tree.Root.String() {
+			t.Fatalf("%q is guarded as %q, which means %q", text, guarded, got[name].Root)
+		}
+	}
 }
 
 const topName = "podtailor"
@@ -52,7 +71,7 @@ func isAction(node parse.Node) bool { return node.Type() != parse.NodeText }
 func hasAction(list *parse.ListNode) bool { return slices.ContainsFunc(list.Nodes, isAction) }
 
 // strip takes the guards out of a syntax tree, and fails where one is missing.
-func strip(t *testing.T, node parse.Node, needsStep bool) {
+func strip(t rapid.TB, node parse.Node, needsStep bool) {
 	branch := func(b *parse.BranchNode) {
 		strip(t, b.Pipe, false)
 		strip(t, b.List, b.NodeType == parse.NodeRange)
