@@ -65,9 +65,14 @@ func TestValidateRules(t *testing.T) {
 			pods, needsTeam)},
 		"error fails closed": {policies: clusterPolicy(enforcing, pods, broken), want: one("error " + brokenSays)},
 		"error ignored":      {policies: clusterPolicy(enforcing+", failurePolicy: Ignore", pods, broken), want: one("warning " + brokenSays)},
-		"first rule only":    {policies: clusterPolicy(enforcing+", applyRules: One", pods, needsApp+"}, {name: s", pods, needsTeam)},
-		"exception":          {policies: team, objects: exceptionFor("names: [web]"), want: one("assumes Kyverno is set to honour PolicyException shop/e")},
-		"other's exception":  {policies: team, objects: exceptionFor("names: [db]"), want: one("error " + noTeam)},
+		"beside a rule that generates": {
+			policies: clusterPolicy(enforcing, pods, needsTeam+"}, {name: s", "match: {any: [{resources: {kinds: [Namespace]}}]}",
+				"generate: {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, name: owner, data: {rules: []}}"),
+			want: one("error " + noTeam),
+		},
+		"first rule only":   {policies: clusterPolicy(enforcing+", applyRules: One", pods, needsApp+"}, {name: s", pods, needsTeam)},
+		"exception":         {policies: team, objects: exceptionFor("names: [web]"), want: one("assumes Kyverno is set to honour PolicyException shop/e")},
+		"other's exception": {policies: team, objects: exceptionFor("names: [db]"), want: one("error " + noTeam)},
 		"ConfigMap": {
 			policies: clusterPolicy(enforcing, pods, "context: [{name: m, configMap: {name: m, namespace: shop}}]", denyIf("m.data.banned")),
 			objects:  one("{apiVersion: v1, kind: ConfigMap, metadata: {name: m, namespace: shop}, data: {banned: web}}"),

@@ -17,8 +17,16 @@ func validateRules(source kyvernov1.PolicyInterface) error {
 	if err := validateActions(source.GetSpec()); err != nil {
 		return err
 	}
+	// Without a cluster, the checks take every generated kind for a namespaced one.
+	// Such a rule has no part in admission, and another keeps its position.
+	checked := source.CreateDeepCopy()
+	for i, r := range checked.GetSpec().Rules {
+		if r.HasGenerate() && !r.HasValidate() && !r.HasMutate() {
+			checked.GetSpec().Rules[i] = kyvernov1.Rule{Name: r.Name, MatchResources: r.MatchResources, Validation: &kyvernov1.Validation{Deny: &kyvernov1.Deny{}}}
+		}
+	}
 	// Validate rules are checked only when a reports account is named.
-	if _, err := policyvalidation.Validate(source.CreateDeepCopy(), nil, nil, true, "", "reports"); err != nil {
+	if _, err := policyvalidation.Validate(checked, nil, nil, true, "", "reports"); err != nil {
 		return err
 	}
 	for i, r := range source.GetSpec().Rules {
