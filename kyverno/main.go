@@ -5,6 +5,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
 	"podtailor.dev/podtailor/internal/version"
@@ -16,6 +18,8 @@ func main() {
 		fmt.Printf("podtailor-kyverno %s\nRuns Kyverno policies for podtailor. Keep it beside podtailor or on PATH; podtailor starts it when needed.\n", version.String())
 		return
 	}
+	// podtailor puts off the first collection only.
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
 	// Whatever a library prints must not land in the conversation.
 	output := os.Stdout
 	os.Stdout = os.Stderr

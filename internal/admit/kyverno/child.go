@@ -59,8 +59,9 @@ func (c *child) launch() error {
 	}
 	cmd := exec.CommandContext(c.alive, path, wire.Serve)
 	// Kyverno reads switches from the environment, which must not sway a verdict.
-	// Its start-up allocates much that it keeps, so early collections are wasted.
-	cmd.Env = []string{"GOGC=400"}
+	// Its start-up allocates much that it keeps, so the first collection waits
+	// for a heap of 64 MiB. The child sets the pace from there.
+	cmd.Env = []string{"GOGC=1600"}
 	input, inputErr := cmd.StdinPipe()
 	output, outputErr := cmd.StdoutPipe()
 	if err = errors.Join(inputErr, outputErr); err == nil {
