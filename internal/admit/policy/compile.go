@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"context"
+
 	v1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch"
@@ -69,6 +71,8 @@ type mutations struct {
 	// matcher is nil for a policy without match conditions.
 	matcher  matchconditions.Matcher
 	patchers []patch.Patcher
+	// withVariables gives a patcher the policy's variables, which a matcher finds by itself.
+	withVariables func(context.Context) cel.CompositionContext
 }
 
 func compileMutating(policy *v1.MutatingAdmissionPolicy) (mutations, error) {
@@ -77,7 +81,7 @@ func compileMutating(policy *v1.MutatingAdmissionPolicy) (mutations, error) {
 	if err != nil {
 		return mutations{}, err
 	}
-	compiled := mutations{matcher: c.matcher(policy.Name, spec.MatchConditions, spec.FailurePolicy)}
+	compiled := mutations{matcher: c.matcher(policy.Name, spec.MatchConditions, spec.FailurePolicy), withVariables: c.CreateContext}
 	c.options.HasPatchTypes = true
 	evaluator := func(expression cel.ExpressionAccessor) cel.MutatingEvaluator {
 		return c.CompileMutatingEvaluator(expression, c.options, environment.StoredExpressions)

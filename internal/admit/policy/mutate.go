@@ -107,7 +107,7 @@ func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutatio
 			}
 		}
 		mutation.Skipped = false
-		outcome, err := m.apply(d.Into(ctx), c, compiled.patchers, param, d)
+		outcome, err := m.apply(compiled.withVariables(d.Into(ctx)), c, compiled.patchers, param, d)
 		if err != nil {
 			return mutation, err
 		}

@@ -8,6 +8,7 @@ import (
 	v1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/generic"
@@ -31,7 +32,12 @@ func newParams(kinds *kinds, kind *v1.ParamKind, ref *v1.ParamRef) (params, erro
 	groupKind := schema.FromAPIVersionAndKind(kind.APIVersion, kind.Kind).GroupKind()
 	p.scope = kinds.scope(groupKind, ref)
 	p.store = cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
+	selector, _ := metav1.LabelSelectorAsSelector(ref.Selector) // The binding is valid.
 	for _, source := range kinds.set.OfKind(groupKind.Group, groupKind.Kind) {
+		// A fault in an object that is no parameter is not this binding's concern.
+		if source.GetName() != ref.Name && (ref.Selector == nil || !selector.Matches(labels.Set(source.GetLabels()))) {
+			continue
+		}
 		param, err := kinds.asStored(source)
 		if err != nil {
 			return p, err

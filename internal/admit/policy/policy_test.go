@@ -123,6 +123,20 @@ func TestParametersAreAsStored(t *testing.T) {
 	}
 }
 
+func TestOnlyParametersAreRead(t *testing.T) {
+	const objects = `---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: x, namespace: shop, labels: {a: b}}, data: {k: v}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: broken, namespace: shop}, data: {k: 1}}`
+	for _, ref := range []string{"name: x", "selector: {matchLabels: {a: b}}"} {
+		engine, req := setUp(t, bound(validatingKind, `paramKind: {apiVersion: v1, kind: ConfigMap}, validations: [{expression: "params.data.k == 'v'"}]`,
+			"validationActions: [Deny], paramRef: {"+ref+"}")+objects, pod)
+		if got := said(engine.Validators[0].Validate(t.Context(), req)); got != "" {
+			t.Errorf("%s: %s", ref, got)
+		}
+	}
+}
+
 func TestMutate(t *testing.T) {
 	merge := func(spec string) string {
 		return `reinvocationPolicy: Never, mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{spec: Object.spec{` + spec + `}}"}}]`
@@ -132,6 +146,10 @@ func TestMutate(t *testing.T) {
 			"spec.containers[proxy].imagePullPolicy", string(corev1.PullIfNotPresent), ""},
 		"merges by the CRD": {bound(mutatingKind, merge("parts: [Object.spec.parts{name: 'b'}]"), "") + crd, widget,
 			"spec.parts", "[map[name:a] map[name:b]]", ""},
+		"variable": {bound(mutatingKind, `variables: [{name: v, expression: "object.metadata.name + '-0'"}], `+merge("hostname: variables.v"), ""), pod,
+			"spec.hostname", "web-0", ""},
+		"unknown variable": {bound(mutatingKind, "variables: [{name: v, expression: namespaceObject.metadata.labels.env}], "+merge("hostname: variables.v"), ""), pod,
+			"spec", "<nil>", "undecided: MutatingAdmissionPolicy 'p'" + noLabels},
 		"maybe selected": {bound(mutatingKind, merge("hostname: 'h'"), inProduction), pod,
 			"spec", "<nil>", "undecided: MutatingAdmissionPolicy 'p'" + noLabels},
 		"unknown value": {bound(mutatingKind, merge("hostname: namespaceObject.metadata.labels.env"), ""), pod,
