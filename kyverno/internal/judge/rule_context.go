@@ -83,5 +83,5 @@ func (c configMaps) Get(_ context.Context, namespace, name string) (*corev1.Conf
 	if c.evaluation.doubt == "" {
 		c.evaluation.hint = fmt.Sprintf("save the output of `kubectl get configmap %s -n %s -o yaml`, and give that file with --rules", name, namespace)
 	}
-	return nil, c.evaluation.cannot(reason(fmt.Sprintf("needs ConfigMap %s/%s, which is not among the rules", namespace, name)))
+	return nil, c.evaluation.cannot(notGiven("ConfigMap", namespace, name))
 }

@@ -52,6 +52,8 @@ type evaluation struct {
 	doubt      reason
 	// hint says how to settle the doubt, where its reason does not.
 	hint string
+	// assumption is what the run took for granted, if anything.
+	assumption string
 }
 
 // engineCall is Engine.Validate or Engine.Mutate.

@@ -30,6 +30,9 @@ func (p *rulePolicy) validate(ctx context.Context, r *review) outcome {
 			continue
 		}
 		response := e.run(ctx, engineapi.Engine.Validate)
+		if e.assumption != "" {
+			out.assumptions = append(out.assumptions, e.assumption)
+		}
 		if e.doubt == unknownUser && e.passesWithoutPreconditions(ctx) {
 			continue
 		}

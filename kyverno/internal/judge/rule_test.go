@@ -46,6 +46,9 @@ func TestValidateRules(t *testing.T) {
 	namespacedIn := func(namespace string) []string {
 		return one(strings.Replace(team[0], "ClusterPolicy, metadata: {", "Policy, metadata: {namespace: "+namespace+", ", 1))
 	}
+	withParameters := func(ref string) []string {
+		return clusterPolicy(enforcing, pods, "validate: {cel: {paramKind: {apiVersion: v1, kind: ConfigMap}, paramRef: {"+ref+`}, expressions: [{expression: "false"}]}}`)
+	}
 	broken := denyIf("request.object.absent")
 	const brokenSays = "r: failed to check deny conditions: failed to substitute variables in condition key: failed to resolve request.object.absent at path : JMESPath query failed: Unknown key \"absent\" in path"
 	playAll(t, map[string]scene{
@@ -108,6 +111,12 @@ func TestValidateRules(t *testing.T) {
 		"one that is not generated has": {
 			policies: clusterPolicy(enforcing, pods, `validate: {cel: {expressions: [{expression: "false"}]}}`),
 			config:   map[string]string{"resourceFilters": "[Pod,shop,*]"},
+		},
+		"required parameters missing": {policies: withParameters("name: m, parameterNotFoundAction: Deny"), want: one(`error r: error in parameterized resource: configmaps "m" not found`)},
+		"optional parameters missing": {policies: withParameters("name: m, parameterNotFoundAction: Allow"), want: one(inDoubt + "needs ConfigMap shop/m, which is not among the rules")},
+		"none selected": {
+			policies: withParameters("selector: {matchLabels: {a: b}}, parameterNotFoundAction: Allow"),
+			want:     one("assumes no ConfigMap with labels a=b is among the rules, so rule r of policy p is assumed not to apply"),
 		},
 		"CEL with parameters": {
 			policies: clusterPolicy(enforcing, pods, `validate: {cel: {paramKind: {apiVersion: v1, kind: ConfigMap}, paramRef: {name: m, parameterNotFoundAction: Deny},
