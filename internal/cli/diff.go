@@ -22,8 +22,9 @@ func newDiffCommand() *cobra.Command {
 their merge keys, quantities by value. What only a server sets is ignored, and
 the values of Secrets are never shown.
 
-A and B are files, directories, charts, or - for standard input. Chart flags
-apply to both. The exit code is 0 for no difference, 1 for one, 2 for bad input.`,
+A and B are files, directories, charts, Kustomize overlays, or - for standard
+input. Chart flags apply to both. The exit code is 0 for no difference, 1 for
+one, 2 for bad input.`,
 		Example: `  # Two renderings
   podtailor diff old.yaml new.yaml
 

@@ -15,6 +15,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
 )
 
 // SchemaVersion is the version of a Report's JSON.
@@ -78,14 +79,17 @@ type Options struct {
 // Objects compares two sets of objects. Its error names an invalid quantity.
 func Objects(before, after []*manifest.Object, o Options) (*Report, error) {
 	r := reader{Options: o, crds: map[schema.GroupKind]map[string]any{}}
+	var crds []*manifest.Object
 	for _, object := range slices.Concat(o.CRDs, before, after) {
 		if object.GetKind() == "CustomResourceDefinition" {
+			crds = append(crds, object)
 			r.crds[schema.GroupKind{Group: textAt(object.Object, "spec", "group"), Kind: textAt(object.Object, "spec", "names", "kind")}] = object.Object
 		}
 	}
 	var sides [2][]subject
 	for i, objects := range [][]*manifest.Object{before, after} {
-		for _, object := range objects {
+		// A server drops the namespace that many charts give a ClusterRole.
+		for _, object := range rules.New(crds...).Place(objects, "") {
 			content, err := r.meaning(object)
 			if err != nil {
 				return nil, err

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -121,12 +122,20 @@ func (p *printer) value(change Change, path string, lines []string) {
 func (p *printer) lines(before, after []string) {
 	for _, c := range workspace.ChangedLines(before, after) {
 		for i := c.Start; i < c.End; i++ {
-			p.line(4, Removed, fmt.Sprintf("%3d  %s", i+1, before[i]))
+			p.line(4, Removed, fmt.Sprintf("%3d  %s", i+1, visible(before[i])))
 		}
 		for i := c.ReplStart; i < c.ReplEnd; i++ {
-			p.line(4, Added, fmt.Sprintf("%3d  %s", i+1, after[i]))
+			p.line(4, Added, fmt.Sprintf("%3d  %s", i+1, visible(after[i])))
 		}
 	}
+}
+
+// visible quotes a line whose end could not be seen.
+func visible(line string) string {
+	if line == "" || strings.TrimRight(line, " \t") != line {
+		return strconv.Quote(line)
+	}
+	return line
 }
 
 // spell returns a value as YAML: what follows its key, then any further lines.

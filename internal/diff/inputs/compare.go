@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/check"
@@ -18,6 +17,7 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/discover"
 	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/kustomize"
 	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )
@@ -71,15 +71,15 @@ type side struct {
 
 func load(ctx context.Context, files *workspace.Files, input string, o Options) (s side, err error) {
 	o.Check.Inputs.Inputs = []string{input}
-	chart := isChart(files, input, o.Check.Inputs)
-	if !chart {
+	route := routeOf(files, input, o.Check.Inputs)
+	if route == source.Manifests {
 		if s.objects, err = diff.Read(files, input); err != nil {
 			return s, err
 		}
 	}
 	if !o.Pods {
-		if chart {
-			s.objects, err = render(ctx, files, o.Check.Inputs)
+		if route != source.Manifests {
+			s.objects, err = render(ctx, files, o.Check.Inputs, route)
 		}
 		return s, err
 	}
@@ -100,17 +100,24 @@ func load(ctx context.Context, files *workspace.Files, input string, o Options) 
 	if len(run.Result.Errors) > 0 {
 		return s, errors.New(strings.Join(run.Result.Errors, "\n"))
 	}
-	if s.checked = &run.Result; chart {
-		s.objects, err = objectsOf(run.Apps)
+	if s.checked = &run.Result; route != source.Manifests {
+		s.objects, err = objectsOf(run.Apps, route)
 	}
 	return s, err
 }
 
-func isChart(files *workspace.Files, input string, o discover.Options) bool {
-	return o.Repo != "" || strings.Contains(input, "://") || strings.HasSuffix(input, ".tgz") || helm.IsChart(tree.Tree{Files: files}, input)
+// routeOf tells a chart and an overlay, which are rendered, from plain files.
+func routeOf(files *workspace.Files, input string, o discover.Options) source.Route {
+	switch t := (tree.Tree{Files: files}); {
+	case o.Repo != "" || strings.Contains(input, "://") || strings.HasSuffix(input, ".tgz") || helm.IsChart(t, input):
+		return source.Helm
+	case kustomize.File(t, input) != "":
+		return source.Kustomize
+	}
+	return source.Manifests
 }
 
-func render(ctx context.Context, files *workspace.Files, o discover.Options) ([]*manifest.Object, error) {
+func render(ctx context.Context, files *workspace.Files, o discover.Options, route source.Route) ([]*manifest.Object, error) {
 	if o.KubeVersion == "" {
 		o.KubeVersion = kube.EmbeddedVersion
 	}
@@ -118,16 +125,19 @@ func render(ctx context.Context, files *workspace.Files, o discover.Options) ([]
 	if err != nil {
 		return nil, err
 	}
-	return objectsOf(apps)
+	return objectsOf(apps, route)
 }
 
-func objectsOf(apps []*source.App) ([]*manifest.Object, error) {
+func objectsOf(apps []*source.App, route source.Route) ([]*manifest.Object, error) {
 	var objects []*manifest.Object
 	for _, app := range apps {
-		if app.Err != nil {
+		switch {
+		case route == source.Kustomize && app.Route != route: // an Application or HelmRelease in the overlay stands for itself
+		case app.Err != nil:
 			return nil, app.Err
+		default:
+			objects = append(objects, app.Objects...)
 		}
-		objects = slices.Concat(objects, app.Objects)
 	}
 	return objects, nil
 }
