@@ -29,8 +29,9 @@ type Edit struct {
 	Comment string
 }
 
-// Locator says what the paths of edits start from. The zero value is the only
-// document of a file, which may be empty.
+// Locator says what the paths of edits start from. The zero value is the first
+// document of a file, which may be empty. Of several in a values file, that is
+// the one which both Helm 3 and Helm 4 read.
 type Locator struct {
 	// File is the file's name, if known. A blank file or a bare {} stays JSON
 	// only when the name ends in .json.

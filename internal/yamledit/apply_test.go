@@ -94,6 +94,7 @@ func TestFlowStyleAndJSON(t *testing.T) {
 		{name: "JSON", before: "{\n\t\"a\": {},\n\t\"e\": \"\\ud83d\\ude00\"\n}", edits: append(remark("a.b", "<", "no"), set("c", []int{1})...),
 			after: "{\n\t\"a\": {\n\t\t\"b\": \"<\"\n\t},\n\t\"e\": \"\\ud83d\\ude00\",\n\t\"c\": [\n\t\t1\n\t]\n}"},
 		{name: "JSON delete", before: "{\n  \"a\": 1,\n  \"b\": 2\n}\n", edits: drop("b"), after: "{\n  \"a\": 1\n}\n"},
+		{name: "JSON on one line", before: `{"a": 1}`, edits: set("b.c", []any{"x: y", 1}), after: `{"a": 1, "b": {"c": ["x: y", 1]}}`},
 		{name: "minified", before: `{"a":1}`, edits: set("b.c", "x"), after: `{"a":1,"b":{"c":"x"}}`},
 		{name: "bare braces", before: "{}\n", edits: set("a.b", 1), after: "a:\n  b: 1\n"},
 		{name: "bare braces in JSON", before: "{}\n", at: Locator{File: "v.json"}, edits: set("a", 1), after: "{\n  \"a\": 1\n}\n"},
@@ -135,6 +136,7 @@ func TestFiles(t *testing.T) {
 		{name: "UTF-16", before: utf16("é: 1\r\n"), edits: set("b", 2), after: utf16("é: 1\r\nb: 2\r\n")},
 		{name: "no last line break", before: "a: 1", edits: set("b", 2), after: "a: 1\nb: 2"},
 		{name: "block at the very end", before: "a: |\n  x", edits: set("b", 2), after: "a: |-\n  x\nb: 2"},
+		{name: "first document", before: "---\na: 1\n---\nb: 2\n", edits: set("c", 3), after: "---\na: 1\nc: 3\n---\nb: 2\n"},
 		{name: "second document", before: "a: 1\n---\n# c\na: 1\n---\na: 1\n", at: Locator{Line: 4}, edits: set("b", 2), after: "a: 1\n---\n# c\na: 1\nb: 2\n---\na: 1\n"},
 		{name: "List item", before: list, at: Locator{Line: 3}, edits: set("b", 2), after: "kind: List\nitems:\n- kind: A\n  b: 2\n- kind: B\n"},
 		{name: "items on one line", before: `{"kind":"List","items":[{"kind":"A"},{"kind":"B"}]}`, at: Locator{Line: 1, Kind: "B"}, edits: set("b", 2), after: `{"kind":"List","items":[{"kind":"A"},{"kind":"B","b":2}]}`},
@@ -146,7 +148,6 @@ func TestFiles(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, e := range []example{
-		{before: "a: 1\n---\nb: 2\n", after: "line 3: a second document, where one is needed"},
 		{before: "a: 1\nb: 2\n", at: Locator{Line: 2}, after: "line 2: 0 objects start here, where one is needed"},
 		{before: "a: 1\n---\nb: 2\nc: d: e\n", at: Locator{Line: 3}, after: "line 4: mapping values are not allowed in this context"},
 		{before: "a: *hunter2\n", after: "line 1: the document is not YAML that Kubernetes reads"},

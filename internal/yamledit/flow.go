@@ -13,15 +13,14 @@ func (p *pass) inline(value any, old *yamlv3.Node, pos int) string {
 	if !p.isJSON {
 		return flowText(value, old)
 	}
-	text := jsonText(value)
 	if p.style.jsonIndent == "" || !isFilled(value) {
-		return text
+		return p.style.jsonLine(value)
 	}
 	var laidOut strings.Builder
 	encoder := json.NewEncoder(&laidOut)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent(margin(p.text, pos), p.style.jsonIndent)
-	_ = encoder.Encode(json.RawMessage(text)) // it has just been encoded
+	_ = encoder.Encode(value) // decoded values always encode
 	return strings.TrimSuffix(laidOut.String(), "\n")
 }
 
@@ -57,7 +56,7 @@ func (p *pass) insertInFlow(at slot, added any) {
 	}
 	spell := func(value any) string {
 		if p.isJSON && !ownLines {
-			return jsonText(value)
+			return p.style.jsonLine(value)
 		}
 		return p.inline(value, nil, last.start)
 	}

@@ -43,11 +43,8 @@ func newFile(text, name string) *file {
 
 // locate returns the place that at names.
 func (f *file) locate(at Locator) (place, error) {
-	switch {
-	case at.Line == 0 && len(f.docs) == 1:
+	if at.Line == 0 {
 		return place{}, nil
-	case at.Line == 0:
-		return place{}, fmt.Errorf("line %d: a second document, where one is needed", f.docs[1].line)
 	}
 	if err := f.readLine(at.Line); err != nil {
 		return place{}, err

@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -179,6 +180,16 @@ func jsonText(value any) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // decoded values always encode
 	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// jsonLine spells a value on one line, spaced as the document is.
+func (s style) jsonLine(value any) string {
+	if s.minified {
+		return jsonText(value)
+	}
+	var lines bytes.Buffer
+	_ = json.Indent(&lines, []byte(jsonText(value)), "", "") // it has just been encoded
+	return strings.NewReplacer(",\n", ", ", "\n", "").Replace(lines.String())
 }
 
 // orderedKeys sorts keys, with those first that people write first.

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -41,7 +42,7 @@ func (t *trial) reroutePod(job *Job, partial bool) bool {
 	missed := false
 	for _, part := range job.Parts {
 		if way := t.draft.Ways[part]; way.Route != "" && !reached(part, way, pod, job.Expected) {
-			part.Close(way.Route, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route))
+			part.Close(way.Route, cmp.Or(way.Doubt, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route)))
 			missed = true
 		}
 	}

@@ -27,10 +27,12 @@ type harm struct {
 	text string
 	// routes may be to blame, the likelier first. With none, the change itself is.
 	routes [][]result.Route
+	// app is set for a change to its output.
+	app *source.App
 }
 
 func unreadable(cause string) *harm {
-	return &harm{"the change would break an input: " + cause, [][]result.Route{byEdit, byProfile}}
+	return &harm{text: "the change would break an input: " + cause, routes: [][]result.Route{byEdit, byProfile}}
 }
 
 func (t *trial) findHarm(ctx context.Context) *harm {
@@ -40,7 +42,7 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 		}
 	}
 	if len(t.after.Apps) != len(t.Before.Apps) {
-		return &harm{"the edit would add or remove an app", [][]result.Route{byEdit}}
+		return &harm{text: "the edit would add or remove an app", routes: [][]result.Route{byEdit}}
 	}
 	edited := map[*source.App][]*route.Part{}
 	for part, way := range t.draft.Ways {
@@ -48,12 +50,20 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 			edited[part.App] = append(edited[part.App], part)
 		}
 	}
+	// Apps may share a file, so one edit may already do what a later job is for.
+	for _, job := range t.later {
+		for i, part := range job.Parts {
+			if !job.Dropped && slices.Contains(byEdit, job.Ways[i].Route) {
+				edited[part.App] = append(edited[part.App], part)
+			}
+		}
+	}
 	for i, app := range t.Before.Apps {
 		if others := t.unrelated(ctx, app, t.after.Apps[i], edited[app]); len(others) > 0 {
 			if app.Name != "" {
 				others[0] += ", in app " + app.Name
 			}
-			return &harm{"the edit would do more than it is meant to: " + others[0], [][]result.Route{byEdit}}
+			return &harm{"the edit would do more than it is meant to: " + others[0], [][]result.Route{byEdit}, app}
 		}
 	}
 	uncovered, meant, drafted := map[*source.App]bool{}, map[*check.Pod]bool{}, map[*check.Pod]bool{}
@@ -71,7 +81,7 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 			continue
 		}
 		if text := harmTo(pod, t.twins[pod], meant[pod] || uncovered[pod.App]); text != "" {
-			return &harm{text, [][]result.Route{byProfile, byEdit}}
+			return &harm{text: text, routes: [][]result.Route{byProfile, byEdit}}
 		}
 	}
 	for _, f := range t.after.Result.Findings {
@@ -125,7 +135,11 @@ func (t *trial) unrelated(ctx context.Context, before, after *source.App, parts 
 		if len(part.Writes) == 0 {
 			return nil // a value that now takes effect goes wherever the chart puts it
 		}
-		for _, w := range slices.Concat(part.Writes, part.Alike, t.draft.Ways[part].Spills) {
+		writes := slices.Concat(part.Writes, part.Alike)
+		if way := t.draft.Ways[part]; way != nil {
+			writes = append(writes, way.Spills...)
+		}
+		for _, w := range writes {
 			asked[w.Object.GetName()] = append(asked[w.Object.GetName()], w)
 		}
 	}

@@ -65,7 +65,7 @@ func (p *Prover) Settle(ctx context.Context, jobs []*Job) (*route.Draft, *check.
 }
 
 // blame finds the first job that does harm, and takes its route from
-// it. It returns that job's position.
+// it. It returns how many jobs are still known to be sound.
 func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *trial) (int, error) {
 	for end, step := len(jobs), 1; end-sound > 1; step *= 2 {
 		// Harmful jobs tend to come in runs, so the nearest are tried first.
@@ -81,6 +81,13 @@ func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *tri
 		}
 	}
 	job, harm := harmful.jobs[len(harmful.jobs)-1], harmful.harm
+	for _, part := range alike(jobs, job) {
+		// Those before may have been sound only while this job asked for the same.
+		sound = 0
+		if harm.app != nil && harm.app != job.Parts[0].App {
+			part.Close(result.RouteValue, harm.text)
+		}
+	}
 	for _, routes := range harm.routes {
 		if harmful.close(job, harm.text, routes) {
 			return sound, nil
@@ -90,12 +97,29 @@ func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *tri
 	return sound, nil
 }
 
+// alike lists the parts of other apps that write the same values to the same
+// file as one job. Where the apps share those values, they fall together.
+func alike(jobs []*Job, like *Job) []*route.Part {
+	var parts []*route.Part
+	for _, job := range jobs {
+		for i, way := range job.Ways {
+			if way.Route == result.RouteValue && job.Parts[i].App != like.Parts[0].App && slices.ContainsFunc(like.Ways, func(other *route.Way) bool {
+				return other.Route == way.Route && other.File == way.File && other.Path == way.Path
+			}) {
+				parts = append(parts, job.Parts[i])
+			}
+		}
+	}
+	return parts
+}
+
 // trial is some jobs drafted and checked.
 type trial struct {
 	*Prover
-	all, jobs []*Job
-	draft     *route.Draft
-	after     *check.Run
+	// jobs are those of all that are drafted, and later those after them.
+	all, jobs, later []*Job
+	draft            *route.Draft
+	after            *check.Run
 	// twins maps each pod before to itself after.
 	twins map[*check.Pod]*check.Pod
 	harm  *harm
@@ -103,7 +127,7 @@ type trial struct {
 
 // try checks those of the first n jobs that are not dropped.
 func (p *Prover) try(ctx context.Context, jobs []*Job, n int) (*trial, error) {
-	t := &trial{Prover: p, all: jobs, after: p.Before, jobs: slices.DeleteFunc(slices.Clone(jobs[:n]), func(j *Job) bool { return j.Dropped })}
+	t := &trial{Prover: p, all: jobs, later: jobs[n:], after: p.Before, jobs: slices.DeleteFunc(slices.Clone(jobs[:n]), func(j *Job) bool { return j.Dropped })}
 	var parts []*route.Part
 	for _, job := range t.jobs {
 		parts = append(parts, job.Parts...)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
@@ -70,6 +71,11 @@ type Way struct {
 	Spills []Write
 	// ByNull says that null removes a default of the chart.
 	ByNull bool
+	// Doubt is the likely reason, should the change not reach its pod.
+	Doubt string
+
+	// removed are the user's values that it takes out.
+	removed []fieldpath.Path
 }
 
 func (w *Way) pass(why string) {

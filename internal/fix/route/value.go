@@ -72,12 +72,22 @@ func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error
 			case err != nil:
 				way.pass(err.Error())
 			default:
-				planned.File, planned.Passed = file, way.Passed
+				planned.File, planned.Passed, planned.Doubt = file, way.Passed, setElsewhere(app, planned.removed, file)
 				d.Files, *way = files, planned
 			}
 		}
 	}
 	return nil
+}
+
+// setElsewhere names a value to remove that another file than the edited one holds.
+func setElsewhere(app *source.App, removed []fieldpath.Path, file string) string {
+	for _, path := range removed {
+		if ref, _ := app.Release.Where(path); ref.Origin.File != "" && ref.Origin.File != file {
+			return fmt.Sprintf("%s sets %s, which %s cannot take away; remove it there and run again", ref.Origin, path, file)
+		}
+	}
+	return ""
 }
 
 // planFor meets as many parts as it can, each whole or not at all.
@@ -131,9 +141,15 @@ func wayOf(p *Part, asks []ask, plan setting.Plan) Way {
 			way.Spills = append(way.Spills, a.Write)
 		case placed:
 			paths = append(paths, at)
-			way.ByNull = way.ByNull || slices.ContainsFunc(plan.Edits, func(e setting.ValueEdit) bool {
-				return e.Value == nil && !e.Delete && slices.Contains(e.For, i)
-			})
+			for _, e := range plan.Edits {
+				switch {
+				case e.Value != nil || !slices.Contains(e.For, i):
+				case e.Delete:
+					way.removed = append(way.removed, e.Path)
+				default:
+					way.ByNull = true
+				}
+			}
 		}
 	}
 	way.Path = settingAt(paths)
