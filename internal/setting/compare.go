@@ -181,11 +181,10 @@ func sameObject(rendered, other *manifest.Object) bool {
 
 // index finds an object among the release's, or returns -1.
 func (f *Finder) index(object *manifest.Object) int {
-	if i := slices.IndexFunc(f.objects, func(o *manifest.Object) bool { return sameObject(o, object) }); i >= 0 {
-		return i
+	named := f.byName[[2]string{object.GetKind(), object.Ref().Name}]
+	if len(named) == 0 {
+		return -1
 	}
-	// A post-renderer may have moved it to another namespace.
-	return slices.IndexFunc(f.objects, func(o *manifest.Object) bool {
-		return o.GetKind() == object.GetKind() && o.Ref().Name == object.Ref().Name
-	})
+	// With none in its namespace, a post-renderer has moved it.
+	return named[max(0, slices.IndexFunc(named, func(i int) bool { return sameObject(f.objects[i], object) }))]
 }

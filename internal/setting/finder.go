@@ -26,6 +26,8 @@ type render func(ctx context.Context, values map[string]any) ([]*manifest.Object
 type Finder struct {
 	// objects are what the user's values render to.
 	objects []*manifest.Object
+	// byName holds their indexes by kind and name.
+	byName map[[2]string][]int
 	// probe skips the chart's schema, and render does not.
 	probe, render render
 	values        func() (*values, error)
@@ -38,13 +40,22 @@ type Finder struct {
 	marked map[string]bool
 	// prepared holds the places that Prepare has seen.
 	prepared map[string]bool
-	links    []*link
-	noise    noise
+	// links are keyed by their values, and linksTo by the objects that they reach.
+	links   map[string]*link
+	linksTo map[int][]*link
+	noise   noise
 }
 
 // New returns the Finder of a release.
 func New(release *helm.Release) *Finder {
-	f := &Finder{objects: release.Objects, probe: release.Probe, render: release.Render, marked: map[string]bool{}, prepared: map[string]bool{}}
+	f := &Finder{
+		objects: release.Objects, byName: map[[2]string][]int{}, probe: release.Probe, render: release.Render,
+		marked: map[string]bool{}, prepared: map[string]bool{}, links: map[string]*link{}, linksTo: map[int][]*link{},
+	}
+	for i, object := range f.objects {
+		key := [2]string{object.GetKind(), object.Ref().Name}
+		f.byName[key] = append(f.byName[key], i)
+	}
 	f.values = sync.OnceValues(func() (*values, error) {
 		effective, err := release.Effective()
 		if err != nil {

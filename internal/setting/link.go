@@ -16,7 +16,13 @@ var generalWord = regexp.MustCompile(`(?i)^(global|default|common|shared)`)
 type link struct {
 	value  fieldpath.Path
 	asText bool
-	ends   []end
+	// order is that in which the links were found.
+	order int
+	// toField says that it was first seen to arrive in a field such as resources.
+	toField bool
+	// ends are keyed by their objects, and shared is how many there are.
+	ends   map[int][]end
+	shared int
 }
 
 // end is one place where a link arrives.
@@ -58,14 +64,19 @@ func (f *Finder) learn(object int, l landing) {
 		}
 	}
 	e.path = at
-	i := slices.IndexFunc(f.links, func(known *link) bool { return slices.Equal(known.value, value) })
-	if i < 0 {
-		i, f.links = len(f.links), append(f.links, &link{value: value, asText: l.asText && len(value) == len(l.candidate.path)})
+	known := f.links[value.String()]
+	if known == nil {
+		known = &link{value: value, asText: l.asText && len(value) == len(l.candidate.path), order: len(f.links), ends: map[int][]end{}}
+		known.toField = e.inField()
+		f.links[value.String()] = known
 	}
-	if known := f.links[i]; !slices.ContainsFunc(known.ends, func(other end) bool {
-		return other.object == object && slices.Equal(other.path, at) && other.before == e.before
-	}) {
-		known.ends = append(known.ends, e)
+	if len(known.ends[object]) == 0 {
+		f.linksTo[object] = append(f.linksTo[object], known)
+		slices.SortFunc(f.linksTo[object], func(a, b *link) int { return cmp.Compare(a.order, b.order) })
+	}
+	if !slices.ContainsFunc(known.ends[object], func(other end) bool { return slices.Equal(other.path, at) && other.before == e.before }) {
+		known.ends[object] = append(known.ends[object], e)
+		known.shared++
 	}
 }
 
@@ -84,8 +95,8 @@ func (r route) target() fieldpath.Path { return r.value.Join(r.rest) }
 // what the place holds or should hold, which tells one flag from another.
 func (f *Finder) routes(v *values, to place, text string) []route {
 	var found []route
-	for _, l := range f.links {
-		for _, e := range l.ends {
+	for _, l := range f.linksTo[to.object] {
+		for _, e := range l.ends[to.object] {
 			if !to.within(e.place) {
 				continue
 			}
@@ -100,7 +111,7 @@ func (f *Finder) routes(v *values, to place, text string) []route {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b route) int {
-		return cmp.Or(cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(len(a.ends), len(b.ends)))
+		return cmp.Or(cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(a.shared, b.shared))
 	})
 	return found
 }

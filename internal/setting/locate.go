@@ -80,8 +80,8 @@ func (f *Finder) located(v *values, at place) fieldpath.Path {
 		}
 	}
 	var value fieldpath.Path
-	for _, l := range f.links {
-		if slices.ContainsFunc(l.ends, func(e end) bool { return e.within(at) }) {
+	for _, l := range f.linksTo[at.object] {
+		if slices.ContainsFunc(l.ends[at.object], func(e end) bool { return e.within(at) }) {
 			if value == nil {
 				value = l.value
 			}

@@ -24,12 +24,14 @@ func (f *Finder) options(v *values, c *change, goal []*manifest.Object) []option
 	text, _ := c.value.(string)
 	routes := f.routes(v, c.place, text)
 	reach := func(r route) int {
-		for _, e := range r.ends {
-			if wanted, _ := e.path.Join(r.rest).Get(goal[e.object].Object); !reflect.DeepEqual(wanted, c.value) {
-				return 0
+		for object, ends := range r.ends {
+			for _, e := range ends {
+				if wanted, _ := e.path.Join(r.rest).Get(goal[object].Object); !reflect.DeepEqual(wanted, c.value) {
+					return 0
+				}
 			}
 		}
-		return len(r.ends)
+		return r.shared
 	}
 	slices.SortStableFunc(routes, func(a, b route) int {
 		return cmp.Or(cmp.Compare(min(reach(b), 1), min(reach(a), 1)), cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(reach(b), reach(a)))

@@ -56,7 +56,12 @@ func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []place, to
 // isKnown reports whether a candidate lies in a value that is known to control a
 // field.
 func (f *Finder) isKnown(c candidate) bool {
-	return slices.ContainsFunc(f.links, func(l *link) bool { return c.path.HasPrefix(l.value) && l.ends[0].inField() })
+	for i := range c.path {
+		if l := f.links[c.path[:i+1].String()]; l != nil && l.toField {
+			return true
+		}
+	}
+	return false
 }
 
 // surveyHidden tries again the values whose markers others may have hidden, as

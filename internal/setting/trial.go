@@ -159,7 +159,7 @@ func (s *search) judge(ctx context.Context, tried, live []*change, rendered []*m
 			d.before = s.objects[at.object]
 		}
 		for _, c := range tried {
-			if slices.ContainsFunc(c.options[0].ends, func(e end) bool { return at.within(e.place) }) {
+			if slices.ContainsFunc(c.options[0].ends[at.object], func(e end) bool { return at.within(e.place) }) {
 				caused[c], explained = append(caused[c], d), true
 			}
 		}

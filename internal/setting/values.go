@@ -21,18 +21,6 @@ type ValueEdit struct {
 	For []int
 }
 
-// write is a change to the values as templates see them. Its path may lead into
-// a list, or into YAML that a string holds.
-type write struct {
-	path   fieldpath.Path
-	value  any
-	remove bool
-	// text is the start of path that must be written as a string, if any.
-	text fieldpath.Path
-	// serves are indexes of wants.
-	serves []int
-}
-
 // values are those of one release.
 type values struct {
 	user, defaults map[string]any
@@ -46,14 +34,16 @@ type values struct {
 
 func newValues(user, defaults, effective map[string]any) *values {
 	v := &values{user: user, defaults: defaults, effective: effective, texts: map[string]*text{}}
+	var decoded []write
 	fieldpath.Walk(nil, effective, func(at fieldpath.Path, value any) {
 		if s, isText := value.(string); isText && !slices.ContainsFunc(at, isIndex) {
 			if t := decodeText(s); t != nil {
 				v.texts[at.String()] = t
-				v.effective = at.Set(v.effective, t.content)
+				decoded = append(decoded, write{path: at, value: t.content})
 			}
 		}
 	})
+	v.effective = written(effective, decoded)
 	hasGlobals := effective["global"] != nil
 	fieldpath.Walk(nil, v.effective, func(at fieldpath.Path, _ any) {
 		// Helm copies the globals into every subchart.
@@ -89,14 +79,7 @@ func (v *values) settable(path fieldpath.Path) bool {
 
 // edits turns writes into what Helm needs to hear.
 func (v *values) edits(writes []write) []ValueEdit {
-	after := v.effective
-	for _, w := range writes {
-		if w.remove {
-			after = w.path.Delete(after)
-		} else {
-			after = w.path.Set(after, w.value)
-		}
-	}
+	after := written(v.effective, writes)
 	var edits []ValueEdit
 	index := map[string]int{}
 	for _, w := range writes {
@@ -141,15 +124,11 @@ func (v *values) anchor(w write) (fieldpath.Path, *text) {
 
 // with returns the user's values after the edits.
 func (v *values) with(edits []ValueEdit) map[string]any {
-	out := v.user
+	var writes []write
 	for _, edit := range edits {
-		if edit.Delete {
-			out = edit.Path.Delete(out)
-		} else {
-			out = edit.Path.Set(out, edit.Value)
-		}
+		writes = append(writes, write{path: edit.Path, value: edit.Value, remove: edit.Delete})
 	}
-	return out
+	return written(v.user, writes)
 }
 
 // replacing lists the writes that make the value at path equal to wanted. Helm

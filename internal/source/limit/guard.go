@@ -125,7 +125,7 @@ func (g *guard) action(at int) (end, last int) {
 			next = g.after(next, "`")
 		case c == '"' || c == '\'':
 			next = g.afterQuote(next, c)
-		case word == "tpl":
+		case word == "tpl" && (len(texts) == 0 || texts[len(texts)-1] != depth):
 			next = g.skipSpace(at + len(word))
 			if next > at+len(word) && next < len(g.text) && !g.closes(next) && strings.IndexByte("|)", g.text[next]) < 0 {
 				g.insert(next, "("+textFunction+" ")

@@ -115,11 +115,10 @@ func strip(t rapid.TB, node parse.Node, needsStep bool) {
 	case *parse.PipeNode:
 		for _, command := range node.Cmds {
 			for i, argument := range command.Args {
-				if i > 0 && command.Args[i-1].Type() == parse.NodeIdentifier && command.Args[i-1].String() == "tpl" {
-					if !strings.HasPrefix(argument.String(), textFunction) {
-						t.Fatalf("%q runs text without a guard", command)
-					}
-					command.Args[i] = argument.(*parse.PipeNode).Cmds[0].Args[1]
+				if pipe, ok := argument.(*parse.PipeNode); ok && strings.HasPrefix(pipe.String(), textFunction) {
+					command.Args[i] = pipe.Cmds[0].Args[1]
+				} else if i == 1 && command.Args[0].Type() == parse.NodeIdentifier && command.Args[0].String() == "tpl" {
+					t.Fatalf("%q runs text without a guard", command)
 				}
 				strip(t, command.Args[i], false)
 			}
