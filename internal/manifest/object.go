@@ -63,6 +63,9 @@ func (o *Object) Ref() result.Ref {
 	return result.Ref{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: name}
 }
 
+// Within is the object's place in its document: empty unless it is an item of a List.
+func (o *Object) Within() fieldpath.Path { return o.within }
+
 // Locate returns the line of the field at path, or of its nearest parent that
 // the file spells out.
 func (o *Object) Locate(path fieldpath.Path) result.Origin {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 
 	"podtailor.dev/podtailor/internal/manifest"
 )
@@ -37,29 +38,26 @@ func readDocuments(text []byte) (documents []document, all []*manifest.Object, e
 	return documents, all, nil
 }
 
+var separator = regexp.MustCompile(`[\r\n]---`)
+
 // splitYAML starts a piece at each separator.
 func splitYAML(text []byte) (pieces [][]byte) {
-	for {
-		end := bytes.Index(text, []byte("\n---")) + 1
-		if end == 0 {
-			return append(pieces, text)
-		}
-		pieces, text = append(pieces, text[:end]), text[end:]
+	start := 0
+	for _, at := range separator.FindAllIndex(text, -1) {
+		pieces, start = append(pieces, text[start:at[0]+1]), at[0]+1
 	}
+	return append(pieces, text[start:])
 }
 
 // splitJSON returns nil unless text is a stream of JSON objects.
 func splitJSON(text []byte) (pieces [][]byte) {
-	const byteOrderMark = "\ufeff"
-	rest := bytes.TrimPrefix(text, []byte(byteOrderMark))
-	decoder := json.NewDecoder(bytes.NewReader(rest))
-	for start := 0; ; {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for start := int64(0); ; start = decoder.InputOffset() {
 		if err := decoder.Decode(&struct{}{}); errors.Is(err, io.EOF) {
 			return append(pieces, text[start:])
 		} else if err != nil {
 			return nil
 		}
-		end := len(text) - len(rest) + int(decoder.InputOffset())
-		pieces, start = append(pieces, text[start:end]), end
+		pieces = append(pieces, text[start:decoder.InputOffset()])
 	}
 }

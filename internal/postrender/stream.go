@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -24,11 +26,10 @@ type Options struct {
 // warnings for the user. Whatever it need not change stays byte for byte.
 // Errors name a line but not the stream.
 func (r *Renderer) Stream(data []byte, opts Options) (out []byte, warnings []string, err error) {
-	text := data
-	if isUTF16 := bytes.IndexByte(data, 0) >= 0; isUTF16 {
-		if text, err = manifest.Text(data); err != nil {
-			return nil, nil, err
-		}
+	// Unlike manifest.Text, this leaves bytes that are not UTF-8 as they are.
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, nil, err
 	}
 	documents, objects, err := readDocuments(text)
 	if err != nil {
@@ -64,14 +65,21 @@ type stream struct {
 }
 
 func (s *stream) document(d document) ([]byte, error) {
-	edits := make([][]yamledit.Edit, len(d.objects))
-	for i, o := range d.objects {
-		var err error
-		if edits[i], err = s.edits(o); err != nil {
+	var all []yamledit.Edit
+	for _, o := range d.objects {
+		edits, err := s.edits(o)
+		if err != nil {
 			return nil, err
 		}
+		for _, edit := range edits {
+			edit.Path = o.Within().Join(edit.Path)
+			all = append(all, edit)
+		}
 	}
-	return d.edited(edits)
+	if len(all) == 0 {
+		return d.text, nil
+	}
+	return yamledit.Apply(d.text, yamledit.Locator{}, all)
 }
 
 func (s *stream) edits(o *manifest.Object) ([]yamledit.Edit, error) {

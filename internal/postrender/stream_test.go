@@ -77,7 +77,6 @@ func TestOnlyWhatChangesIsRewritten(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"plain": func(s string) string { return s },
 		"CRLF":  func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"BOM":   func(s string) string { return "\ufeff" + strings.ToValidUTF8(s, "é") },
 	} {
 		input := others + hook + "---\n" + others
 		got, warnings, err := render(t, noLimit, save(input), postrender.Options{})
@@ -113,6 +112,7 @@ func TestStreamAgreesWithObject(t *testing.T) {
 	r, _ := load(noLimit)
 	for name, input := range map[string]string{
 		"YAML": "---\n# first\n" + strings.Join(workloads, "\n---\n"), "JSON": strings.Join(workloads, "\n") + "\n", "UTF-16": utf16,
+		"CR": strings.Join(workloads, "\r---\r"), "BOM": "\ufeff" + strings.Join(workloads, "\n---\n"),
 		"JSON with BOM": "\ufeff" + strings.Join(workloads, ""), "List": list(workloads[0], list(), list(workloads[1:]...)),
 		"YAML List": "# a list\n---\n" + list(workloads...), "long List": list(slices.Repeat(workloads, 30)...),
 		"long YAML List": workloads[0] + "\n---\n" + list(slices.Repeat(workloads, 30)...) + "\n---\n" + workloads[1],
