@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -24,7 +23,7 @@ type poolKey struct{ kind, name string }
 
 type pooled struct {
 	*manifest.Object
-	cluster, namespace string
+	cluster, namespace, dir string
 	// by is the app that deploys the object, if one is known to.
 	by *App
 }
@@ -50,7 +49,7 @@ func (p *Pool) add(place pooled, objects []*manifest.Object) {
 			continue
 		}
 		entry := place
-		entry.Object, entry.namespace = object, cmp.Or(object.GetNamespace(), place.namespace)
+		entry.Object, entry.namespace, entry.dir = object, cmp.Or(object.GetNamespace(), place.namespace), filepath.Dir(object.Origin.File)
 		p.byName[key], p.byKind[key.kind] = append(p.byName[key], entry), append(p.byKind[key.kind], object)
 		if key.kind == "Secret" {
 			for label := range object.GetLabels() {
@@ -74,25 +73,25 @@ func (p *Pool) Deployed(d *Declared, kind, namespace, name string) bool {
 // its own object of one name. Among equals, the last added wins.
 func (p *Pool) find(d *Declared, kind, namespace, name string) pooled {
 	var best pooled
-	var bestRank []int
+	bestRank, dir := 0, filepath.Dir(d.Origin.File)
 	for _, entry := range p.byName[poolKey{kind, name}] {
 		if (entry.namespace != namespace && entry.namespace != "") || (entry.cluster != d.Cluster && entry.cluster != "") {
 			continue
 		}
-		beside := filepath.Dir(entry.Origin.File) == filepath.Dir(d.Origin.File)
-		var rank []int
-		for i, holds := range []bool{
+		beside := entry.dir == dir
+		rank := 0
+		for _, holds := range []bool{
 			(entry.by != nil && entry.by == d.by) || (beside && entry.by == nil && d.by != nil && d.by.Route == Manifests),
 			entry.cluster == d.Cluster,
 			entry.by != nil,
 			beside,
 			entry.namespace == namespace,
 		} {
-			if holds {
-				rank = append(rank, -i)
+			if rank *= 2; holds {
+				rank++
 			}
 		}
-		if slices.Compare(rank, bestRank) >= 0 {
+		if rank >= bestRank {
 			best, bestRank = entry, rank
 		}
 	}

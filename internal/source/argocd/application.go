@@ -15,6 +15,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/kustomize"
@@ -37,6 +38,9 @@ type Renderer struct {
 	Env      *source.Env
 	Overlays *kustomize.Builder
 	Pool     *source.Pool
+
+	// registered goes by the number of Secrets, since the pool only grows.
+	registered memo.Map[int, []cluster]
 }
 
 type applicationSpec struct {
@@ -59,7 +63,7 @@ type applicationSpec struct {
 
 // application is one Application while it is rendered.
 type application struct {
-	Renderer
+	*Renderer
 	*source.Declared
 	spec    applicationSpec
 	sources []*appSource
@@ -67,7 +71,7 @@ type application struct {
 
 // Application returns an app for each of an Application's sources, and one more
 // for each chart that a Kustomize source holds.
-func (r Renderer) Application(ctx context.Context, d *source.Declared) []*source.App {
+func (r *Renderer) Application(ctx context.Context, d *source.Declared) []*source.App {
 	a := &application{Renderer: r, Declared: d}
 	var apps []*source.App
 	if err := a.decode(); err != nil {
@@ -145,7 +149,7 @@ func (a *application) cluster() string {
 	if to.Name == inCluster || strings.TrimSuffix(to.Server, "/") == inClusterServer {
 		return a.Cluster
 	}
-	clusters, _ := clustersIn(a.Pool)
+	clusters, _ := a.clusters()
 	for _, known := range clusters {
 		if known.name == to.Name && known.server == inClusterServer {
 			return a.Cluster

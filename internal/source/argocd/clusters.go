@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
 )
 
@@ -23,16 +24,21 @@ type cluster struct {
 	labels, annotations   map[string]string
 }
 
-// clustersIn reads the Secrets with which clusters are registered. It also names
-// one that cannot be read, if there is any.
-func clustersIn(pool *source.Pool) (clusters []cluster, unreadable string) {
+// clusters returns those that can be read, even with an error for one that cannot.
+func (r *Renderer) clusters() ([]cluster, error) {
+	secrets := r.Pool.Secrets(secretType)
+	return r.registered.Get(len(secrets), func() ([]cluster, error) { return clustersIn(secrets) })
+}
+
+// clustersIn reads the Secrets with which clusters are registered.
+func clustersIn(secrets []*manifest.Object) (clusters []cluster, err error) {
 	byName := map[string]cluster{}
-	for _, secret := range pool.Secrets(secretType) {
+	for _, secret := range secrets {
 		if source.String(secret, "metadata", "labels", secretType) != "cluster" {
 			continue
 		}
 		if data, ok := source.Data(secret); !ok {
-			unreadable = secret.Ref().String()
+			err = source.Undecided("its clusters generator needs %s, which is encrypted", secret.Ref())
 		} else {
 			byName[data["name"]] = cluster{data["name"], data["server"], data["project"], secret.GetLabels(), secret.GetAnnotations()}
 		}
@@ -40,7 +46,7 @@ func clustersIn(pool *source.Pool) (clusters []cluster, unreadable string) {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		clusters = append(clusters, byName[name])
 	}
-	return clusters, unreadable
+	return clusters, err
 }
 
 type clustersGenerator struct {
@@ -54,16 +60,16 @@ func (s *set) fromClusters(ctx context.Context, g *clustersGenerator) ([]params,
 	if err != nil {
 		return nil, err
 	}
-	clusters, unreadable := clustersIn(s.Pool)
+	clusters, err := s.clusters()
 	switch {
 	case len(s.app.Findings) > 0:
-	case unreadable != "":
-		s.app.Fail(s.Declared, source.Undecided("its clusters generator needs %s, which is encrypted", unreadable))
+	case err != nil:
+		s.app.Fail(s.Declared, err)
 	case len(clusters) == 0:
 		s.app.Fail(s.Declared, source.Undecided("its clusters generator needs Argo CD's cluster Secrets, and none is given"))
 	}
 	if selector.Empty() && !slices.ContainsFunc(clusters, func(c cluster) bool { return c.server == inClusterServer }) {
-		clusters = append(clusters, cluster{name: inCluster, server: inClusterServer})
+		clusters = append(slices.Clip(clusters), cluster{name: inCluster, server: inClusterServer})
 	}
 	var all []params
 	for _, c := range clusters {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,13 +34,27 @@ type pathPattern struct {
 	Exclude bool   `json:"exclude"`
 }
 
+// fixed is the pattern up to its first wildcard.
+func (p pathPattern) fixed() string {
+	fixed := strings.TrimPrefix(path.Clean("/"+p.Path), "/")
+	if i := strings.IndexAny(fixed, `*?[{\`); i >= 0 {
+		return fixed[:i]
+	}
+	return fixed
+}
+
 // reaches reports whether the pattern could match dir or something below it.
 func (p pathPattern) reaches(dir string) bool {
-	fixed := path.Clean(p.Path)
-	if i := strings.IndexAny(fixed, `*?[{\`); i >= 0 {
-		fixed = fixed[:i]
+	return strings.HasPrefix(p.fixed(), dir+"/") || strings.HasPrefix(dir, p.fixed())
+}
+
+// commonDir holds all that the patterns can match. It is empty, or ends in a slash.
+func commonDir(patterns []pathPattern) string {
+	dir, _ := path.Split(patterns[0].fixed())
+	for slices.ContainsFunc(patterns, func(p pathPattern) bool { return !p.Exclude && !strings.HasPrefix(p.fixed(), dir) }) {
+		dir, _ = path.Split(strings.TrimSuffix(dir, "/"))
 	}
-	return fixed == "." || strings.HasPrefix(fixed, dir+"/") || strings.HasPrefix(dir, fixed)
+	return dir
 }
 
 func (s *set) fromGit(ctx context.Context, g *gitGenerator) ([]params, error) {
@@ -55,8 +70,14 @@ func (s *set) fromGit(ctx context.Context, g *gitGenerator) ([]params, error) {
 	if err != nil {
 		return nil, err
 	}
+	common := commonDir(patterns)
+	start := filepath.Join(t.Root, common)
+	if info, err := t.Stat(start); err != nil || !info.IsDir() || (wantsDirs && strings.Contains("/"+common, "/.")) {
+		return nil, t.Check(start)
+	}
 	var all []params
-	err = t.Walk(t.Root, func(e tree.Entry) error {
+	err = t.Walk(start, func(e tree.Entry) error {
+		e.Name = common + e.Name
 		isHidden := strings.HasPrefix(e.Info.Name(), ".") && (wantsDirs || e.Info.Name() == ".git")
 		if e.Info.IsDir() && (isHidden || e.IsLink || !slices.ContainsFunc(patterns, func(p pathPattern) bool { return p.reaches(e.Name) })) {
 			return fs.SkipDir

@@ -30,7 +30,7 @@ type setSpec struct {
 
 // set is one ApplicationSet while it is expanded.
 type set struct {
-	Renderer
+	*Renderer
 	*source.Declared
 	spec setSpec
 	app  *source.App
@@ -38,7 +38,7 @@ type set struct {
 
 // Generate returns the Applications of an ApplicationSet, and an app without
 // objects that tells what could not be generated.
-func (r Renderer) Generate(ctx context.Context, d *source.Declared) (*source.App, []*source.Declared) {
+func (r *Renderer) Generate(ctx context.Context, d *source.Declared) (*source.App, []*source.Declared) {
 	app := &source.App{Name: d.GetName(), Cluster: d.Cluster, Route: source.ArgoCD, Namespace: d.GetNamespace(), Origin: d.Locate(nil)}
 	s := &set{Renderer: r, Declared: d, app: app}
 	if err := d.Spec(&s.spec); err != nil {

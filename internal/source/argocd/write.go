@@ -148,7 +148,7 @@ func (c *chartSource) editObject(draft *source.Draft, edits []yamledit.Edit) err
 func parameterName(path fieldpath.Path) (string, bool) {
 	var keys []string
 	for _, step := range path {
-		if step.Kind != fieldpath.ByKey {
+		if step.Kind != fieldpath.ByKey || step.Key == "" {
 			return "", false
 		}
 		keys = append(keys, strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`).Replace(step.Key))

@@ -116,7 +116,7 @@ func TestRegistry(t *testing.T) {
 	defer server.Close()
 	host := strings.TrimPrefix(server.URL, "http://")
 	client := must(registry.NewClient(registry.ClientOptPlainHTTP(), registry.ClientOptWriter(io.Discard)))
-	for tag, version := range map[string]string{"1.0.0": "1.0.0", "2.0.0": "2.0.0", "latest": "3.0.0"} {
+	for tag, version := range map[string]string{"1.0.0": "1.0.0", "2.0.0": "2.0.0", "latest": "3.0.0", "v0.1.0": "0.1.0", "v0.2.0-rc.1": "0.2.0-rc.1", "v0.3.0-dev": "0.3.0-dev", "0.0.1+b": "0.0.1+b"} {
 		must(client.Push(must(os.ReadFile(pack(t.TempDir(), version))), host+"/team/web:"+tag, registry.PushOptStrictMode(false)))
 	}
 	plain := fetch.Options{PlainHTTP: true}
@@ -140,6 +140,43 @@ metadata: {name: web}
 spec: {chartRef: {kind: OCIRepository, name: web}}
 `, host))
 	expect(t, images(t, discover.Options{Inputs: []string{"flux.yaml"}}, server.URL), "web:3.0.0"+from)
+
+	latest := string(must(os.ReadFile("flux.yaml")))
+	for ref, version := range map[string]string{
+		"{semver: 0.x}": "0.1.0", "{semver: 0.0.x}": "0.0.1+b", "{semver: '<1.0.0-0', semverFilter: -rc}": "0.2.0-rc.1", "{tag: v0.3.0-dev}": "0.3.0-dev",
+	} {
+		write(t, "flux.yaml", strings.Replace(latest, "insecure:", "ref: "+ref+", insecure:", 1))
+		expect(t, images(t, discover.Options{Inputs: []string{"flux.yaml"}}, server.URL), "web:"+version+from)
+	}
+}
+
+func TestRegistryLogin(t *testing.T) {
+	enterRepository(t)
+	open := ociserver.New(ociserver.Logger(log.New(io.Discard, "", 0)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); user != "ann" || password != "sesame" {
+			w.Header().Set("WWW-Authenticate", "Basic")
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		open.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	host := strings.TrimPrefix(server.URL, "http://")
+	client := must(registry.NewClient(registry.ClientOptPlainHTTP(), registry.ClientOptWriter(io.Discard), registry.ClientOptBasicAuth("ann", "sesame")))
+	must(client.Push(must(os.ReadFile(pack(t.TempDir(), "1.0.0"))), host+"/web:1.0.0"))
+	const want = "web:1.0.0 from web/templates/deployment.yaml"
+	flags := fetch.Options{PlainHTTP: true, Username: "ann", Password: "sesame"}
+	expect(t, images(t, discover.Options{Inputs: []string{"oci://" + host + "/web"}, Fetch: flags}, server.URL), want)
+
+	write(t, "app.yaml", application("a", fmt.Sprintf("{repoURL: %q, chart: web, targetRevision: 1.x}", host)))
+	login := fmt.Sprintf(`{"auths": {%q: {"auth": "YW5uOnNlc2FtZQ=="}}}`, host)
+	for _, file := range []string{"helm.json", "docker/config.json"} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, file), login)
+		t.Setenv("DOCKER_CONFIG", filepath.Join(dir, "docker"))
+		expect(t, images(t, discover.Options{Fetch: fetch.Options{PlainHTTP: true, RegistryConfig: filepath.Join(dir, "helm.json")}}, server.URL), want)
+	}
 }
 
 func TestGitServer(t *testing.T) {
@@ -163,6 +200,7 @@ func TestGitServer(t *testing.T) {
 	first := commit("db:1")
 	git("tag", "--annotate", "--message=1", "v1.0.0")
 	commit("db:2")
+	git("tag", "db/v1.1.0")
 	server := httptest.NewServer(&cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}})
 	defer server.Close()
 
@@ -170,11 +208,11 @@ func TestGitServer(t *testing.T) {
 	for i, revision := range []string{"HEAD", "v1.0.0", "1.x", first, first[:12], "gone"} {
 		apps += application(fmt.Sprint("a", i), fmt.Sprintf("{repoURL: %q, path: db, targetRevision: %q}", url, revision))
 	}
-	write(t, "apps.yaml", apps)
+	write(t, "apps.yaml", apps+application("prefixed", fmt.Sprintf("{repoURL: %q, path: db, targetRevision: 1.x, tagPrefix: db/}", url)))
 	write(t, "overlay/kustomization.yaml", "resources:\n- "+url+"//db?ref=v1.0.0\n")
 	const from, hint = " from http://HOST/infra.git//db/db.yaml:1", "\nhint: if you have that repository on disk, name it with --checkout URL=DIR"
 	gone := "apps.yaml:36: Application default/a5: fetch repository http://HOST/infra.git at gone: "
-	want := []string{"db:2" + from, "db:1" + from, "db:1" + from, "db:1" + from, "db:1" + from, gone + "it has no such branch, tag or commit" + hint, "db:1" + from}
+	want := []string{"db:2" + from, "db:1" + from, "db:1" + from, "db:1" + from, "db:1" + from, gone + "it has no such branch, tag or commit" + hint, "db:2" + from, "db:1" + from}
 	cache := fetch.Options{CacheDir: t.TempDir()}
 	expect(t, images(t, discover.Options{Fetch: cache}, server.URL), want...)
 

@@ -22,7 +22,7 @@ type survey struct {
 	*Loader
 	units []*unit
 	pool  *source.Pool
-	argo  argocd.Renderer
+	argo  *argocd.Renderer
 	flux  flux.Renderer
 
 	// releases wait until all that they could refer to is in the pool.
@@ -48,7 +48,7 @@ func newSurvey(l *Loader, units []*unit) *survey {
 	return &survey{
 		Loader: l, units: units, pool: pool, visited: map[visit]bool{},
 		reads: map[string]map[*unit]bool{}, omits: map[string]map[*unit]bool{}, real: map[string]string{},
-		argo: argocd.Renderer{Env: l.env, Overlays: l.overlays, Pool: pool},
+		argo: &argocd.Renderer{Env: l.env, Overlays: l.overlays, Pool: pool},
 		flux: flux.Renderer{Env: l.env, Overlays: l.overlays, Pool: pool},
 	}
 }

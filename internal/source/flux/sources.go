@@ -47,8 +47,8 @@ func specOf[T any](found *manifest.Object) (spec T, err error) {
 		return spec, nil
 	}
 	if err := (&source.Declared{Object: found}).Spec(&spec); err != nil {
-		// Wrapped, it would point at a field of the wrong object.
-		return spec, errors.New(fmt.Sprint(found.Ref(), " (", found.Origin, "): ", err))
+		// The cause without its field, which is not one of the declaration's.
+		return spec, fmt.Errorf("%s (%s): %w", found.Ref(), found.Origin, errors.Unwrap(err))
 	}
 	return spec, nil
 }
