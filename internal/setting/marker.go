@@ -13,6 +13,9 @@ import (
 // a template that shortens quantities would cut.
 const firstMarker = 791_900_001
 
+// maxCandidates is what one render has numbers for, at four markers each.
+const maxCandidates = 2500
+
 var (
 	markerNumber = regexp.MustCompile(`7919\d{4}1`)
 	unit         = regexp.MustCompile(`^[\d.]+([A-Za-z]{0,2})$`)

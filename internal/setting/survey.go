@@ -118,7 +118,9 @@ func (f *Finder) survey(ctx context.Context, v *values, candidates []candidate) 
 		try(second, known)
 		return false
 	}
-	try(candidates, nil)
+	for group := range slices.Chunk(candidates, maxCandidates) {
+		try(group, nil)
+	}
 	return ctx.Err()
 }
 

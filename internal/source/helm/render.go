@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"golang.org/x/sync/errgroup"
@@ -91,17 +93,16 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 func (c *Chart) parse(files map[string]string) ([]*manifest.Object, error) {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	objects, failures := make([][]*manifest.Object, len(names)), make([]error, len(names))
-	var large sync.WaitGroup
-	for i, name := range names {
-		read := func() { objects[i], failures[i] = c.read(name, files[name]) }
-		// A few definitions are often most of a chart's output.
-		if len(files[name]) > 64<<10 {
-			large.Go(read)
-		} else {
-			read()
-		}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(names)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(names)); i = next.Add(1) - 1 {
+				objects[i], failures[i] = c.read(names[i], files[names[i]])
+			}
+		})
 	}
-	large.Wait()
+	workers.Wait()
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
