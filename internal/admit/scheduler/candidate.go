@@ -12,6 +12,8 @@ import (
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/klog/v2"
+	"k8s.io/kubernetes/pkg/scheduler/framework"
+	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/noderesources"
 )
 
 // candidate is a pod, with what every attempt to place it needs.
@@ -28,7 +30,8 @@ type candidate struct {
 	topology []topologyKey
 	requests corev1.ResourceList
 	// summed asks for requests in one container, so that no node sums them again.
-	summed corev1.Pod
+	summed  corev1.Pod
+	lacking map[*framework.NodeInfo][]noderesources.InsufficientResource
 }
 
 // topologyKey is a label that a node must have, and what asks for it.
@@ -41,6 +44,7 @@ func (t topologyKey) lacking() string {
 func newCandidate(pod *corev1.Pod) *candidate {
 	c := &candidate{
 		Pod:      pod,
+		lacking:  map[*framework.NodeInfo][]noderesources.InsufficientResource{},
 		required: nodeaffinity.GetRequiredNodeAffinity(pod),
 		// PodRequests adds the overhead into a pod-level quantity such as 0.5Gi in place.
 		requests: resource.PodRequests(pod.DeepCopy(), resource.PodResourcesOptions{}),
@@ -145,6 +149,16 @@ func (c *candidate) untolerated(taints []corev1.Taint) []corev1.Taint {
 		}
 	}
 	return found
+}
+
+// lacks lists the resources of which an empty node of a shape has too little.
+func (c *candidate) lacks(shape *framework.NodeInfo) []noderesources.InsufficientResource {
+	short, ok := c.lacking[shape]
+	if !ok {
+		short = noderesources.Fits(&c.summed, shape, nil, noderesources.ResourceRequestsOptions{})
+		c.lacking[shape] = short
+	}
+	return short
 }
 
 // assumptions lists what a place for the pod depends on and the rules cannot tell.

@@ -32,12 +32,9 @@ func asDaemon(pod *corev1.Pod) *candidate {
 // daemonAttempts tries the nodes for which the controller makes a pod.
 func (s *Scheduler) daemonAttempts(c *candidate) []attempt {
 	var attempts []attempt
-	for _, n := range s.selectedBy(c) {
-		if c.Spec.NodeName != "" && c.Spec.NodeName != n.Name {
-			continue
-		}
-		if a := n.try(c); a.welcome() {
-			attempts = append(attempts, a)
+	for _, n := range s.welcoming(c) {
+		if c.Spec.NodeName == "" || c.Spec.NodeName == n.Name {
+			attempts = append(attempts, n.try(c))
 		}
 	}
 	return attempts

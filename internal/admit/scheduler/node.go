@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
-	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/noderesources"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -18,7 +17,8 @@ import (
 // node is a Node among the rules.
 type node struct {
 	*corev1.Node
-	info   *framework.NodeInfo
+	// shape is shared by all nodes with the same allocatable resources.
+	shape  *framework.NodeInfo
 	origin result.Origin
 	// pool is the name of the NodePool that launched the node, if one did.
 	pool string
@@ -29,10 +29,22 @@ type node struct {
 	guessed []string
 }
 
-func newNode(source *manifest.Object, snapshot bool) (*node, error) {
+// shapes holds one empty node of each size, since a cluster has few sizes.
+type shapes map[string]*framework.NodeInfo
+
+func (s shapes) of(n *corev1.Node) *framework.NodeInfo {
+	key := fmt.Sprint(*framework.NewResource(n.Status.Allocatable))
+	if s[key] == nil {
+		s[key] = framework.NewNodeInfo()
+		s[key].SetNode(n)
+	}
+	return s[key]
+}
+
+func newNode(source *manifest.Object, snapshot bool, shapes shapes) (*node, error) {
 	status := fieldpath.Keys("status")
 	_, stored := status.Key("nodeInfo").Get(source.Object)
-	n := &node{Node: &corev1.Node{}, info: framework.NewNodeInfo(), origin: source.Origin, sketch: !stored && !snapshot}
+	n := &node{Node: &corev1.Node{}, origin: source.Origin, sketch: !stored && !snapshot}
 	// The list of images is most of a real Node, and of no use here.
 	if err := source.With(status.Key("images"), nil).Decode(n.Node); err != nil {
 		return nil, err
@@ -50,8 +62,7 @@ func newNode(source *manifest.Object, snapshot bool) (*node, error) {
 	if n.sketch {
 		n.complete()
 	}
-	n.pool = n.Labels[poolLabel]
-	n.info.SetNode(n.Node)
+	n.pool, n.shape = n.Labels[poolLabel], shapes.of(n.Node)
 	return n, nil
 }
 
@@ -136,8 +147,7 @@ func (n *node) try(c *candidate) attempt {
 			a.others = append(a.others, t.lacking())
 		}
 	}
-	short := noderesources.Fits(&c.summed, n.info, nil, noderesources.ResourceRequestsOptions{})
-	for _, s := range short {
+	for _, s := range c.lacks(n.shape) {
 		if name := s.ResourceName; n.states(name) {
 			a.short = append(a.short, shortage{name, n.Status.Allocatable[name]})
 		} else if name != corev1.ResourcePods {

@@ -2,14 +2,12 @@ package scheduler
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
-	schedutil "k8s.io/kubernetes/pkg/scheduler/util"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/result"
@@ -22,7 +20,7 @@ const unbounded = math.MaxInt32
 type crowd struct {
 	*candidate
 	want   int64
-	places []place
+	places iter.Seq[place]
 }
 
 // Replicas says whether n replicas of an admitted pod can run at once, with the
@@ -39,7 +37,7 @@ func (s *Scheduler) Replicas(req *admit.Request, n int64) admit.Outcome {
 		return admit.Outcome{}
 	}
 	c.places = s.placesFor(c.candidate)
-	most, why := c.apart(req, s.nodes)
+	most, why := c.apart(req, &s.index)
 	room := c.room()
 	if room == 0 || min(most, room) >= c.want {
 		return admit.Outcome{}
@@ -64,31 +62,31 @@ func (s *Scheduler) Replicas(req *admit.Request, n int64) admit.Outcome {
 
 // placesFor lists the pools that take the pod, and the nodes that none of those
 // already stands for.
-func (s *Scheduler) placesFor(c *candidate) []place {
-	if name := c.Spec.NodeName; name != "" {
-		if n := s.byName[name]; n != nil {
-			return []place{n}
-		}
-		return nil
+func (s *Scheduler) placesFor(c *candidate) iter.Seq[place] {
+	var pools []*pool
+	var nodes []*node
+	if name := c.Spec.NodeName; name == "" {
+		pools, nodes = slices.DeleteFunc(slices.Clone(s.pools), func(p *pool) bool { return !p.try(c).fits() }), s.welcoming(c)
+	} else if n := s.byName[name]; n != nil {
+		nodes = []*node{n}
 	}
-	var places []place
-	pools := map[string]bool{}
-	for _, p := range s.pools {
-		if p.try(c).fits() {
-			places, pools[p.name] = append(places, p), true
+	return func(yield func(place) bool) {
+		for _, p := range pools {
+			if !yield(p) {
+				return
+			}
+		}
+		for _, n := range nodes {
+			if !slices.ContainsFunc(pools, func(p *pool) bool { return p.name == n.pool }) && !yield(n) {
+				return
+			}
 		}
 	}
-	for _, n := range s.selectedBy(c) {
-		if !pools[n.pool] {
-			places = append(places, n)
-		}
-	}
-	return places
 }
 
 // room counts the replicas whose requests the places hold, up to those wanted.
 func (c *crowd) room() (n int64) {
-	for _, p := range c.places {
+	for p := range c.places {
 		if p.try(c.candidate).fits() {
 			if n += p.room(c.requests); n >= c.want {
 				break
@@ -96,82 +94,6 @@ func (c *crowd) room() (n int64) {
 		}
 	}
 	return n
-}
-
-// apart finds the tightest of the rules that keep replicas from each other.
-func (c *crowd) apart(req *admit.Request, nodes []*node) (most int64, why string) {
-	most = unbounded
-	tighten := func(n int64, format string, args ...any) {
-		if n < most {
-			most, why = n, fmt.Sprintf(format, args...)
-		}
-	}
-	if ports := schedutil.GetHostPorts(c.Pod); len(ports) > 0 {
-		_, n := c.domains(metav1.ObjectNameField, c.want)
-		tighten(n, "host port %d allows one on each node", ports[0].HostPort)
-	}
-	if c.Spec.NodeName != "" { // the kubelet checks no more
-		return most, why
-	}
-	for _, term := range c.antiAffinity() {
-		if repelsReplicas(req, term) {
-			_, n := c.domains(term.TopologyKey, c.want)
-			tighten(n, "the required pod anti-affinity allows one for each %s", term.TopologyKey)
-		}
-	}
-	for _, spread := range c.Spec.TopologySpreadConstraints {
-		skew := int64(spread.MaxSkew)
-		if spread.WhenUnsatisfiable != corev1.DoNotSchedule || skew < 1 || !selectsReplicas(req, spread.LabelSelector, spread.MatchLabelKeys) {
-			continue
-		}
-		if open, n := c.domains(spread.TopologyKey, (c.want+skew-1)/skew); n*skew < c.want {
-			if cause := c.heldAtZero(spread, open, n, nodes); cause != "" {
-				tighten(n*skew, "the topology spread constraint allows %d for each %s, since %s", skew, spread.TopologyKey, cause)
-			}
-		}
-	}
-	return most, why
-}
-
-// domains counts the values that a label has where the pod fits, until there are
-// enough. It also returns those that have a name yet.
-func (c *crowd) domains(key string, enough int64) (named sets.Set[string], n int64) {
-	named = sets.New[string]()
-	var unnamed int64
-	for _, p := range c.places {
-		values, more := p.domains(c.candidate, key)
-		if more == 0 && named.HasAll(values...) || !p.try(c.candidate).fits() {
-			continue
-		}
-		unnamed += more
-		if n = int64(named.Insert(values...).Len()) + unnamed; n >= enough {
-			break
-		}
-	}
-	return named, n
-}
-
-// heldAtZero says why the least count of a spread constraint never rises, if so.
-// The pod fits in n domains, those in open among them.
-func (c *crowd) heldAtZero(spread corev1.TopologySpreadConstraint, open sets.Set[string], n int64, nodes []*node) string {
-	is := func(policy *corev1.NodeInclusionPolicy, value corev1.NodeInclusionPolicy) bool {
-		return policy != nil && *policy == value
-	}
-	for _, node := range nodes {
-		value := node.Labels[spread.TopologyKey]
-		if open.Has(value) || n > int64(open.Len()) && node.pool != "" ||
-			slices.ContainsFunc(c.spreadKeys(), func(key string) bool { return !node.hasLabel(key) }) {
-			continue
-		}
-		if (is(spread.NodeAffinityPolicy, corev1.NodeInclusionPolicyIgnore) || node.selectedBy(c.candidate)) &&
-			(!is(spread.NodeTaintsPolicy, corev1.NodeInclusionPolicyHonor) || len(c.untolerated(node.Spec.Taints)) == 0) {
-			return fmt.Sprintf("it counts %s, where the pod cannot run", value)
-		}
-	}
-	if spread.MinDomains != nil && n < int64(*spread.MinDomains) {
-		return fmt.Sprintf("there are fewer than its minDomains, %d", *spread.MinDomains)
-	}
-	return ""
 }
 
 // timesIn is how many pods with the given requests fit in an amount. A resource

@@ -11,7 +11,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -24,7 +23,6 @@ import (
 type Scheduler struct {
 	// places holds the nodes, then the pools.
 	places   []place
-	nodes    []*node
 	pools    []*pool
 	byName   map[string]*node
 	snapshot bool
@@ -33,8 +31,7 @@ type Scheduler struct {
 	closed bool
 	// partlyHidden says that a snapshot could not read the nodes, or the pools.
 	partlyHidden bool
-	// selections remembers selectedBy, since few pods differ in what they select.
-	selections sync.Map
+	index
 }
 
 // place is a node, or a pool that can launch one.
@@ -55,8 +52,9 @@ func New(set *rules.Set) (*Scheduler, error) {
 		snapshot: set.Snapshot, closed: set.Snapshot, byName: map[string]*node{},
 		partlyHidden: slices.ContainsFunc(set.Hidden, func(h rules.Hidden) bool { return h.Stage == result.StageScheduler }),
 	}
+	shapes := shapes{}
 	for _, source := range set.OfKind("", "Node") {
-		n, err := newNode(source, set.Snapshot)
+		n, err := newNode(source, set.Snapshot, shapes)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +97,7 @@ func (s *Scheduler) Validate(_ context.Context, req *admit.Request) admit.Outcom
 
 // search returns the first attempt that succeeds, or else all attempts.
 func (s *Scheduler) search(c *candidate) (failed []attempt, fit *attempt) {
-	for _, n := range s.selectedBy(c) {
+	for _, n := range s.welcoming(c) {
 		if a := n.try(c); a.fits() {
 			return nil, new(a)
 		}
@@ -114,18 +112,6 @@ func (s *Scheduler) search(c *candidate) (failed []attempt, fit *attempt) {
 		failed[i] = p.try(c)
 	}
 	return failed, nil
-}
-
-// selectedBy lists the nodes that meet a pod's nodeSelector and node affinity.
-func (s *Scheduler) selectedBy(c *candidate) []*node {
-	key := fmt.Sprintf("%q %q %t", c.selector, c.terms, c.affinity == "")
-	known, ok := s.selections.Load(key)
-	if !ok {
-		known = slices.Clone(slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return !n.selectedBy(c) }))
-		s.selections.Store(key, known)
-	}
-	nodes, _ := known.([]*node)
-	return nodes
 }
 
 // placeNamed judges a pod that names its node. Such a pod never meets the
