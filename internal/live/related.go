@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -39,54 +36,6 @@ func (cam *camera) takeData(ctx context.Context, kind schema.GroupKind, r role, 
 		return nil
 	}
 	return cam.take(ctx, kind, r, want)
-}
-
-func (cam *camera) takeParameters(ctx context.Context, set *rules.Set) error {
-	const group = "admissionregistration.k8s.io"
-	for _, engine := range []struct {
-		kind  string
-		stage result.Stage
-	}{{"ValidatingAdmissionPolicy", result.StageVAP}, {"MutatingAdmissionPolicy", result.StageMAP}} {
-		var kinds []schema.GroupKind
-		refs := map[schema.GroupKind][]*admissionv1.ParamRef{}
-		for _, o := range set.OfKind(group, engine.kind+"Binding") {
-			var binding admissionv1.ValidatingAdmissionPolicyBinding // the mutating kind has these fields too
-			if err := o.Decode(&binding); err != nil {
-				return err
-			}
-			policy := set.Get(group, engine.kind, "", binding.Spec.PolicyName)
-			if policy == nil || binding.Spec.ParamRef == nil {
-				continue
-			}
-			kind := rules.ParamKind(policy)
-			if refs[kind] == nil && !kind.Empty() {
-				kinds = append(kinds, kind)
-			}
-			refs[kind] = append(refs[kind], binding.Spec.ParamRef)
-		}
-		for _, kind := range kinds {
-			if err := cam.takeData(ctx, kind, role{stage: engine.stage}, namedBy(refs[kind])); err != nil {
-				return err
-			}
-			if err := cam.takeCRD(ctx, kind); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// namedBy tells the objects that any of the references names or selects.
-func namedBy(refs []*admissionv1.ParamRef) func(*manifest.Object) bool {
-	return func(o *manifest.Object) bool {
-		return slices.ContainsFunc(refs, func(ref *admissionv1.ParamRef) bool {
-			if ref.Namespace != "" && ref.Namespace != o.GetNamespace() {
-				return false
-			}
-			selector, err := metav1.LabelSelectorAsSelector(ref.Selector)
-			return ref.Name == o.GetName() || ref.Selector != nil && err == nil && selector.Matches(labels.Set(o.GetLabels()))
-		})
-	}
 }
 
 // takeKyvernoContext adds Kyverno's own configuration and the ConfigMaps that
