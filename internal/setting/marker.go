@@ -32,9 +32,9 @@ type marker struct {
 // markers hands out the markers of one experiment.
 type markers struct {
 	values *values
-	// byNumber finds a marker by the number in its token, and taken by its path.
+	// byNumber finds a marker by the number in its token.
 	byNumber map[string]*marker
-	taken    map[string]bool
+	taken    claims
 	all      []*marker
 }
 
@@ -91,18 +91,8 @@ func (m *markers) markScalar(c candidate, at fieldpath.Path) {
 func (m *markers) next() string { return strconv.Itoa(firstMarker + 10*len(m.all)) }
 
 func (m *markers) add(c candidate, at fieldpath.Path, value any, token string) {
-	// The first marker at a place, or above or below it, keeps it.
-	for i := range at {
-		if m.taken[at[:i+1].String()] {
-			return
-		}
-	}
-	if m.taken[at.String()+"\x00"] {
+	if !m.taken.claim(at) {
 		return
-	}
-	m.taken[at.String()] = true
-	for i := range len(at) - 1 {
-		m.taken[at[:i+1].String()+"\x00"] = true
 	}
 	added := &marker{candidate: c, write: write{path: at, value: value}, token: token}
 	if c.asText {
@@ -110,6 +100,24 @@ func (m *markers) add(c candidate, at fieldpath.Path, value any, token string) {
 	}
 	m.byNumber[m.next()] = added
 	m.all = append(m.all, added)
+}
+
+// claims is a tree of paths. Where one ends, the map is nil.
+type claims map[fieldpath.Step]claims
+
+// claim takes a path, unless one at, above or below it is taken.
+func (c claims) claim(path fieldpath.Path) bool {
+	below, isTaken := c[path[0]]
+	switch {
+	case isTaken && (below == nil || len(path) == 1):
+		return false
+	case len(path) == 1:
+		c[path[0]] = nil
+		return true
+	case !isTaken:
+		c[path[0]] = claims{}
+	}
+	return c[path[0]].claim(path[1:])
 }
 
 // landing is a marker in the output.

@@ -140,7 +140,7 @@ func split(group []candidate, err error) (rest, suspects []candidate) {
 }
 
 func (f *Finder) experiment(ctx context.Context, v *values, group []candidate) error {
-	m := &markers{values: v, byNumber: map[string]*marker{}, taken: map[string]bool{}}
+	m := &markers{values: v, byNumber: map[string]*marker{}, taken: claims{}}
 	for _, c := range group {
 		m.mark(c)
 	}

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"text/template/parse"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -28,39 +30,45 @@ const (
 func InTemplates(root *chartv2.Chart, values map[string]any) []Name {
 	r := &reader{defined: map[string]*parse.Tree{}, seen: map[mention]bool{}, included: map[string]term{}}
 	top := &spot{value: values}
-	type file struct {
-		values *spot
-		tree   *parse.Tree
-	}
-	var files []file
+	var files []*file
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	for at, chart := range charts(root) {
 		own := top
 		for _, step := range at {
 			own = cmp.Or(own.at(step), &spot{path: at})
 		}
 		for _, template := range chart.Templates {
-			tree, trees := parse.New(template.Name), map[string]*parse.Tree{}
-			tree.Mode = parse.SkipFuncCheck
-			if _, err := tree.Parse(string(template.Data), "", "", trees); err != nil {
-				continue
-			}
-			for name, defined := range trees {
-				// A chart's definitions win over those of its subcharts.
-				if r.defined[name] == nil {
-					r.defined[name] = defined
-				}
-			}
-			if base := path.Base(template.Name); !strings.HasPrefix(base, "_") && base != "NOTES.txt" {
-				files = append(files, file{own, tree})
-			}
+			f := &file{values: own, tree: parse.New(template.Name), defined: map[string]*parse.Tree{}}
+			f.tree.Mode = parse.SkipFuncCheck
+			files = append(files, f)
+			parsing.Go(func() error {
+				_, err := f.tree.Parse(string(template.Data), "", "", f.defined)
+				return err
+			})
 		}
 	}
+	// The chart has rendered, so a file that does not parse is one that Helm skips.
+	_ = parsing.Wait()
+	// A chart's definitions win over those of its subcharts.
+	for _, f := range slices.Backward(files) {
+		maps.Copy(r.defined, f.defined)
+	}
 	for _, f := range files {
-		r.chart, r.file, r.under = f.values.path, f.tree.Name, ""
-		context := term{fields: map[string]term{"Values": {spots: []*spot{f.values}}}}
-		r.walk(f.tree.Root, scope{".": context, "$": context})
+		if base := path.Base(f.tree.Name); !strings.HasPrefix(base, "_") && base != "NOTES.txt" {
+			r.chart, r.file, r.under = f.values.path, f.tree.Name, ""
+			context := term{fields: map[string]term{"Values": {spots: []*spot{f.values}}}}
+			r.walk(f.tree.Root, scope{".": context, "$": context})
+		}
 	}
 	return r.names
+}
+
+// file is a parsed template, with the values of its chart.
+type file struct {
+	values  *spot
+	tree    *parse.Tree
+	defined map[string]*parse.Tree
 }
 
 // reader runs templates on the places of values rather than on values.

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,9 +9,11 @@ import (
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/source/fetch"
 )
 
@@ -25,7 +28,8 @@ func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
 	for _, wanted := range c.loaded.Metadata.Dependencies {
 		held := func(sub *chartv2.Chart) bool { return sub.Name() == wanted.Name }
 		isOn := func(d *chartv2.Dependency) bool { return d.Name == wanted.Name || d.Name == wanted.Alias }
-		if slices.ContainsFunc(c.loaded.Dependencies(), held) || !slices.ContainsFunc(chart.Metadata.Dependencies, isOn) {
+		if slices.ContainsFunc(c.loaded.Dependencies(), held) ||
+			!slices.ContainsFunc(chart.Metadata.Dependencies, isOn) && !decidesItself(wanted, chart, values) {
 			continue
 		}
 		sub, err := c.dependency(wanted)
@@ -40,6 +44,34 @@ func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
 		return chart, nil
 	}
 	return processed(c.loaded, fetched, values)
+}
+
+// decidesItself reports whether a subchart's own defaults may switch it on: a
+// condition in them comes before any that the other values settle.
+func decidesItself(wanted *chartv2.Dependency, chart *chartv2.Chart, values map[string]any) bool {
+	effective, err := util.CoalesceValues(chart, values)
+	if err != nil {
+		return false // The render reports this.
+	}
+	for condition := range strings.SplitSeq(strings.TrimSpace(wanted.Condition), ",") {
+		value, _ := fieldpath.Keys(strings.Split(condition, ".")...).Get(effective.AsMap())
+		if _, isSettled := value.(bool); isSettled {
+			return false
+		}
+		if strings.HasPrefix(condition, cmp.Or(wanted.Alias, wanted.Name)+".") {
+			return true
+		}
+	}
+	return false
+}
+
+// beside is the directory that a file:// dependency names.
+func (c *Chart) beside(wanted *chartv2.Dependency) (string, bool) {
+	path, ok := strings.CutPrefix(wanted.Repository, "file://")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.Dir, path)
+	}
+	return path, ok
 }
 
 func (c *Chart) missing(name string, cause error) error {
@@ -83,10 +115,7 @@ func (c *Chart) dependency(wanted *chartv2.Dependency) (*Chart, error) {
 	if c.Dir == "" || wanted.Repository == "" {
 		return nil, errors.New("there is no repository to get it from")
 	}
-	if path, ok := strings.CutPrefix(wanted.Repository, "file://"); ok {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(c.Dir, path)
-		}
+	if path, ok := c.beside(wanted); ok {
 		sub, err := c.store.Local(c.tree, path)
 		if err == nil && !chartutil.IsCompatibleRange(wanted.Version, sub.loaded.Metadata.Version) {
 			err = fmt.Errorf("%q holds version %s, not %s", path, sub.loaded.Metadata.Version, wanted.Version)
@@ -120,8 +149,8 @@ func (c *Chart) Dirs() []string {
 	}
 	dirs := []string{c.Dir}
 	for _, wanted := range c.loaded.Metadata.Dependencies {
-		if path, ok := strings.CutPrefix(wanted.Repository, "file://"); ok {
-			dirs = append(dirs, filepath.Join(c.Dir, path))
+		if path, ok := c.beside(wanted); ok {
+			dirs = append(dirs, path)
 		}
 	}
 	return dirs

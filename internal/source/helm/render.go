@@ -10,8 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode"
 
 	"golang.org/x/sync/errgroup"
@@ -93,18 +91,16 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 func (c *Chart) parse(files map[string]string) ([]*manifest.Object, error) {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	objects, failures := make([][]*manifest.Object, len(names)), make([]error, len(names))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(names)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(names)); i = next.Add(1) - 1 {
-				objects[i], failures[i] = c.read(names[i], files[names[i]])
-			}
+	var reading errgroup.Group
+	reading.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names {
+		reading.Go(func() error {
+			objects[i], failures[i] = c.read(name, files[name])
+			return failures[i]
 		})
 	}
-	workers.Wait()
-	if err := cmp.Or(failures...); err != nil {
-		return nil, err
+	if reading.Wait() != nil {
+		return nil, cmp.Or(failures...)
 	}
 	return slices.Concat(objects...), nil
 }
