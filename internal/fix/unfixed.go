@@ -87,6 +87,9 @@ func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
 	case result.StageScheduler:
 		reason = "no toleration for nodes that the pod selects, or that its release's values name, gives it a node"
 		wayOut = "select a pool that has room for it, or give its placement with --want"
+		if f.Rule == "replicas" {
+			reason, wayOut = "its replicas outnumber the nodes that can take them, and fix changes neither", f.Hint
+		}
 	case result.StageValues, result.StageQuantity:
 		reason, wayOut = fmt.Sprintf("what %s is meant to be is not plain", f.Path), "correct it by hand"
 	}

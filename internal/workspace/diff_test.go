@@ -73,3 +73,9 @@ func TestDiffHidesASecretOnAChangedLine(t *testing.T) {
 		t.Error(d)
 	}
 }
+
+func TestHideTakesAShortSecretOnlyWhole(t *testing.T) {
+	if got, want := hide("{secret: s, resources: {}}", []string{"s"}), "{secret: ***, resources: {}}"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -13,6 +13,7 @@ var (
 	secretKey = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secrets?|tokens?|credentials?|(api|access|private|secret|license)[_.-]?key)$`)
 	// These name a Secret rather than hold one.
 	referenceKey = regexp.MustCompile(`(?i)^existing|pullsecrets?$|name$`)
+	word         = regexp.MustCompile(`^\w+$`)
 )
 
 // IsSecretKey reports whether a key is named like one that holds a secret.
@@ -165,7 +166,11 @@ func indentation(line string) int { return len(line) - len(strings.TrimLeft(line
 // hide replaces the longest secrets first, since one may hold another.
 func hide(line string, secrets []string) string {
 	for _, secret := range slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return len(b) - len(a) }) {
-		line = strings.ReplaceAll(line, secret, "***")
+		if len(secret) >= minSecretLength || !word.MatchString(secret) {
+			line = strings.ReplaceAll(line, secret, "***")
+		} else { // hiding it within other words would only spell it out
+			line = regexp.MustCompile(`\b`+secret+`\b`).ReplaceAllLiteralString(line, "***")
+		}
 	}
 	return line
 }

@@ -75,6 +75,7 @@ func TestBlockStyle(t *testing.T) {
 		{name: "delete the last key", before: "a: # c\n  b: 1\n", edits: drop("a.b"), after: "a: {} # c\n"},
 		{name: "delete beside the dash", before: "- a: 1\n  b: 2\n", edits: drop("[0].a"), after: "- b: 2\n"},
 		{name: "delete an element", before: "c:\n- name: a # 1\n- name: b # 2\n", edits: drop("c[a]"), after: "c:\n- name: b # 2\n"},
+		{name: "delete a repeated element", before: "- a\n- b # 1\n- a\n", edits: drop("[0]"), after: "- b # 1\n- a\n"},
 		{name: "delete a repeated key", before: "a: 1\nb: 2\na: 3\n", edits: drop("a"), after: "b: 2\n"},
 		{name: "delete nothing", before: "a: 1\n", edits: drop("b.c"), after: "a: 1\n"},
 		{name: "comment", before: "a: 1 # old\n", edits: append(remark("a", 2, "a\nguess"), remark("l[5].x", 1, "new")...), after: "a: 2 # old # a guess\nl:\n- x: 1 # new\n"},

@@ -132,9 +132,13 @@ func doomedBy(n *node, path fieldpath.Path) []*entry {
 			doomed = append(append(doomed, e), doomedBy(e.value, path)...)
 		case onPath && merge != nil && e.start < merge.start: // which overrides it
 			doomed = append(doomed, e)
+		case e.key == nil && path[0].Index < len(n.entries) && !onPath && isPartner(e.value.content(), n.entries[path[0].Index].value.content()):
+			doomed = append(doomed, e) // either may be the one to go
 		case onPath:
 			doomed = append(doomed, doomedBy(e.value, path[1:])...)
 		}
 	}
 	return doomed
 }
+
+func isPartner(a, b any) bool { return newQueue([]any{a}).head() == newQueue([]any{b}).head() }

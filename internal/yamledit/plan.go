@@ -64,6 +64,15 @@ func planMap(steps []step, at fieldpath.Path, from, to map[string]any) []step {
 // two do not belong together and one of them has its partner further on.
 func planList(steps []step, at fieldpath.Path, from, to []any) []step {
 	old, fresh := newQueue(from), newQueue(to)
+	// Partners at the end are set aside, or a repeated element would pair with the wrong one.
+	head := 0
+	for head < min(len(from), len(to)) && old.marks[head] == fresh.marks[head] {
+		head++
+	}
+	for min(old.left(), fresh.left()) > head && old.marks[old.left()-1] == fresh.marks[fresh.left()-1] {
+		i := old.dropLast()
+		steps = plan(steps, at.Index(i), from[i], to[fresh.dropLast()])
+	}
 	var added []any
 	flush := func() {
 		if len(added) > 0 {
@@ -118,6 +127,14 @@ func (q *queue) pop() int {
 	q.holds[q.head()]--
 	q.next++
 	return q.next - 1
+}
+
+// dropLast is pop from the other end.
+func (q *queue) dropLast() int {
+	last := len(q.marks) - 1
+	q.holds[q.marks[last]]--
+	q.marks = q.marks[:last]
+	return last
 }
 
 func nameOf(element any) string {
