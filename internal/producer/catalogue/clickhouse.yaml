@@ -13,13 +13,15 @@ spec:
     - pkg/model/chi/normalizer/normalizer.go
     - pkg/model/chi/creator/container.go
     - pkg/model/chk/creator/container.go
+    - pkg/model/common/affinity/pod-anti-affinity.go
     - pkg/model/common/creator/stateful-set.go
     - pkg/model/common/normalizer/templates/pod.go
     read: [0.25.3, 0.25.6]
     confirmed: [0.25.3, 0.25.6]
     limits:
     - Templates in the operator's own templates.d folder are not read.
-    - Host templates, and the pod affinity that podDistribution adds, are left out.
+    - The ports that host templates and settings give are left out.
+    - Of podDistribution, only the anti-affinity of ClickHouse, shards and replicas is predicted, and only where it holds between all the hosts that are judged as one.
     - Hosts of one cluster that share their templates are judged as the first of them.
   version:
     assume: 0.25.6
@@ -175,7 +177,9 @@ spec:
         - $if: keeper && !ownMain.?env.orValue([]).exists(e, e.?name.orValue('') == 'CLICKHOUSE_DATA_DIR')
           name: CLICKHOUSE_DATA_DIR
           value: /var/lib/clickhouse-keeper
-        - {$if: "!keeper && !has(ownMain.command)", name: CLICKHOUSE_SKIP_USER_SETUP, value: "1"}
+        - $if: "!keeper && !has(ownMain.command) && !ownMain.?env.orValue([]).exists(e, e.?name.orValue('') == 'CLICKHOUSE_SKIP_USER_SETUP')"
+          name: CLICKHOUSE_SKIP_USER_SETUP
+          value: "1"
     - forEach: pod.spec.containers.filter(c, has(c.name))
       name: ${each.name}
       append:
@@ -204,6 +208,9 @@ spec:
       message: the installation uses the template ${item.missing[0]}, which is not among the inputs or rules
       hint: add that ClickHouseInstallationTemplate to the rules
       path: spec.useTemplates
+    - when: item.partlyApart
+      severity: assumption
+      message: the nodes are taken to be enough to spread the hosts of cluster ${item.cluster} as pod template ${item.templateName} asks
     - when: item.referenced && !item.defined && size(item.missing) == 0
       severity: warning
       message: no pod template is named ${item.templateName}, so the operator makes its default pod

@@ -13,6 +13,13 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
+// group is the hosts of one cluster that one pod stands for.
+type group struct {
+	// otherShard and otherReplica differ from first in that way, if any host does.
+	first, otherShard, otherReplica host
+	count                           int64
+}
+
 // Groups lists an installation's hosts, with those of one cluster that use the
 // same templates as one. Each is decoded JSON, for the document to read.
 func Groups(owner *manifest.Object, templates []*manifest.Object) ([]any, error) {
@@ -20,29 +27,54 @@ func Groups(owner *manifest.Object, templates []*manifest.Object) ([]any, error)
 	if err != nil {
 		return nil, err
 	}
-	groups := []any{}
+	all := []any{}
 	for i, c := range in.clusters {
-		hosts, err := c.hosts(in.defaults)
+		hosts, err := c.hosts(i, in.defaults)
 		if err != nil {
 			return nil, err
 		}
-		var firsts []host
-		counts := map[references]int64{}
-		for _, h := range hosts {
-			if counts[h.templates]++; counts[h.templates] == 1 {
-				firsts = append(firsts, h)
-			}
-		}
-		for _, h := range firsts {
-			group := in.group(h, i)
-			group["count"], group["alone"] = counts[h.templates], len(firsts) == 1
-			groups = append(groups, group)
+		groups := in.gather(hosts)
+		for _, g := range groups {
+			all = append(all, in.describe(g, len(groups) == 1))
 		}
 	}
-	return groups, nil
+	return all, nil
 }
 
-func (in *installation) group(h host, clusterIndex int) map[string]any {
+func (in *installation) gather(hosts []host) (groups []*group) {
+	type key struct {
+		references
+		shard, replica int
+	}
+	known, apart := map[key]*group{}, map[string]bool{}
+	for name, t := range in.pods {
+		apart[name] = t.onHostNetwork() && in.allApart(t)
+	}
+	for _, h := range hosts {
+		// Ports tell hosts apart only where they are the node's.
+		k := key{references: h.templates}
+		if t := in.pods[k.Pod]; t == nil || !t.onHostNetwork() {
+			k.Host = ""
+		} else if in.ownPorts(h.templates) && !apart[k.Pod] {
+			k.shard, k.replica = h.shardIndex, h.replicaIndex
+		}
+		g := known[k]
+		if g == nil {
+			g = &group{first: h, otherShard: h, otherReplica: h}
+			known[k], groups = g, append(groups, g)
+		}
+		if g.count++; h.shard != g.first.shard {
+			g.otherShard = h
+		}
+		if h.replica != g.first.replica {
+			g.otherReplica = h
+		}
+	}
+	return groups
+}
+
+func (in *installation) describe(g *group, alone bool) map[string]any {
+	h := g.first
 	name := h.templates.Pod
 	if name == "" {
 		// The template that a fix would write.
@@ -51,15 +83,17 @@ func (in *installation) group(h host, clusterIndex int) map[string]any {
 		}
 	}
 	t := cmp.Or(in.pods[name], &podTemplate{sources: []source{{in.owner, podTemplatePath(name)}}})
-	macros := in.macros(h, clusterIndex)
-	template := withZone(t.content)
+	macros := in.macros(h)
+	template, unknown := in.withDistribution(withZone(t.content))
+	template, narrower := in.withSharedTerms(template, g)
 	for _, at := range []fieldpath.Path{fieldpath.Keys("metadata"), fieldpath.Keys("spec", "affinity")} {
 		if value, _ := at.Get(template); value != nil {
 			template = at.Set(template, expand(value, macros))
 		}
 	}
 	ref := t.sources[0].object.Ref()
-	group := map[string]any{
+	fields := map[string]any{
+		"count": g.count, "alone": alone, "partlyApart": unknown || narrower,
 		"cluster": h.cluster, "shard": h.shard, "replica": h.replica, "host": h.name,
 		"labels": expand(in.labels, macros), "annotations": expand(in.annotations, macros),
 		"template": template, "templateName": name, "referenced": h.templates.Pod != "", "defined": in.pods[name] != nil,
@@ -68,9 +102,9 @@ func (in *installation) group(h host, clusterIndex int) map[string]any {
 		"source": map[string]any{"apiVersion": ref.APIVersion, "kind": ref.Kind, "metadata": map[string]any{"namespace": ref.Namespace, "name": ref.Name}},
 	}
 	if pattern, _ := t.content["generateName"].(string); pattern != "" {
-		group["statefulSet"] = expand(pattern, macros)
+		fields["statefulSet"] = expand(pattern, macros)
 	}
-	return group
+	return fields
 }
 
 var nodeTerms = fieldpath.Keys("spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms")
@@ -87,15 +121,13 @@ func withZone(template map[string]any) map[string]any {
 	term := map[string]any{"matchExpressions": []any{
 		map[string]any{"key": cmp.Or(key, corev1.LabelTopologyZone), "operator": "In", "values": values},
 	}}
-	own, _ := nodeTerms.Get(template)
-	terms, _ := own.([]any)
-	return nodeTerms.Set(template, slices.Concat(terms, []any{term}))
+	return nodeTerms.Set(template, slices.Concat(listAt(nodeTerms, template), []any{term}))
 }
 
-func (in *installation) macros(h host, clusterIndex int) map[string]string {
+func (in *installation) macros(h host) map[string]string {
 	return map[string]string{
 		"namespace": in.owner.GetNamespace(), "chi": in.owner.GetName(), "chk": in.owner.GetName(), "host": h.name,
-		"cluster": h.cluster, "clusterIndex": strconv.Itoa(clusterIndex),
+		"cluster": h.cluster, "clusterIndex": strconv.Itoa(h.clusterIndex),
 		"shard": h.shard, "shardIndex": strconv.Itoa(h.shardIndex), "replicaScopeIndex": strconv.Itoa(h.shardIndex),
 		"replica": h.replica, "replicaIndex": strconv.Itoa(h.replicaIndex), "shardScopeIndex": strconv.Itoa(h.replicaIndex),
 	}

@@ -39,11 +39,15 @@ type document struct {
 		Defaults struct {
 			Templates references `json:"templates"`
 		} `json:"defaults"`
-		Configuration struct {
+		Configuration *struct {
 			Clusters []cluster `json:"clusters"`
 		} `json:"configuration"`
 		Templates struct {
-			Pods   []map[string]any `json:"podTemplates"`
+			Pods  []map[string]any `json:"podTemplates"`
+			Hosts []struct {
+				Name  string             `json:"name"`
+				Ports []portDistribution `json:"portDistribution"`
+			} `json:"hostTemplates"`
 			Claims []struct {
 				Name string `json:"name"`
 			} `json:"volumeClaimTemplates"`
@@ -51,6 +55,10 @@ type document struct {
 	} `json:"spec"`
 
 	object *manifest.Object
+}
+
+type portDistribution struct {
+	Type string `json:"type"`
 }
 
 // installation is a custom resource after its templates are applied.
@@ -62,6 +70,8 @@ type installation struct {
 	clusters    []cluster
 	pods        map[string]*podTemplate
 	claims      []any
+	// numbersPorts says of each host template whether ports count up from host to host.
+	numbersPorts map[string]bool
 	// missing names the templates that it uses and that are not known.
 	missing []any
 }
@@ -90,7 +100,7 @@ func resolve(owner *manifest.Object, templates []*manifest.Object) (*installatio
 	}
 	in := &installation{
 		owner: owner, labels: map[string]string{}, annotations: map[string]string{},
-		clusters: own.Spec.Configuration.Clusters, pods: map[string]*podTemplate{},
+		pods: map[string]*podTemplate{}, numbersPorts: map[string]bool{},
 	}
 	var applied []*document
 	if owner.GetKind() != keeperKind {
@@ -141,6 +151,12 @@ func (in *installation) apply(doc *document) {
 	maps.Copy(in.labels, doc.Metadata.Labels)
 	maps.Copy(in.annotations, doc.Metadata.Annotations)
 	in.defaults = doc.Spec.Defaults.Templates.or(in.defaults)
+	if c := doc.Spec.Configuration; c != nil { // even one that lists no clusters replaces them
+		in.clusters = c.Clusters
+	}
+	for _, t := range doc.Spec.Templates.Hosts {
+		in.numbersPorts[t.Name] = slices.Contains(t.Ports, portDistribution{"ClusterScopeIndex"})
+	}
 	for _, claim := range doc.Spec.Templates.Claims {
 		in.claims = append(in.claims, claim.Name)
 	}

@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // maxHosts bounds the grid of one cluster.
 const maxHosts = 100_000
 
+// maxHostName is how much of a host's name the operator puts in other names.
+const maxHostName = 15
+
 // references names the templates that something uses.
 type references struct {
+	Host string `json:"hostTemplate"`
 	Pod  string `json:"podTemplate"`
 	Data string `json:"dataVolumeClaimTemplate"`
 	Log  string `json:"logVolumeClaimTemplate"`
@@ -19,7 +24,10 @@ type references struct {
 }
 
 func (r references) or(outer references) references {
-	return references{Pod: cmp.Or(r.Pod, outer.Pod), Data: cmp.Or(r.Data, r.OldData, outer.Data), Log: cmp.Or(r.Log, outer.Log)}
+	return references{
+		Host: cmp.Or(r.Host, outer.Host), Pod: cmp.Or(r.Pod, outer.Pod),
+		Data: cmp.Or(r.Data, r.OldData, outer.Data), Log: cmp.Or(r.Log, outer.Log),
+	}
 }
 
 type cluster struct {
@@ -40,9 +48,9 @@ type cell struct {
 
 // host is one StatefulSet of one pod.
 type host struct {
-	cluster, shard, replica, name string
-	shardIndex, replicaIndex      int
-	templates                     references
+	cluster, shard, replica, name          string
+	clusterIndex, shardIndex, replicaIndex int
+	templates                              references
 }
 
 func at(cells []cell, i int) cell {
@@ -54,7 +62,7 @@ func at(cells []cell, i int) cell {
 
 // hosts lists a cluster's hosts. Each shard has its own number of replicas, so
 // the count is not always a product.
-func (c cluster) hosts(defaults references) ([]host, error) {
+func (c cluster) hosts(index int, defaults references) ([]host, error) {
 	layout := c.Layout
 	shards, replicas := max(1, layout.ShardsCount, len(layout.Shards)), max(1, layout.ReplicasCount, len(layout.Replicas))
 	for _, replica := range layout.Replicas {
@@ -76,10 +84,12 @@ func (c cluster) hosts(defaults references) ([]host, error) {
 				parent = replica
 			}
 			h := host{
-				cluster: c.Name, shard: cmp.Or(shard.Name, strconv.Itoa(s)), replica: cmp.Or(replica.Name, strconv.Itoa(r)), shardIndex: s, replicaIndex: r,
+				cluster: c.Name, shard: cmp.Or(shard.Name, strconv.Itoa(s)), replica: cmp.Or(replica.Name, strconv.Itoa(r)),
+				clusterIndex: index, shardIndex: s, replicaIndex: r,
 				templates: inShard.Templates.or(inReplica.Templates.or(parent.Templates.or(c.Templates.or(defaults)))),
 			}
-			h.name = cmp.Or(inShard.Name, inReplica.Name, h.shard+"-"+h.replica)
+			name := cmp.Or(inShard.Name, inReplica.Name, h.shard+"-"+h.replica)
+			h.name = strings.Trim(name[:min(len(name), maxHostName)], "-_.")
 			hosts = append(hosts, h)
 		}
 	}

@@ -217,3 +217,137 @@
         clusters: [{name: a, layout: {shardsCount: 2000000000, replicasCount: 2000000000}}]
   want: |
     undecided: cannot tell what the ClickHouse operator does: cluster "a" has more than the limit of 100000 hosts
+
+- name: podDistribution is kept where it holds between all hosts
+  objects: |
+    apiVersion: clickhouse.altinity.com/v1
+    kind: ClickHouseInstallation
+    metadata: {name: db, namespace: analytics}
+    spec:
+      defaults: {templates: {podTemplate: apart}}
+      configuration:
+        clusters:
+        - {name: one, layout: {replicasCount: 3}}
+        - {name: two, layout: {shardsCount: 2, replicasCount: 3}}
+      templates:
+        podTemplates:
+        - name: apart
+          podDistribution:
+          - {type: ClickHouseAntiAffinity, scope: ClickHouseInstallation}
+          - {type: ShardAntiAffinity, topologyKey: topology.kubernetes.io/zone}
+  show: [spec.affinity]
+  want: |
+    pod analytics/chi-db-one, 3 to 3
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
+      spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[{"labelSelector":{"matchLabels":{"clickhouse.altinity.com/app":"chop","clickhouse.altinity.com/chi":"db","clickhouse.altinity.com/namespace":"analytics"}},"topologyKey":"kubernetes.io/hostname"},{"labelSelector":{"matchLabels":{"clickhouse.altinity.com/chi":"db","clickhouse.altinity.com/cluster":"one","clickhouse.altinity.com/namespace":"analytics","clickhouse.altinity.com/shard":"0"}},"topologyKey":"topology.kubernetes.io/zone"}]}}
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+    pod analytics/chi-db-two, 6 to 6
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
+      spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[{"labelSelector":{"matchLabels":{"clickhouse.altinity.com/app":"chop","clickhouse.altinity.com/chi":"db","clickhouse.altinity.com/namespace":"analytics"}},"topologyKey":"kubernetes.io/hostname"}]}}
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the nodes are taken to be enough to spread the hosts of cluster two as pod template apart asks
+
+- name: an own anti-affinity within a shard does not keep shards apart
+  objects: |
+    apiVersion: clickhouse.altinity.com/v1
+    kind: ClickHouseInstallation
+    metadata: {name: db, namespace: analytics}
+    spec:
+      defaults: {templates: {podTemplate: apart}}
+      configuration:
+        clusters: [{name: main, layout: {shardsCount: 3, replicasCount: 2}}]
+      templates:
+        podTemplates:
+        - name: apart
+          spec:
+            affinity:
+              podAntiAffinity:
+                requiredDuringSchedulingIgnoredDuringExecution:
+                - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {clickhouse.altinity.com/shard: "{shard}"}}}
+  show: [spec.affinity]
+  want: |
+    pod analytics/chi-db-main, 6 to 6
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
+      spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[]}}
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the nodes are taken to be enough to spread the hosts of cluster main as pod template apart asks
+
+- name: hosts on the node's network are one pod only if they cannot share a node
+  objects: |
+    apiVersion: clickhouse.altinity.com/v1
+    kind: ClickHouseInstallation
+    metadata: {name: db, namespace: analytics}
+    spec:
+      defaults: {templates: {podTemplate: node}}
+      configuration:
+        clusters:
+        - {name: numbered, layout: {shardsCount: 2}}
+        - {name: fixed, layout: {shardsCount: 2}, templates: {hostTemplate: fixed}}
+        - {name: apart, layout: {shardsCount: 2}, templates: {podTemplate: apart}}
+      templates:
+        hostTemplates: [{name: fixed, spec: {tcpPort: 9000, httpPort: 8123, interserverHTTPPort: 9009}}]
+        podTemplates:
+        - {name: node, spec: {hostNetwork: true}}
+        - {name: apart, podDistribution: [{type: ClickHouseAntiAffinity}], spec: {hostNetwork: true}}
+  want: |
+    pod analytics/chi-db-numbered-0-0, 1 to 1
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[node].spec.containers[clickhouse].resources
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+    pod analytics/chi-db-numbered-1-0, 1 to 1
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[node].spec.containers[clickhouse].resources
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+    pod analytics/chi-db-fixed, 2 to 2
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[node].spec.containers[clickhouse].resources
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+    pod analytics/chi-db-apart, 2 to 2
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+
+- name: an installation without a configuration takes the clusters of its template
+  objects: |
+    apiVersion: clickhouse.altinity.com/v1
+    kind: ClickHouseInstallation
+    metadata: {name: db, namespace: analytics}
+    spec:
+      useTemplates: [{name: large}]
+    ---
+    apiVersion: clickhouse.altinity.com/v1
+    kind: ClickHouseInstallationTemplate
+    metadata: {name: large, namespace: analytics}
+    spec:
+      configuration:
+        clusters: [{name: main, layout: {shardsCount: 4, replicasCount: 2}}]
+  want: |
+    pod analytics/chi-db-main, 8 to 8
+      regular clickhouse by clickhouse
+        field spec.templates.podTemplates[default].spec.containers[clickhouse].resources
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+
+- name: a long host name is cut and an own variable stays
+  objects: |
+    apiVersion: clickhouse.altinity.com/v1
+    kind: ClickHouseInstallation
+    metadata: {name: db, namespace: analytics}
+    spec:
+      defaults: {templates: {podTemplate: own}}
+      configuration:
+        clusters: [{name: main, layout: {shards: [{name: europe-central}], replicas: [{name: primary}]}}]
+      templates:
+        podTemplates:
+        - name: own
+          spec: {containers: [{name: clickhouse, image: server, env: [{name: CLICKHOUSE_SKIP_USER_SETUP, value: "0"}]}]}
+  show: [metadata.name, "spec.containers[0].env"]
+  want: |
+    pod analytics/chi-db-main, 1 to 1
+      regular clickhouse
+        field spec.templates.podTemplates[own].spec.containers[clickhouse].resources
+      metadata.name: chi-db-main-europe-central-0
+      spec.containers[0].env: [{"name":"CLICKHOUSE_SKIP_USER_SETUP","value":"0"}]
+      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
