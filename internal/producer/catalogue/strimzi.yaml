@@ -7,6 +7,9 @@ spec:
   owners:
   - {group: kafka.strimzi.io, kind: Kafka}
   - {group: kafka.strimzi.io, kind: KafkaNodePool}
+  - {group: kafka.strimzi.io, kind: KafkaConnect}
+  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker2}
+  - {group: kafka.strimzi.io, kind: KafkaBridge}
   evidence:
     repository: github.com/strimzi/strimzi-kafka-operator
     files:
@@ -15,6 +18,9 @@ spec:
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/EntityOperator.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/CruiseControl.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaExporter.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaConnectCluster.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaConnectBuild.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaBridgeCluster.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/WorkloadUtils.java
     - api/src/main/java/io/strimzi/plugin/security/profiles/impl/RestrictedPodSecurityProvider.java
     read: [0.46.0, 0.48.0, 0.49.0, 1.0.0, 1.2.0]
@@ -22,7 +28,7 @@ spec:
     - Brokers are predicted from KafkaNodePools. A Kafka without them, as with ZooKeeper before 0.46.0, is undecided, and so is a custom pod security provider.
     - On OpenShift the operator leaves out fsGroup, which is predicted all the same.
     - The operator's own variables, configuration volumes and certificate volumes are left out.
-    - KafkaConnect, KafkaMirrorMaker2 and KafkaBridge are not predicted.
+    - KafkaConnect, KafkaMirrorMaker2 and KafkaBridge were read at 1.2.0 only. A Connect build is predicted as on Kubernetes; OpenShift runs its own.
   version:
     assume: 1.2.0
     oldest: 0.46.0
@@ -37,11 +43,13 @@ spec:
       !operator.args.exists(a, a.endsWith('topic_operator_run.sh') || a.endsWith('user_operator_run.sh')) &&
       operator.env[?'STRIMZI_NAMESPACE'].orValue('*').split(',').exists(n, n.trim() in ['*', object.metadata.namespace])
   types:
-  - {kind: KafkaNodePool, path: spec.replicas, type: Integer}
+  - {path: spec.replicas, type: Integer}
   - {kind: KafkaNodePool, path: spec.roles, type: List}
-  - {kind: KafkaNodePool, path: spec.resources, type: ResourceRequirements}
-  - {kind: KafkaNodePool, path: spec.template.pod.tolerations, type: Tolerations}
-  - {kind: KafkaNodePool, path: spec.template.pod.affinity, type: Affinity}
+  - {path: spec.resources, type: ResourceRequirements}
+  - {path: spec.template.pod.tolerations, type: Tolerations}
+  - {path: spec.template.pod.affinity, type: Affinity}
+  - {kind: KafkaConnect, path: spec.build.resources, type: ResourceRequirements}
+  - {kind: KafkaConnect, path: spec.template.buildPod.tolerations, type: Tolerations}
   - {kind: Kafka, path: spec.kafka.version, type: Text}
   - {kind: Kafka, path: spec.kafka.resources, type: ResourceRequirements}
   - {kind: Kafka, path: spec.kafka.template.pod.tolerations, type: Tolerations}
@@ -58,6 +66,21 @@ spec:
     spec: ${object.?spec.orValue({})}
     beta: ${object.apiVersion.endsWith('/v1beta2')}
     isPool: ${object.kind == 'KafkaNodePool'}
+    isKafka: ${object.kind == 'Kafka'}
+    isClient: ${!isKafka && !isPool}
+    builds: ${spec.?build.?output.?type.orValue('') == 'docker'}
+    # Each component, with its field in a Kafka or else the end of its name.
+    components:
+    - {$if: isPool && cluster != '', name: kafka, field: kafka}
+    - $if: isKafka && (spec.?entityOperator.?topicOperator.hasValue() || spec.?entityOperator.?userOperator.hasValue())
+      name: entity-operator
+      field: entityOperator
+    - {$if: isKafka && has(spec.cruiseControl), name: cruise-control, field: cruiseControl}
+    - {$if: isKafka && has(spec.kafkaExporter), name: kafka-exporter, field: kafkaExporter}
+    - {$if: object.kind == 'KafkaConnect', name: kafka-connect, suffix: connect}
+    - {$if: builds, name: kafka-connect-build, suffix: connect-build}
+    - {$if: object.kind == 'KafkaMirrorMaker2', name: kafka-mirror-maker-2, suffix: mirrormaker2}
+    - {$if: object.kind == 'KafkaBridge', name: kafka-bridge, suffix: bridge}
     cluster: "${isPool ? object.metadata.?labels[?'strimzi.io/cluster'].orValue('') : name}"
     kafkaObject: "${isPool ? lookup('kafka.strimzi.io', 'Kafka', object.metadata.namespace, cluster) : optional.of(object)}"
     kafka: "${kafkaObject == null ? {} : kafkaObject.?spec.?kafka.orValue({})}"
@@ -86,7 +109,7 @@ spec:
   - when: beta && !operator.found && version == '0.51.0'
     severity: assumption
     message: the Strimzi cluster operator is taken to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
-  - when: "!isPool && !hasPools && (has(kafka.replicas) || has(spec.zookeeper))"
+  - when: "isKafka && !hasPools && (has(kafka.replicas) || has(spec.zookeeper))"
     severity: undecided
     message: the brokers of Kafka ${name} are not predicted, because it has no KafkaNodePool
     hint: add its KafkaNodePools to the inputs
@@ -96,42 +119,65 @@ spec:
     message: Strimzi makes no pods for KafkaNodePool ${name}, because it has no label strimzi.io/cluster
     hint: set that label to the name of its Kafka
     path: metadata.labels
+  - when: builds && stockProvider == 'restricted' && !spec.?template.?buildContainer.?securityContext.hasValue()
+    severity: error
+    message: Strimzi runs no Connect build under its restricted pod security provider
+    hint: give template.buildContainer a securityContext, or use an image that has the plugins
+    path: spec.build
   - when: stockProvider == ''
     severity: undecided
     message: the operator takes security contexts from ${operator.env['STRIMZI_POD_SECURITY_PROVIDER_CLASS']}, which podtailor does not know
 
   pods:
-  # item is the component and its field in a Kafka.
-  - forEach: >-
-      isPool ? [['kafka', 'kafka']].filter(c, cluster != '') : [['entity-operator', 'entityOperator'], ['cruise-control', 'cruiseControl'], ['kafka-exporter', 'kafkaExporter']]
-        .filter(c, c[1] in spec && (c[0] != 'entity-operator' || has(spec.entityOperator.topicOperator) || has(spec.entityOperator.userOperator)))
+  - forEach: components
     name: ${workload}
-    via: "${isPool ? '' : 'Deployment'}"
-    count: {min: "${replicas}", max: "${replicas}"}
+    via: "${inPodSet || builder ? '' : 'Deployment'}"
+    count:
+      min: "${builder ? 0 : replicas}"
+      max: ${replicas}
+      surge: "${inPodSet || builder || component == 'entity-operator' || templates.?deployment.?deploymentStrategy.orValue('') == 'Recreate' ? 0 : 1}"
     variables:
-      component: ${item[0]}
-      workload: "${cluster}-${isPool ? name : component}"
-      replicas: "${isPool ? spec.?replicas.orValue(0) : 1}"
-      part: "${isPool ? spec : spec[item[1]]}"
+      component: ${item.name}
+      builder: ${component == 'kafka-connect-build'}
+      connects: ${component in ['kafka-connect', 'kafka-mirror-maker-2']}
+      inPodSet: ${isPool || connects}
+      workload: "${cluster}-${isPool ? name : item.?suffix.orValue(component)}"
+      account: "${isPool ? cluster + '-kafka' : workload}"
+      replicas: "${isKafka || builder ? 1 : spec.?replicas.orValue(isPool ? 0 : connects ? 3 : 1)}"
+      part: "${isKafka ? spec[item.field] : spec}"
+      podKey: "${builder ? 'buildPod' : 'pod'}"
       # A pool's template hides the Kafka's part by part, and before 0.49.0 whole.
       shared: "${isPool && (version.atLeast('0.49.0') || !has(spec.template)) ? kafka.?template.orValue({}) : {}}"
       templates: ${merge(omit(shared, part.?template.orValue({}).map(key, key)), part.?template.orValue({}))}
-      given: ${templates.?pod.orValue({})}
+      given: ${templates[?podKey].orValue({})}
       inherits: "${!part.?template.?pod.hasValue() && (version.atLeast('0.49.0') ? has(shared.pod) : size(shared) > 0)}"
-      templateAt: "${isPool && !inherits ? 'spec' : 'spec.' + item[1]}.template.pod"
+      templateAt: "${isKafka || inherits ? 'spec.' + item.field : 'spec'}.template.${podKey}"
       holder: "${inherits ? kafkaObject : object}"
       broker: ${isPool && 'broker' in spec.?roles.orValue([])}
       controller: ${isPool && 'controller' in spec.?roles.orValue([])}
-      rack: "${broker && kafka.?rack.?type.orValue('') != 'environment-variable' ? kafka.?rack.?topologyKey.orValue('') : ''}"
+      rack: >-
+        ${(broker ? kafka.?rack : isClient && !builder ? spec.?rack : optional.none())
+          .optMap(r, r.?type.orValue('') == 'environment-variable' ? '' : r.?topologyKey.orValue('')).orValue('')}
       listeners: "${broker ? kafka.?listeners.orValue([]) : []}"
       disks: "${!isPool || !has(spec.storage) ? [] : spec.storage.?type.orValue('') == 'jbod' ? spec.storage.?volumes.orValue([]) : [spec.storage]}"
       data: >-
         ${disks.map(d, cel.bind(volume, spec.storage.?type.orValue('') == 'jbod' ? 'data-' + string(d.?id.orValue(0)) : 'data', merge({'name': volume},
           d.?type.orValue('') == 'persistent-claim' ? dyn({'persistentVolumeClaim': {'claimName': volume + '-' + workload + '-0'}}) : dyn({'emptyDir': pick(d, ['sizeLimit'])}))))}
-      kafkaVersion: ${kafka.?version.orValue(defaultKafka)}
+      kafkaVersion: "${(isClient ? spec : kafka).?version.orValue(defaultKafka)}"
+      kafkaImage: >-
+        ${operator.env[?{'kafka': 'STRIMZI_KAFKA_IMAGES', 'kafka-connect': 'STRIMZI_KAFKA_CONNECT_IMAGES', 'kafka-mirror-maker-2': 'STRIMZI_KAFKA_MIRROR_MAKER_2_IMAGES'}[component]]
+          .orValue('').replace('\n', ',').split(',').map(l, l.split('=', 2))
+          .filter(l, size(l) == 2 && l[0].trim() == kafkaVersion).map(l, l[1].trim()).first().orValue(stockKafka + kafkaVersion)}
+      # A built image is run by its digest, and the bridge has versions of its own.
+      roughImage: "${connects && has(spec.build) || component == 'kafka-bridge' && !has(spec.image) && !operator.found ? workload : ''}"
+      buildah: >-
+        ${cel.bind(gates, operator.env[?'STRIMZI_FEATURE_GATES'].orValue(''),
+          version.atLeast('1.0.0') ? !gates.contains('-UseConnectBuildWithBuildah') : gates.contains('+UseConnectBuildWithBuildah'))}
       customLabels: >-
         ${operator.env[?{'kafka': 'STRIMZI_CUSTOM_KAFKA_LABELS', 'entity-operator': 'STRIMZI_CUSTOM_ENTITY_OPERATOR_LABELS',
-          'cruise-control': 'STRIMZI_CUSTOM_CRUISE_CONTROL_LABELS', 'kafka-exporter': 'STRIMZI_CUSTOM_KAFKA_EXPORTER_LABELS'}[component]]
+          'cruise-control': 'STRIMZI_CUSTOM_CRUISE_CONTROL_LABELS', 'kafka-exporter': 'STRIMZI_CUSTOM_KAFKA_EXPORTER_LABELS',
+          'kafka-connect': 'STRIMZI_CUSTOM_KAFKA_CONNECT_LABELS', 'kafka-connect-build': 'STRIMZI_CUSTOM_KAFKA_CONNECT_BUILD_LABELS',
+          'kafka-mirror-maker-2': 'STRIMZI_CUSTOM_KAFKA_MIRROR_MAKER2_LABELS', 'kafka-bridge': 'STRIMZI_CUSTOM_KAFKA_BRIDGE_LABELS'}[component]]
           .orValue('').replace('\n', ',').split(',').filter(l, l.contains('=')).transformMapEntry(i, l, {l.split('=', 2)[0].trim(): l.split('=', 2)[1].trim()})}
       # Each container, with the part of the resource that configures it and its entry in the template.
       members:
@@ -140,15 +186,13 @@ spec:
         role: init
         at: spec
         template: initContainer
-        image: ${kafka.?brokerRackInitImage.or(operator.env[?'STRIMZI_DEFAULT_KAFKA_INIT_IMAGE']).orValue(stockOperator)}
+        image: ${kafka.?brokerRackInitImage.or(spec.?clientRackInitImage).or(operator.env[?'STRIMZI_DEFAULT_KAFKA_INIT_IMAGE']).orValue(stockOperator)}
         run: /opt/strimzi/bin/kafka_init_run.sh
       - $if: isPool
         name: kafka
         at: spec
         template: kafkaContainer
-        image: >-
-          ${kafka.?image.or(operator.env[?'STRIMZI_KAFKA_IMAGES'].orValue('').replace('\n', ',').split(',').map(l, l.split('=', 2))
-            .filter(l, size(l) == 2 && l[0].trim() == kafkaVersion).map(l, l[1].trim()).first()).orValue(stockKafka + kafkaVersion)}
+        image: ${kafka.?image.orValue(kafkaImage)}
         run: /opt/kafka/kafka_run.sh
         live: {exec: {command: [/opt/kafka/kafka_liveness.sh]}}
         ready: {exec: {command: [/opt/kafka/kafka_readiness.sh]}}
@@ -194,21 +238,51 @@ spec:
         live: &exporting {httpGet: {path: /healthz, port: tcp-prometheus}}
         ready: *exporting
         ports: [{name: tcp-prometheus, containerPort: 9404}]
+      - $if: connects
+        name: ${workload}
+        at: spec
+        template: connectContainer
+        image: ${spec.?build.?output.?image.or(spec.?image).orValue(kafkaImage)}
+        run: /opt/kafka/kafka_connect_run.sh
+        live: &connected {httpGet: {path: /health, port: rest-api}, initialDelaySeconds: 60}
+        ready: *connected
+        ports:
+        - {name: rest-api, containerPort: 8083}
+        - {$if: has(spec.metricsConfig), name: tcp-prometheus, containerPort: 9404}
+      - $if: builder
+        name: ${workload}
+        at: spec.build
+        template: buildContainer
+        image: >-
+          ${operator.env[?(buildah ? 'STRIMZI_DEFAULT_BUILDAH_IMAGE' : 'STRIMZI_DEFAULT_KANIKO_EXECUTOR_IMAGE')]
+            .orValue('quay.io/strimzi/' + (buildah ? 'buildah:' : 'kaniko-executor:') + version)}
+      - $if: component == 'kafka-bridge'
+        name: ${workload}
+        at: spec
+        template: bridgeContainer
+        image: ${spec.?image.or(operator.env[?'STRIMZI_DEFAULT_KAFKA_BRIDGE_IMAGE']).orValue('quay.io/strimzi/kafka-bridge:1.1.0')}
+        run: /opt/strimzi/bin/docker/kafka_bridge_run.sh
+        live: {httpGet: {path: /healthy, port: rest-api-mgmt}}
+        ready: {httpGet: {path: /ready, port: rest-api-mgmt}}
+        ports:
+        - {name: rest-api, containerPort: "${spec.?http.?port.orValue(8080)}"}
+        - {name: rest-api-mgmt, containerPort: 8081}
     template:
     - metadata:
         labels: ${labels}
     - metadata:
         labels:
-          strimzi.io/kind: Kafka
+          strimzi.io/kind: "${isPool ? 'Kafka' : object.kind}"
           strimzi.io/cluster: ${cluster}
-          strimzi.io/name: ${cluster}-${component}
+          strimzi.io/name: ${account}
           strimzi.io/component-type: ${component}
           app.kubernetes.io/name: ${component}
           app.kubernetes.io/instance: ${cluster}
           app.kubernetes.io/part-of: strimzi-${cluster}
           app.kubernetes.io/managed-by: strimzi-cluster-operator
       spec:
-        serviceAccountName: ${cluster}-${component}
+        serviceAccountName: ${account}
+        restartPolicy: "${builder ? optional.of('Never') : optional.none()}"
         automountServiceAccountToken: "${version.atLeast('1.2.0') ? optional.of(false) : optional.none()}"
         imagePullSecrets: "${has(given.imagePullSecrets) ? null : pullSecrets}"
         securityContext:
@@ -216,24 +290,27 @@ spec:
           fsGroup: 0
         volumes:
         - ${data}
-        - {name: strimzi-tmp, emptyDir: {medium: Memory, sizeLimit: "${given.?tmpDirSizeLimit.orValue('5Mi')}"}}
+        - {$if: "!builder", name: strimzi-tmp, emptyDir: {medium: Memory, sizeLimit: "${given.?tmpDirSizeLimit.orValue('5Mi')}"}}
         - ${given.?volumes}
         - ${given.?templatedVolumes}
-    - $if: isPool
+    - $if: inPodSet
       metadata:
         name: ${workload}-0
         ownerReferences: [{apiVersion: core.strimzi.io/v1, kind: StrimziPodSet, name: "${workload}"}]
         labels:
-          strimzi.io/pool-name: ${name}
           strimzi.io/pod-name: ${workload}-0
           statefulset.kubernetes.io/pod-name: ${workload}-0
           strimzi.io/controller: strimzipodset
           strimzi.io/controller-name: ${workload}
-          strimzi.io/broker-role: ${string(broker)}
-          strimzi.io/controller-role: ${string(controller)}
       spec:
         hostname: ${workload}-0
-        subdomain: ${cluster}-kafka-brokers
+        subdomain: "${isPool ? cluster + '-kafka-brokers' : workload}"
+    - $if: isPool
+      metadata:
+        labels:
+          strimzi.io/pool-name: ${name}
+          strimzi.io/broker-role: ${string(broker)}
+          strimzi.io/controller-role: ${string(controller)}
     - metadata:
         labels: ${customLabels}
     - metadata: ${pick(given.?metadata.orValue({}), ['labels', 'annotations'])}
@@ -255,7 +332,7 @@ spec:
       add:
         image: ${each.image}
         imagePullPolicy: "${pullPolicy != null ? pullPolicy : each.image.lowerAscii().contains(':latest') ? 'Always' : 'IfNotPresent'}"
-        args: ["${each.run}"]
+        args: ${each.?run.optMap(run, [run])}
         env: ${templates[?each.template].?env}
         ports: ${each.?ports}
         livenessProbe: ${each.?live.optMap(handler, merge(probe, handler))}
@@ -263,7 +340,7 @@ spec:
         securityContext: ${templates[?each.template].?securityContext.orValue(context)}
         volumeMounts:
         - "${each.name == 'kafka' ? data.map(v, {'name': v.name, 'mountPath': '/var/lib/kafka/' + v.name}) : []}"
-        - {$if: "!has(each.role)", name: strimzi-tmp, mountPath: /tmp}
+        - {$if: "!has(each.role) && !builder", name: strimzi-tmp, mountPath: /tmp}
         - ${templates[?each.template].?volumeMounts}
       resources:
       - when: isPool && !version.atLeast('1.0.0') && spec.?resources != optional.of({})
@@ -272,9 +349,9 @@ spec:
         note: for every pool that sets none
       - path: ${each.at}.resources
         merge: block
-        note: "${isPool && size(members) > 1 ? 'shared by kafka and kafka-init' : ''}"
+        note: "${!isKafka && size(members) > 1 ? 'shared by ' + members[1].name + ' and kafka-init' : ''}"
     placement:
-    - {field: nodeSelector, note: "Strimzi has no node selector; use affinity in template.pod"}
+    - {field: nodeSelector, note: "Strimzi has no node selector; use affinity in template.${podKey}"}
     - {object: "${holder}", under: "${templateAt}"}
     - {field: annotations, object: "${holder}", under: "${templateAt}.metadata"}
     approximate:
@@ -283,6 +360,7 @@ spec:
     - metadata.labels["statefulset.kubernetes.io/pod-name"]
     - spec.hostname
     - spec.volumes
+    - spec.containers[name="${roughImage}"].image
     notes:
     - when: isPool && kafkaObject == null
       severity: assumption
@@ -292,3 +370,9 @@ spec:
       message: Strimzi ${version} does not give spec.kafka.resources of Kafka ${cluster} to a pool
       hint: move them to spec.resources of the KafkaNodePool
       containers: [kafka]
+    - when: >-
+        pod.spec.containers.exists(c, ['requests', 'limits'].exists(list, ['cpu', 'memory'].exists(key,
+          cel.bind(q, c.?resources[?list][?key].orValue(''), isQuantity(q) && milli(q) == 0))))
+      severity: error
+      message: Strimzi makes no pods for ${object.kind} ${name}, because a CPU or memory amount is zero
+      hint: leave that amount out

@@ -54,11 +54,13 @@
       spec.containers[0].image: quay.io/strimzi/operator:1.2.0
       assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod shop/events-cruise-control, 1 to 1
+      surge: 1
       regular cruise-control by strimzi
         field spec.cruiseControl.resources
       spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.3.1
       assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod shop/events-kafka-exporter, 1 to 1
+      surge: 1
       regular events-kafka-exporter by strimzi
         field spec.kafkaExporter.resources
       spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.3.1
@@ -208,3 +210,112 @@
   want: |
     warning: Strimzi makes no pods for KafkaNodePool all, because it has no label strimzi.io/cluster
       set that label to the name of its Kafka
+
+- name: Connect with a rack and a build
+  objects: |
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaConnect
+    metadata: {name: feed, namespace: kafka}
+    spec:
+      replicas: 2
+      resources: {requests: {memory: 2Gi}}
+      rack: {topologyKey: topology.kubernetes.io/zone}
+      build: {output: {type: docker, image: "registry.example/connect:1"}}
+      template:
+        pod: {tolerations: [{key: kafka, operator: Exists}]}
+  show: [spec.serviceAccountName, spec.restartPolicy, spec.tolerations, spec.affinity, "spec.containers[0].image"]
+  want: |
+    pod kafka/feed-connect, 2 to 2
+      init kafka-init by strimzi: requests.memory=2Gi
+        field spec.resources: shared by feed-connect and kafka-init
+      regular feed-connect by strimzi: requests.memory=2Gi
+        field spec.resources: shared by feed-connect and kafka-init
+      spec.serviceAccountName: feed-connect
+      spec.tolerations: [{"key":"kafka","operator":"Exists"}]
+      spec.affinity: {"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"topology.kubernetes.io/zone","operator":"Exists"}]}]}}}
+      spec.containers[0].image: registry.example/connect:1
+      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+    pod kafka/feed-connect-build, 0 to 1
+      regular feed-connect-build by strimzi
+        field spec.build.resources
+      spec.serviceAccountName: feed-connect-build
+      spec.restartPolicy: Never
+      spec.containers[0].image: quay.io/strimzi/buildah:1.2.0
+      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+  fixes:
+  - pod: feed-connect-build
+    container: feed-connect-build
+    resources: {limits: {memory: 1Gi}}
+    want: |
+      set spec.build.resources.limits.memory: 1Gi
+  - pod: feed-connect-build
+    field: tolerations
+    value: [{key: kafka, operator: Exists}]
+    want: |
+      set spec.template.buildPod.tolerations: [{"key":"kafka","operator":"Exists"}]
+
+- name: no build runs under the restricted provider
+  objects: |
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaConnect
+    metadata: {name: feed, namespace: kafka}
+    spec:
+      replicas: 1
+      build: {output: {type: docker, image: "registry.example/connect:1"}}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: strimzi, namespace: kafka}
+    spec:
+      template:
+        spec:
+          containers:
+          - name: strimzi-cluster-operator
+            image: quay.io/strimzi/operator:1.2.0
+            env: [{name: STRIMZI_POD_SECURITY_PROVIDER_CLASS, value: restricted}]
+  want: |
+    pod kafka/feed-connect, 1 to 1
+      regular feed-connect by strimzi
+        field spec.resources
+      error: Strimzi runs no Connect build under its restricted pod security provider
+        give template.buildContainer a securityContext, or use an image that has the plugins
+    pod kafka/feed-connect-build, 0 to 1
+      regular feed-connect-build by strimzi
+        field spec.build.resources
+      error: Strimzi runs no Connect build under its restricted pod security provider
+        give template.buildContainer a securityContext, or use an image that has the plugins
+
+- name: MirrorMaker has three replicas by default
+  objects: |
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaMirrorMaker2
+    metadata: {name: feed, namespace: kafka}
+    spec: {version: 4.2.0}
+  show: [metadata.labels, "spec.containers[0].image"]
+  want: |
+    pod kafka/feed-mirrormaker2, 3 to 3
+      regular feed-mirrormaker2 by strimzi
+        field spec.resources
+      metadata.labels: {"app.kubernetes.io/instance":"feed","app.kubernetes.io/managed-by":"strimzi-cluster-operator","app.kubernetes.io/name":"kafka-mirror-maker-2","app.kubernetes.io/part-of":"strimzi-feed","statefulset.kubernetes.io/pod-name":"feed-mirrormaker2-0","strimzi.io/cluster":"feed","strimzi.io/component-type":"kafka-mirror-maker-2","strimzi.io/controller":"strimzipodset","strimzi.io/controller-name":"feed-mirrormaker2","strimzi.io/kind":"KafkaMirrorMaker2","strimzi.io/name":"feed-mirrormaker2","strimzi.io/pod-name":"feed-mirrormaker2-0"}
+      spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.2.0
+      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+
+- name: a bridge with a limit of zero
+  objects: |
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaBridge
+    metadata: {name: feed, namespace: kafka}
+    spec:
+      replicas: 2
+      http: {port: 8000}
+      resources: {limits: {cpu: 0}}
+  show: ["spec.containers[0].ports"]
+  want: |
+    pod kafka/feed-bridge, 2 to 2
+      surge: 1
+      regular feed-bridge by strimzi: limits.cpu=0
+        field spec.resources
+      spec.containers[0].ports: [{"containerPort":8000,"name":"rest-api"},{"containerPort":8081,"name":"rest-api-mgmt"}]
+      error: Strimzi makes no pods for KafkaBridge feed, because a CPU or memory amount is zero
+        leave that amount out
+      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
