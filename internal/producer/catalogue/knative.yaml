@@ -15,14 +15,15 @@ spec:
     - pkg/reconciler/revision/resources/meta.go
     - pkg/apis/serving/v1/revision_defaults.go
     - pkg/apis/serving/fieldmask.go
+    - pkg/apis/serving/k8s_validation.go
     - pkg/apis/config/features.go
     - pkg/deployment/config.go
     read: [1.19.0, 1.23.0]
     limits:
     - Only the newest revision is predicted. Older ones that still get traffic run beside it.
     - Knative replaces each image's tag with its digest, which only the registry knows.
-    - Configuration is read from the ConfigMaps, not from a KnativeServing, and without runtime-class-name.
-    - Feature flags are checked for the fields of the pod's spec, not for volumes or the fields of containers.
+    - Configuration is read from the ConfigMaps, not from a KnativeServing.
+    - Of Knative's own validation, only feature flags and unmounted volumes are checked.
   version:
     assume: 1.23.0
     oldest: 1.19.0
@@ -50,8 +51,18 @@ spec:
     features: "${(featuresMap == null ? {} : featuresMap.?data.orValue({})).transformMap(key, value, string(value).lowerAscii())}"
     autoscaler: ${lookup('', 'ConfigMap', home, 'config-autoscaler').?data.orValue({})}
     scale: >-
-      ${['min', 'max'].map(end, cel.bind(n, string(annotations[?('autoscaling.knative.dev/' + end + '-scale')]
+      ${['min', 'max', 'initial'].map(end, cel.bind(n, string(annotations[?('autoscaling.knative.dev/' + end + '-scale')]
         .or(annotations[?('autoscaling.knative.dev/' + end + 'Scale')]).or(autoscaler[?(end + '-scale')]).orValue('')), n.matches('^[0-9]{1,9}$') ? int(n) : 0))}
+    # A revision is not ready until it has once run this many pods. The default of one passes too soon to count.
+    start: "${math.greatest(scale[0], scale[2] < 2 ? 0 : scale[1] > 0 ? math.least(scale[2], scale[1]) : scale[2])}"
+    # The class whose selector has the most labels wins, and then the first by name.
+    runtimeClasses: ${fromYAML(deployment[?'runtime-class-name'].orValue('')).orValue({})}
+    revisionLabels: >-
+      ${merge(metadata.?labels.orValue({}), merge({'serving.knative.dev/configuration': name}, object.kind == 'Service' ? {'serving.knative.dev/service': name} : {}))}
+    runtimeClass: >-
+      ${cel.bind(selectors, (type(runtimeClasses) == map ? runtimeClasses : {}).transformMap(class, entry, type(entry) == map ? entry.?selector.orValue({}) : {}),
+        selectors.filter(class, selects({'matchLabels': selectors[class]}, revisionLabels)).sort()
+          .transformList(i, class, [i - 10000 * size(selectors[class]), class]).sortBy(pair, pair[0])[?0][?1].orValue(''))}
 
     secure: "${features[?'secure-pod-defaults'].orValue('') in ['enabled', 'allowrootbounded']}"
     # The feature flag of each field of the pod's spec that needs one.
@@ -63,6 +74,27 @@ spec:
     blocked: >-
       ${closed.filter(field, optional.ofNonZeroValue(given[?field].orValue('')).hasValue() &&
         !(field == 'securityContext' && secure && given.securityContext.all(key, key == 'seccompProfile')))}
+    # The flags that volumes and containers need, and that are not on.
+    lacking: >-
+      ${cel.bind(volumes, given.?volumes.orValue([]), cel.bind(owns, entries.map(e, e.own), {
+        'kubernetes.podspec-persistent-volume-claim': volumes.exists(v, has(v.persistentVolumeClaim)),
+        'kubernetes.podspec-persistent-volume-write': volumes.exists(v, has(v.persistentVolumeClaim) && !v.persistentVolumeClaim.?readOnly.orValue(false)),
+        'kubernetes.podspec-volumes-hostpath': volumes.exists(v, has(v.hostPath)),
+        'kubernetes.podspec-volumes-csi': volumes.exists(v, has(v.csi)),
+        'kubernetes.podspec-volumes-ephemeral': volumes.exists(v, has(v.ephemeral)),
+        'kubernetes.podspec-volumes-image': volumes.exists(v, has(v.image)),
+        'kubernetes.podspec-volumes-emptydir': volumes.exists(v, has(v.emptyDir)) && features[?'kubernetes.podspec-volumes-emptydir'].orValue('') == 'disabled',
+        'kubernetes.podspec-volumes-mount-propagation': owns.exists(c, c.?volumeMounts.orValue([]).exists(m, has(m.mountPropagation))),
+        'kubernetes.podspec-fieldref': features[?'kubernetes.podspec-fieldref'].orValue('') != 'allowed' &&
+          owns.exists(c, c.?env.orValue([]).exists(e, e.?valueFrom.?fieldRef.hasValue() || e.?valueFrom.?resourceFieldRef.hasValue())),
+        'kubernetes.containerspec-addcapabilities': owns.exists(c, cel.bind(added, c.?securityContext.?capabilities.?add.orValue([]),
+          size(added) > 0 && !(secure && added == ['NET_BIND_SERVICE']))),
+        'multi-container': size(given.?containers.orValue([])) > 1 && features[?'multi-container'].orValue('') == 'disabled',
+        'multi-container-probing': entries.exists(e, !e.init && !e.serves && ['livenessProbe', 'readinessProbe', 'startupProbe'].exists(probe, probe in e.own))
+      })).transformList(flag, needed, needed && features[?flag].orValue('') != 'enabled', flag).sort()}
+    unmounted: >-
+      ${given.?volumes.orValue([]).map(v, v.?name.orValue(''))
+        .filter(v, !entries.exists(e, e.own.?volumeMounts.orValue([]).exists(m, m.?name.orValue('') == v)))}
 
     # Each container with its name as Knative completes it, and its path in the template.
     entries: >-
@@ -89,8 +121,9 @@ spec:
   - name: ${name}
     via: Deployment
     count:
-      min: ${scale[0]}
+      min: ${start}
       max: "${scale[1] > 0 ? optional.of(scale[1]) : optional.none()}"
+      surge: "${scale[1] > 0 ? math.greatest(start, 1) : 0}"
     template:
     - metadata:
         labels: {app: "${revision}"}
@@ -98,6 +131,7 @@ spec:
       spec:
         enableServiceLinks: "${defaults[?'enable-service-links'].orValue('false').lowerAscii() != 'false'}"
         terminationGracePeriodSeconds: "${given.?timeoutSeconds.orValue(0) > 0 ? given.timeoutSeconds : int(defaults[?'revision-timeout-seconds'].orValue('300'))}"
+        runtimeClassName: ${optional.ofNonZeroValue(runtimeClass)}
         affinity:
           $if: "!has(given.affinity) && deployment[?'default-affinity-type'].orValue('') != 'none'"
           podAntiAffinity:
@@ -143,10 +177,6 @@ spec:
       add:
         terminationMessagePolicy: FallbackToLogsOnError
         lifecycle: {preStop: {httpGet: {path: /wait-for-drain, port: 8022}}}
-        livenessProbe:
-          $if: each.serves && has(each.own.livenessProbe)
-          httpGet: {$if: has(each.own.livenessProbe.httpGet), port: "${port}"}
-          tcpSocket: {$if: has(each.own.livenessProbe.tcpSocket), port: "${port}"}
       append:
         ports: [{$if: each.serves, name: user-port, containerPort: "${port}"}]
         env:
@@ -216,6 +246,15 @@ spec:
           limits.cpu: spec.template.metadata.annotations["${prefix}cpu-resource-limit"]
           limits.memory: spec.template.metadata.annotations["${prefix}memory-resource-limit"]
           limits.ephemeral-storage: spec.template.metadata.annotations["${prefix}ephemeral-storage-resource-limit"]
+    # A port of 0, which kubectl get shows, stands for the container's.
+    patch:
+      $if: serving.own.?livenessProbe.hasValue()
+      spec:
+        containers:
+        - name: ${serving.name}
+          livenessProbe: >-
+            ${pick(serving.own.livenessProbe, ['httpGet', 'tcpSocket'])
+              .transformMap(kind, handler, handler.?port.orValue(0) == 0 || type(handler.port) == string, {'port': port})}
     # A field that is in use shows that its flag is on, when config-features is not there to tell.
     placement:
     - field: tolerations
@@ -249,6 +288,17 @@ spec:
     - when: featuresMap == null && size(blocked) > 0
       severity: assumption
       message: ConfigMap config-features is taken to enable ${blocked.map(field, gates[field]).join(', ')}, which Knative does not by default; add it to the rules
+    - when: featuresMap != null && size(lacking) > 0
+      severity: error
+      message: Knative refuses the revision, because ConfigMap config-features does not enable ${lacking.join(', ')}
+      path: spec.template.spec
+    - when: featuresMap == null && size(lacking) > 0
+      severity: assumption
+      message: ConfigMap config-features is taken to enable ${lacking.join(', ')}, which Knative does not by default; add it to the rules
+    - when: size(unmounted) > 0
+      severity: error
+      message: Knative refuses volume ${unmounted[0]}, because no container mounts it
+      path: spec.template.spec.volumes
     - when: deploymentMap == null
       severity: assumption
       message: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules

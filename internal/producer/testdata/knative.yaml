@@ -81,6 +81,7 @@
   show: ["spec.containers[0].securityContext", "spec.containers[queue-proxy].image"]
   want: |
     pod shop/hello, 2 to 20
+      surge: 2
       regular user-container-0: requests.cpu=1 limits.memory=200M
         field spec.template.spec.containers[0].resources
       regular user-container-1: requests.cpu=100m limits.memory=200M
@@ -128,3 +129,95 @@
         field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
       error: Knative refuses tolerations in a revision, because ConfigMap config-features does not enable kubernetes.podspec-tolerations
       assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+
+- name: volumes and containers need their flags
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      template:
+        spec:
+          volumes:
+          - {name: data, persistentVolumeClaim: {claimName: data}}
+          - {name: spare, emptyDir: {}}
+          containers:
+          - name: web
+            image: web
+            ports: [{containerPort: 8080}]
+            env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
+            volumeMounts: [{name: data, mountPath: /data}]
+          - name: side
+            image: side
+            livenessProbe: {tcpSocket: {port: 9000}}
+            securityContext: {capabilities: {add: [NET_ADMIN]}}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-features, namespace: knative-serving}
+    data: {kubernetes.podspec-persistent-volume-claim: enabled}
+  want: |
+    pod default/web, 0 to any
+      regular web
+        field spec.template.spec.containers[web].resources
+      regular side
+        field spec.template.spec.containers[side].resources
+      regular queue-proxy by knative: requests.cpu=25m
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      error: Knative refuses the revision, because ConfigMap config-features does not enable kubernetes.containerspec-addcapabilities, kubernetes.podspec-fieldref, kubernetes.podspec-persistent-volume-write, multi-container-probing
+      error: Knative refuses volume spare, because no container mounts it
+      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+
+- name: the flag of a volume is assumed when config-features is not known
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      template:
+        spec:
+          volumes: [{name: data, persistentVolumeClaim: {claimName: data, readOnly: true}}]
+          containers: [{image: web, volumeMounts: [{name: data, mountPath: /data}]}]
+  want: |
+    pod default/web, 0 to any
+      regular user-container
+        field spec.template.spec.containers[0].resources
+      regular queue-proxy by knative: requests.cpu=25m
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: ConfigMap config-features is taken to enable kubernetes.podspec-persistent-volume-claim, which Knative does not by default; add it to the rules
+      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+
+- name: an initial scale, a runtime class and a probe on port 0
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      template:
+        metadata:
+          labels: {trust: low}
+          annotations: {autoscaling.knative.dev/initial-scale: "5", autoscaling.knative.dev/max-scale: "4"}
+        spec:
+          containers: [{image: web, livenessProbe: {httpGet: {path: /, port: 0}}}]
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-deployment, namespace: knative-serving}
+    data:
+      runtime-class-name: |
+        crun:
+        kata: {selector: {trust: low}}
+        gvisor: {selector: {trust: none}}
+  show: [spec.runtimeClassName, "spec.containers[0].livenessProbe"]
+  want: |
+    pod default/web, 4 to 4
+      surge: 4
+      regular user-container
+        field spec.template.spec.containers[0].resources
+      regular queue-proxy by knative: requests.cpu=25m
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      spec.runtimeClassName: kata
+      spec.containers[0].livenessProbe: {"httpGet":{"path":"/","port":8080}}
+      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
