@@ -69,6 +69,11 @@ spec:
     message: the ARC controller ${version} deletes a scale set of version ${chartVersion}
     hint: install the same version of both charts
     path: metadata.labels["app.kubernetes.io/version"]
+  - when: version.atLeast('0.5.0') && operator.tag == version && !chartVersion.matches('^[0-9]+([.][0-9]+|$)')
+    severity: error
+    message: the ARC controller ${version} deletes a scale set whose label app.kubernetes.io/version is not its version
+    hint: set that label to ${version}
+    path: metadata.labels["app.kubernetes.io/version"]
 
   pods:
   - name: ${name}-listener
@@ -228,6 +233,9 @@ spec:
       severity: warning
       message: ARC ${version} drops pod-level resources, which its CRD accepts from 0.11.0
       path: spec.template.spec.resources
+    - when: pod.?spec.?containers.orValue([]).exists(c, c.?env.orValue([]).exists(e, e.?name.orValue('') == 'ACTIONS_RUNNER_CONTAINER_HOOKS'))
+      severity: assumption
+      message: the pods that runners of ${name} start for jobs are taken to fit; workflow files define them
     - when: >-
         pod.?spec.?containers.orValue([]).exists(c, c.?name.orValue('') == 'dind') &&
         version.atLeast('0.7.0') && kubeVersion.atLeast('1.29')

@@ -9,6 +9,7 @@ spec:
   evidence:
     repository: github.com/argoproj/argo-rollouts
     files:
+    - pkg/apis/rollouts/validation/validation.go
     - rollout/sync.go
     - rollout/templateref.go
     - utils/replicaset/replicaset.go
@@ -27,6 +28,7 @@ spec:
     spec: ${object.?spec.orValue({})}
     name: ${object.metadata.name}
     replicas: ${math.greatest(spec.?replicas.orValue(1), 0)}
+    ownSpec: ${spec.?template.?spec.orValue({})}
     refers: ${has(spec.workloadRef)}
     refKind: ${spec.?workloadRef.?kind.orValue('')}
     refName: ${spec.?workloadRef.?name.orValue('')}
@@ -44,6 +46,9 @@ spec:
     doubles: ${spec.?strategy.?blueGreen.hasValue() || (has(canary.trafficRouting) && !canary.?dynamicStableScale.orValue(false))}
     surge: "${cel.bind(s, string(dyn(canary.?maxSurge.orValue('25%'))), doubles ? '100%' : s.matches('^[0-9]{1,6}%?$') ? s : '25%')}"
     surgePods: "${surge.endsWith('%') ? (replicas * int(surge.replace('%', '')) + 99) / 100 : int(surge)}"
+    analyses: >-
+      ${has(canary.analysis) || has(blueGreen.prePromotionAnalysis) || has(blueGreen.postPromotionAnalysis) ||
+        canary.?steps.orValue([]).exists(step, has(step.analysis) || has(step.experiment))}
     # The pods of an update are a pod of their own only when they are labelled differently.
     stages:
     - suffix: ""
@@ -70,6 +75,17 @@ spec:
     severity: error
     message: a Rollout with workloadRef must have an empty template
     path: spec.template
+  - when: "!refers && has(spec.selector) && !selects(spec.selector, spec.?template.?metadata.?labels.orValue({}))"
+    severity: error
+    message: Argo Rollouts makes no pods for a Rollout whose selector does not match the labels of its template
+    path: spec.selector
+  - when: "!(ownSpec.?restartPolicy.orValue('') in ['', 'Always']) || has(ownSpec.activeDeadlineSeconds)"
+    severity: error
+    message: Argo Rollouts makes no pods from a template that has activeDeadlineSeconds, or a restartPolicy other than Always
+    path: spec.template.spec
+  - when: analyses
+    severity: assumption
+    message: any pods that the analyses and experiments of Rollout ${name} start are taken to fit
 
   pods:
   - forEach: stages

@@ -39,6 +39,10 @@ spec:
     severity: error
     message: the Jobs that KEDA makes are refused, because a Job's restartPolicy must be OnFailure or Never
     path: spec.jobTargetRef.template.spec.restartPolicy
+  - when: has(job.podFailurePolicy) && restartPolicy in ['', 'OnFailure']
+    severity: error
+    message: the Jobs that KEDA makes are refused, because a podFailurePolicy needs restartPolicy Never, and theirs is OnFailure
+    path: spec.jobTargetRef.podFailurePolicy
 
   pods:
   - name: ${object.metadata.name}

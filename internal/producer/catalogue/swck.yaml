@@ -36,11 +36,11 @@ spec:
     # SWCK's annotations without their prefix.
     given: >-
       ${annotations.transformMapEntry(key, value, key.startsWith(prefix) && value != '', {key.substring(size(prefix)): value})}
-    agent: >-
+    agents: >-
       ${objects('operator.skywalking.apache.org', 'SwAgent', namespaceObject.metadata.name)
         .filter(a, version.atLeast('0.7.0') &&
-          a.?spec.?selector.orValue({}).all(key, value, labels[?key].orValue('').lowerAscii() == value.lowerAscii()))
-        .last().optMap(a, a.?spec.orValue({})).orValue({})}
+          a.?spec.?selector.orValue({}).all(key, value, labels[?key].orValue('').lowerAscii() == value.lowerAscii()))}
+    agent: ${agents.last().optMap(a, a.?spec.orValue({})).orValue({})}
     container: ${given[?'initcontainer.Name'].or(agent.?javaSidecar.?name).orValue('inject-skywalking-agent')}
     tag: >-
       ${version.atLeast('0.8.0') ? '8.16.0-java8' : version.atLeast('0.7.0') ? '8.10.0-java8' :
@@ -48,7 +48,8 @@ spec:
     mount:
       name: ${given[?'sidecarVolume.Name'].or(agent.?sharedVolumeName).orValue('sky-agent')}
       mountPath: ${given[?'sidecarVolumeMount.MountPath'].orValue('/sky/agent')}
-    matcher: ${annotations[?'strategy.skywalking.apache.org/inject.Container'].or(agent.?containerMatcher).orValue('')}
+    # An SwAgent replaces the pod's choice of containers, even when it makes none.
+    matcher: "${(size(agents) > 0 ? agent.?containerMatcher : annotations[?'strategy.skywalking.apache.org/inject.Container']).orValue('')}"
     faulty: >-
       ${['initcontainer.resources.limits', 'initcontainer.resources.requests'].filter(key,
         version.atLeast('0.7.0') && annotations[?(prefix + key)].orValue('nil') != 'nil' &&

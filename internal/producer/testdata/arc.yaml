@@ -271,3 +271,35 @@
     want: |
       set spec.listenerTemplate.spec.containers: [{"name":"listener","resources":{"limits":{"cpu":"1","memory":"1Gi"}}},{"image":"proxy","name":"proxy"}]
       delete spec.listenerTemplate.spec.containers[listener].resources.limits.cpu
+
+- name: a scale set without a version, in the kubernetes mode
+  objects: |
+    apiVersion: actions.github.com/v1alpha1
+    kind: AutoscalingRunnerSet
+    metadata: {name: builds, namespace: ci}
+    spec:
+      githubConfigUrl: https://github.com/example
+      template:
+        spec:
+          containers:
+          - {name: runner, image: runner, env: [{name: ACTIONS_RUNNER_CONTAINER_HOOKS, value: /home/runner/k8s/index.js}]}
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: arc, namespace: arc}
+    spec:
+      template:
+        spec:
+          containers: [{name: manager, image: "ghcr.io/actions/gha-runner-scale-set-controller:0.14.2"}]
+  want: |
+    pod arc/builds-listener, 1 to 1
+      regular listener by arc
+        field spec.listenerTemplate.spec.containers[listener].resources
+      error: the ARC controller 0.14.2 deletes a scale set whose label app.kubernetes.io/version is not its version
+        set that label to 0.14.2
+    pod ci/builds-runner, 0 to any
+      regular runner
+        field spec.template.spec.containers[runner].resources
+      error: the ARC controller 0.14.2 deletes a scale set whose label app.kubernetes.io/version is not its version
+        set that label to 0.14.2
+      assumption: the pods that runners of builds start for jobs are taken to fit; workflow files define them

@@ -137,3 +137,23 @@
       surge: 2
       regular web
         field spec.template.spec.containers[web].resources
+
+- name: a template that no ReplicaSet may have, and an analysis
+  objects: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: Rollout
+    metadata: {name: web}
+    spec:
+      selector: {matchLabels: {app: web}}
+      strategy: {canary: {steps: [{analysis: {templates: [{templateName: smoke}]}}]}}
+      template:
+        metadata: {labels: {app: shop}}
+        spec: {restartPolicy: Never, containers: [{name: web, image: web}]}
+  want: |
+    pod default/web, 1 to 1
+      surge: 25%
+      regular web
+        field spec.template.spec.containers[web].resources
+      error: Argo Rollouts makes no pods for a Rollout whose selector does not match the labels of its template
+      error: Argo Rollouts makes no pods from a template that has activeDeadlineSeconds, or a restartPolicy other than Always
+      assumption: any pods that the analyses and experiments of Rollout web start are taken to fit

@@ -59,3 +59,18 @@
       regular resize
         field spec.jobTargetRef.template.spec.containers[resize].resources
       error: the Jobs that KEDA makes are refused, because a Job's restartPolicy must be OnFailure or Never
+
+- name: a failure policy with the default restart policy
+  objects: |
+    apiVersion: keda.sh/v1alpha1
+    kind: ScaledJob
+    metadata: {name: work}
+    spec:
+      jobTargetRef:
+        podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}
+        template: {spec: {containers: [{name: work, image: work}]}}
+  want: |
+    pod default/work, 0 to 100
+      regular work
+        field spec.jobTargetRef.template.spec.containers[work].resources
+      error: the Jobs that KEDA makes are refused, because a podFailurePolicy needs restartPolicy Never, and theirs is OnFailure

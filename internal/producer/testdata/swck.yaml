@@ -242,3 +242,32 @@
     pod default/orders, 1 to 1
       init migrate
       regular orders
+
+- name: an SwAgent replaces the pod's choice of containers
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      namespace: shop
+      labels: {swck-java-agent-injected: "true"}
+      annotations: {strategy.skywalking.apache.org/inject.Container: web}
+    spec: {containers: [{name: web, image: web}, {name: side, image: side}]}
+    ---
+    apiVersion: v1
+    kind: Namespace
+    metadata: {name: shop, labels: {swck-injection: enabled}}
+    ---
+    apiVersion: operator.skywalking.apache.org/v1alpha1
+    kind: SwAgent
+    metadata: {name: all, namespace: shop}
+    spec: {}
+  show: ["spec.containers[side].volumeMounts"]
+  want: |
+    pod shop/web, 1 to 1
+      init inject-skywalking-agent by swck
+        annotation metadata.annotations["sidecar.skywalking.apache.org/initcontainer.resources.limits"]: with sidecar.skywalking.apache.org/initcontainer.resources.requests
+      regular web
+      regular side
+      spec.containers[side].volumeMounts: [{"mountPath":"/sky/agent","name":"sky-agent"}]
+      assumption: the SWCK injector is taken to be version 0.10.0; state yours with --producer swck=VERSION
