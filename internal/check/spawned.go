@@ -36,11 +36,12 @@ func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Jud
 
 // admitAll admits the pods that operators make for one object.
 func (cl *Cluster) admitAll(ctx context.Context, owner *manifest.Object, all []producer.Pod, ancestors ...*admit.Admitted) (pods []*Pod) {
-	for _, made := range all {
+	for i, made := range all {
 		pod := &Pod{Spawned: &made, ancestors: ancestors}
 		cl.admitSpawned(ctx, pod, made.Object)
 		pod.Result.Name, pod.Result.Count, pod.Result.MadeBy = made.Name, made.Count, made.MadeBy
-		if len(all) == 1 {
+		// An autoscaler scales the first pod, if any others only pass, as a canary or a build does.
+		if i == 0 && !slices.ContainsFunc(all[1:], func(p producer.Pod) bool { return p.Count.Min > 0 }) {
 			pod.Result.Count = cl.autoscalers.Count(owner.Ref(), made.Count)
 		}
 		pod.demand.Surge = surge(made.Surge, pod.Result.Count)
