@@ -15,22 +15,30 @@ import (
 // that the fixes hold a guess which the user has not accepted.
 func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 	p := &page{colour: o.Colour}
+	var notes []string
 	for i, fix := range r.Fixes {
 		if i == 0 || fix.Subject != r.Fixes[i-1].Subject {
 			p.gap()
 			p.subject(green, "+", fix.Subject)
+			notes = nil
 		}
 		p.fix(fix)
+		for _, note := range fix.Notes {
+			if !slices.Contains(notes, note) {
+				p.row(yellow, "note", plain, note)
+				notes = append(notes, note)
+			}
+		}
 	}
+	pods := r.Pods
 	if len(r.Fixes) > 0 {
 		p.gap()
 		p.diff(r.Diff)
 		p.gap()
 		p.line(p.paint(bold, "With this change:"))
+		pods = worthShowing(r)
 	}
-	if err := Text(p, r, o); err != nil {
-		return err
-	}
+	p.result(r, pods, len(pods) < len(r.Pods), o)
 	for i, u := range r.Unfixed {
 		if i == 0 || u.Subject != r.Unfixed[i-1].Subject {
 			p.gap()
@@ -51,6 +59,24 @@ func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 	p.line(p.paint(bold, outcome(r, withheld)))
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+// worthShowing leaves out the pods that fit and that no fix is for.
+func worthShowing(r *result.Result) []result.Pod {
+	fixed := map[result.Subject]bool{}
+	for _, fix := range r.Fixes {
+		subject := fix.Subject
+		if subject.Pod != "" {
+			subject.Object = result.Ref{}
+		}
+		fixed[subject] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Pods), func(pod result.Pod) bool {
+		app := result.Subject{App: pod.App, Cluster: pod.Cluster}
+		itself, owner := app, app
+		itself.Pod, owner.Object = podName(&pod), pod.Owner
+		return len(pod.Findings) == 0 && !fixed[app] && !fixed[owner] && !fixed[itself]
+	})
 }
 
 func (p *page) subject(s style, sign string, subject result.Subject) {
@@ -89,9 +115,6 @@ func (p *page) fix(fix result.Fix) {
 			tone = yellow
 		}
 		p.row(plain, "", tone, fmt.Sprintf("%s   (%s)", change, edit.Source))
-	}
-	for _, note := range fix.Notes {
-		p.row(yellow, "note", plain, note)
 	}
 }
 

@@ -20,31 +20,36 @@ type TextOptions struct {
 // words, then who made the container, then the cure.
 func Text(w io.Writer, r *result.Result, o TextOptions) error {
 	p := &page{colour: o.Colour}
+	// Doctor lists only the pods in trouble.
+	p.result(r, r.Pods, r.Examined != nil, o)
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+// result writes r with the given pods of it. When those are a selection, a quota
+// of another namespace is drawn only if it is nearly full.
+func (p *page) result(r *result.Result, pods []result.Pod, selection bool, o TextOptions) {
+	namespaces := map[string]bool{}
 	for _, verdict := range []result.Verdict{result.Refused, result.Unschedulable, result.VerdictUndecided, result.Fits} {
-		for i := range r.Pods {
-			if r.Pods[i].Verdict == verdict {
-				p.pod(&r.Pods[i])
+		for i := range pods {
+			if pods[i].Verdict == verdict {
+				p.pod(&pods[i])
+				namespaces[pods[i].Namespace] = true
 			}
 		}
 	}
-	p.undecided(r.Pods)
+	p.undecided(pods)
 	for _, f := range r.Findings {
 		if f.Waived == "" {
 			p.looseFinding(f)
 		}
 	}
-	quotas := r.Quotas
-	if r.Examined != nil { // a whole cluster has too many to draw them all
-		quotas = slices.DeleteFunc(slices.Clone(quotas), func(use result.QuotaUse) bool {
-			return share(use.Min, use.Hard) < nearlyFull && !slices.ContainsFunc(r.Pods, func(pod result.Pod) bool { return pod.Namespace == use.Namespace })
-		})
-	}
-	p.quotas(quotas)
+	p.quotas(slices.DeleteFunc(slices.Clone(r.Quotas), func(use result.QuotaUse) bool {
+		return selection && !namespaces[use.Namespace] && share(use.Min, use.Hard) < nearlyFull
+	}))
 	p.notes(r)
 	p.gap()
 	p.line(p.paint(bold, Summary(r)), " ", p.paint(plain, advice(r, o)))
-	_, err := io.WriteString(w, p.String())
-	return err
 }
 
 func advice(r *result.Result, o TextOptions) string {
