@@ -6,14 +6,11 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
-// Line finds path in a file that holds one document of any shape, such as chart
-// values. It returns the line of the nearest parent that exists, or zero.
-func Line(data []byte, path fieldpath.Path) int {
-	text, err := Text(data)
-	if err != nil {
-		return 0
-	}
-	return (&document{text: text, firstLine: 1}).line(path)
+// Lines finds paths in a file that holds one document of any shape, such as chart
+// values. The function gives the line of the nearest parent that exists, or zero.
+func Lines(data []byte) func(fieldpath.Path) int {
+	text, _ := Text(data) // What is no text has no lines.
+	return (&document{text: text, firstLine: 1}).line
 }
 
 func (d *document) line(path fieldpath.Path) int {

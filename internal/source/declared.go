@@ -76,7 +76,7 @@ func (d *Declared) LocateWithin(field, path fieldpath.Path) result.Origin {
 	origin := d.Locate(field)
 	value, _ := field.Get(d.Object.Object)
 	if text, _ := value.(string); origin.Line > 0 && strings.Contains(text, "\n") {
-		origin.Line += manifest.Line([]byte(text), path)
+		origin.Line += manifest.Lines([]byte(text))(path)
 	}
 	return origin
 }

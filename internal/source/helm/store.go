@@ -52,7 +52,7 @@ type Chart struct {
 	guarded   memo.Map[*common.File, *common.File]
 	defined   memo.Map[*common.File, []string]
 	schemas   memo.Map[string, *schema]
-	defaults  memo.Map[string, map[string]any]
+	defaults  memo.Map[string, defaults]
 	documents memo.Map[documentKey, []*manifest.Object]
 	renders   memo.Map[[sha256.Size]byte, *rendering]
 }

@@ -75,8 +75,9 @@ func (v *Values) MergeFile(path string, data []byte) error {
 	if err != nil {
 		return fmt.Errorf("read values %q: %w", path, err)
 	}
+	line := manifest.Lines(data)
 	v.Merge(values, Place{Locate: func(at fieldpath.Path) result.Origin {
-		return result.Origin{File: path, Line: manifest.Line(data, at)}
+		return result.Origin{File: path, Line: line(at)}
 	}})
 	return nil
 }

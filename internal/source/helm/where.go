@@ -52,13 +52,22 @@ func (v *Values) where(path fieldpath.Path) (ValueRef, bool) {
 	return ValueRef{}, false
 }
 
+// defaults is one values.yaml of a chart.
+type defaults struct {
+	values map[string]any
+	line   func(fieldpath.Path) int
+}
+
 // defaultAt looks in the values.yaml of a chart that lies depth steps down path.
 func (r *Release) defaultAt(chart *chartv2.Chart, path fieldpath.Path, depth int) (ValueRef, bool) {
 	// Once processed, a chart's Values hold those of its subcharts too.
 	data, _ := rawFile(chart, "values.yaml")
-	own, _ := r.Source.defaults.Get(string(data), func() (map[string]any, error) { return ParseValues(data) })
-	if _, ok := path[depth:].Get(own); ok {
-		origin := result.Origin{File: r.Source.pathOf(chart.ChartFullPath() + "/values.yaml"), Line: manifest.Line(data, path[depth:])}
+	own, _ := r.Source.defaults.Get(string(data), func() (defaults, error) {
+		values, err := ParseValues(data)
+		return defaults{values, manifest.Lines(data)}, err
+	})
+	if _, ok := path[depth:].Get(own.values); ok {
+		origin := result.Origin{File: r.Source.pathOf(chart.ChartFullPath() + "/values.yaml"), Line: own.line(path[depth:])}
 		return ValueRef{Path: path, Origin: origin, Default: true}, true
 	}
 	for _, sub := range chart.Dependencies() {

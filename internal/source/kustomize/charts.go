@@ -169,5 +169,5 @@ func (e chartEntry) beside(name string) string {
 
 func (e chartEntry) locate(path fieldpath.Path) result.Origin {
 	data, _ := e.tree.Read(e.file)
-	return result.Origin{File: e.tree.Name(e.file), Line: manifest.Line(data, e.at.Join(path))}
+	return result.Origin{File: e.tree.Name(e.file), Line: manifest.Lines(data)(e.at.Join(path))}
 }
