@@ -122,7 +122,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	if err != nil {
 		return []*source.App{top}, fmt.Errorf("build %q: %w", r.Tree.Name(r.Dir), v.conceal(err))
 	}
-	v.place(objects, tree.Real(r.Dir))
+	v.place(objects)
 	apps := append([]*source.App{top}, v.charts...)
 	if file := File(r.Tree, r.Dir); file != "" && r.Tree.Remote == "" {
 		for _, app := range apps {
@@ -132,7 +132,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	return apps, nil
 }
 
-// run returns objects that still bear Kustomize's origin annotation.
+// run returns objects that still bear their marks.
 func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bool) ([]*manifest.Object, error) {
 	schemaLock.Lock()
 	defer schemaLock.Unlock()

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -52,12 +51,12 @@ func (v *view) inflate(ctx context.Context, t tree.Tree, file string, k *types.K
 			if hook, isTest := app.Hook(object); (hook != "" && e.SkipHooks) || (isTest && e.SkipTests) {
 				continue
 			}
-			// Kustomize leaves the namespace of what bears this mark to the chart.
-			data, err := json.Marshal(object.With(fieldpath.Keys("metadata", "annotations", konfig.HelmGeneratedAnnotation), "true").Object)
+			// Kustomize leaves the namespace of what has this annotation to the chart.
+			data, err := marked(object.With(fieldpath.Keys("metadata", "annotations", konfig.HelmGeneratedAnnotation), "true"), v.mark(origin{base: object, app: app}))
 			if err != nil {
 				return err
 			}
-			path := v.add(filepath.Dir(file), data, resourceFile{objects: []*manifest.Object{object}, app: app})
+			path := v.add(filepath.Dir(file), data, []*manifest.Object{object})
 			k.Resources = append(k.Resources, filepath.Base(path))
 		}
 		app.Objects, v.charts = nil, append(v.charts, app)

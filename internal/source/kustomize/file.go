@@ -145,7 +145,6 @@ func layOver(k, extra *types.Kustomization) {
 	for _, image := range extra.Images {
 		k.Images = setImage(k.Images, image)
 	}
-	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
 }
 
 // Keep stands for that part of an image which the kustomization already sets.

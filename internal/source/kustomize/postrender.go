@@ -20,7 +20,7 @@ func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, pa
 	if err := checkPatches(patches); err != nil {
 		return nil, err
 	}
-	k := types.Kustomization{Images: images, BuildMetadata: []string{types.OriginAnnotations}}
+	k := types.Kustomization{Images: images}
 	for _, patch := range patches {
 		k.Patches = append(k.Patches, types.Patch{Patch: patch.Patch, Target: patch.Target})
 	}
@@ -40,7 +40,7 @@ func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, pa
 		fs := filesys.MakeFsInMemory()
 		err := fs.WriteFile("/kustomization.yaml", config)
 		for i, object := range objects {
-			data, marshalErr := json.Marshal(object.Object)
+			data, marshalErr := marked(object, strconv.Itoa(i))
 			err = errors.Join(err, marshalErr, fs.WriteFile("/"+strconv.Itoa(i), data))
 		}
 		if err != nil {
@@ -48,9 +48,11 @@ func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, pa
 		}
 		patched, err := run(ctx, fs, "/", false)
 		for i, object := range patched {
-			path, content := takeOrigin(object)
-			index, _ := strconv.Atoi(path)
-			patched[i] = objects[index].Holding(keepEmpty(objects[index].Object, content))
+			if index, content := takeMark(object, len(objects)); index >= 0 {
+				patched[i] = objects[index].Holding(keepEmpty(objects[index].Object, content))
+			} else {
+				patched[i] = manifest.New(content, objects[0].Origin)
+			}
 		}
 		return patched, err
 	})

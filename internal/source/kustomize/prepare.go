@@ -76,9 +76,9 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 	if err := v.inflate(ctx, t, file, k, namespace); err != nil {
 		return err
 	}
+	v.markGenerated(t.Name(file), k)
 	data, err := json.Marshal(k)
-	made := filepath.Join(at, filepath.Base(file))
-	v.made[made], v.sources[made] = data, resourceFile{name: t.Name(file)}
+	v.made[filepath.Join(at, filepath.Base(file))] = data
 	return err
 }
 
@@ -109,22 +109,30 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 	}
 	target := tree.Real(path)
 	v.note(target)
-	if r == asData {
+	if _, done := v.made[target]; r == asData || (done && r != asResources) {
 		return target, nil
 	}
 	data, err := t.Read(path)
 	if err != nil {
 		return "", err
 	}
-	if v.made[target], err = manifest.Text(data); err != nil || r == asPlugin {
-		return target, err
+	if data, err = manifest.Text(data); err != nil {
+		return "", fmt.Errorf("read %q: %w", t.Name(path), err)
 	}
-	objects, err := v.env.Objects(t, path)
-	v.sources[target] = resourceFile{name: t.Name(path), objects: objects}
-	if r == asPatch && manifest.Check(data) == nil {
+	if v.made[target] = data; r == asPlugin {
 		return target, nil
 	}
-	return target, err
+	v.sources[target], err = v.env.Objects(t, path)
+	switch {
+	case r == asPatch && manifest.Check(data) == nil:
+		return target, nil
+	case err != nil:
+		return "", err
+	}
+	if v.made[target], err = v.markFile(t.Name(path), data, v.sources[target]); err != nil {
+		return "", fmt.Errorf("read %q: %w", t.Name(path), err)
+	}
+	return target, nil
 }
 
 // widen lets an overlay outside any Git work tree reach its bases and charts,
@@ -143,18 +151,21 @@ func (v *view) download(dir string, r role, location string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file := resourceFile{name: fetch.Redact(location)}
-	if r == asResources {
-		if file.objects, err = manifest.Read(file.name, data); err != nil {
-			return "", fmt.Errorf("read %q: %w", file.name, err)
+	var objects []*manifest.Object
+	if name := fetch.Redact(location); r == asResources {
+		if objects, err = manifest.Read(name, data); err == nil {
+			data, err = v.markFile(name, data, objects)
+		}
+		if err != nil {
+			return "", fmt.Errorf("read %q: %w", name, err)
 		}
 	}
-	return v.add(dir, data, file), nil
+	return v.add(dir, data, objects), nil
 }
 
 // add makes a file that exists only in the view, and returns its path.
-func (v *view) add(dir string, data []byte, file resourceFile) string {
+func (v *view) add(dir string, data []byte, objects []*manifest.Object) string {
 	path := filepath.Join(tree.Real(dir), fmt.Sprintf(".podtailor-%d.yaml", len(v.made)))
-	v.made[path], v.sources[path] = data, file
+	v.made[path], v.sources[path] = data, objects
 	return path
 }

@@ -53,8 +53,8 @@ func (v *view) conceal(err error) error {
 		return errors.New(text)
 	}
 	secrets := slices.Clone(v.secrets)
-	for _, file := range v.sources {
-		secrets = append(secrets, secretValues(file.objects)...)
+	for _, objects := range v.sources {
+		secrets = append(secrets, secretValues(objects)...)
 	}
 	return secret.Conceal(err, secrets)
 }

@@ -26,8 +26,9 @@ type view struct {
 	trees []tree.Tree
 	// made are files that replace those on disk, or exist only here.
 	made map[string][]byte
-	// sources tell where the objects of a file came from.
-	sources      map[string]resourceFile
+	// sources are the objects of each file, and origins what the marks stand for.
+	sources      map[string][]*manifest.Object
+	origins      []origin
 	patches      []patchFile
 	charts       []*source.App
 	prepared     map[string]bool
@@ -38,18 +39,10 @@ type view struct {
 	reads map[string]bool
 }
 
-type resourceFile struct {
-	// name is the file as users see it.
-	name    string
-	objects []*manifest.Object
-	// app is set for the output of a chart.
-	app *source.App
-}
-
 func newView(env *source.Env, r Request, top *source.App) *view {
 	return &view{
 		FileSystem: filesys.MakeFsInMemory(), env: env, request: r, top: top, trees: []tree.Tree{r.Tree},
-		made: map[string][]byte{}, sources: map[string]resourceFile{}, prepared: map[string]bool{}, reads: map[string]bool{},
+		made: map[string][]byte{}, sources: map[string][]*manifest.Object{}, prepared: map[string]bool{}, reads: map[string]bool{},
 	}
 }
 
