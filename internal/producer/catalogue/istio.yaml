@@ -16,6 +16,7 @@ spec:
     - manifests/charts/istio-control/istio-discovery/files/gateway-injection-template.yaml
     - manifests/charts/istio-control/istio-discovery/templates/mutatingwebhook.yaml
     - pkg/kube/inject/inject.go
+    - pkg/kube/inject/validate.go
     - pkg/kube/inject/webhook.go
     read: [1.30.3]
     confirmed: [1.30.3]
@@ -24,6 +25,8 @@ spec:
     - enableNamespacesByDefault is seen only when Istio's MutatingWebhookConfiguration is among the rules.
     - The rewriting of the application's probes and Prometheus annotations is left out, as are OpenShift's user ranges.
     - A pod that was injected before is taken as it is.
+    - The fields of proxy.istio.io/config are not validated, and ProxyConfig resources, which can choose the image's variant, are not read.
+    - Whether the proxy is a native sidecar follows the cluster's version; Istio asks that of every node.
   version:
     assume: 1.30.3
   operator:
@@ -85,8 +88,9 @@ spec:
 
     cni: ${values.?pilot.?cni.?enabled.orValue(false) || values.?istio_cni.?enabled.orValue(false)}
     mode: ${given.?interceptionMode.or(proxyConfig.?interceptionMode).orValue('REDIRECT')}
+    traces: ${proxyConfig.?proxyMetadata.?IPTABLES_TRACE_LOGGING.orValue('') == 'true'}
     capabilities: >-
-      ${(mode == 'TPROXY' ? ['NET_ADMIN'] : []) +
+      ${traces ? ['NET_ADMIN'] : (mode == 'TPROXY' ? ['NET_ADMIN'] : []) +
         (string(given.?capNetBindService.or(proxy.?capNetBindService).orValue('')) == 'true' ? ['NET_BIND_SERVICE'] : [])}
     privileged: ${proxy.?privileged.orValue(false)}
     seccomp: ${optional.ofNonZeroValue(proxy.?seccompProfile.orValue({}))}
@@ -116,6 +120,32 @@ spec:
       ${ownList.transformMap(name, key, cel.bind(c, object.spec[key].filter(c, c.name == name)[0],
         omit(c, c.?image.orValue('') == 'auto' ? ['image'] : [])))}
     faulty: ${sizes.filter(key, !isQuantity(sizes[key])).sort()}
+    # Each is a JSON list, or a map by name. An element's own name wins.
+    extras: >-
+      ${['userVolume', 'userVolumeMount'].transformMapEntry(i, key, {key: !asSidecar ? [] :
+        fromJSON(given[?key].orValue('')).orValue({}).transformList(name, fields, merge({'name': string(dyn(name))}, fields))})}
+
+    byte: (25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])
+    range: (${byte}([.]${byte}){3}/(3[0-2]|[12]?[0-9])|[0-9a-fA-F]*:[0-9a-fA-F:.]+/[0-9]{1,3})
+    port: \s*0*([0-9]{1,4}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])\s*
+    ranges: {pattern: "(${range}(,${range})*)?", words: "a list of ranges such as 10.0.0.1/32,10.1.0.0/16, without spaces"}
+    ports: {pattern: '\s*|${port}(,${port})*', words: "a list of single ports such as 5432,6379"}
+    forms:
+      sidecar.istio.io/interceptionMode: {pattern: REDIRECT|TPROXY|NONE, words: "REDIRECT, TPROXY or NONE"}
+      status.sidecar.istio.io/port: {pattern: "${port}", words: a port}
+      traffic.sidecar.istio.io/excludeInboundPorts: ${ports}
+      traffic.sidecar.istio.io/excludeOutboundIPRanges: ${ranges}
+      traffic.sidecar.istio.io/excludeOutboundPorts: ${ports}
+      traffic.sidecar.istio.io/includeInboundPorts: {pattern: "[*]|${ports.pattern}", words: "* or ${ports.words}"}
+      traffic.sidecar.istio.io/includeOutboundIPRanges: {pattern: "[*]|${ranges.pattern}", words: "* or ${ranges.words}"}
+    # Each annotation that Istio cannot read, with what it must be.
+    unreadable: >-
+      ${faulty.map(key, [prefix + key, 'a quantity']) +
+        annotations.filter(key, key.contains('sidecar.istio.io/') && key in forms && !annotations[key].matches('^(' + forms[key].pattern + ')$'))
+          .sort().map(key, [key, forms[key].words]) +
+        ['userVolume', 'userVolumeMount'].filter(key, asSidecar && key in given && !fromJSON(given[key]).hasValue()).map(key, [prefix + key, 'JSON']) +
+        ['proxy.istio.io/config'].filter(key, annotations[?key].orValue('').matches('(?m)^\\s*[^-#\\s]') && !fromYAML(annotations[key]).hasValue())
+          .map(key, [key, 'YAML'])}
 
     common:
       name: istio-proxy
@@ -142,7 +172,8 @@ spec:
       - {name: istio-envoy, mountPath: /etc/istio/proxy}
       - {name: istio-token, mountPath: /var/run/secrets/tokens}
       - {name: istio-podinfo, mountPath: /etc/istio/pod}
-      - ${fromJSON(given.?userVolumeMount.orValue('')).orValue({}).transformList(name, mount, merge(mount, {'name':name}))}
+      # Istio reads keys in any case, and readonly is a common spelling.
+      - "${extras.userVolumeMount.map(mount, mount.transformMapEntry(key, value, {key == 'readonly' ? 'readOnly' : key: value}))}"
     probed: ${string(annotations[?'status.sidecar.istio.io/port'].or(proxy.?statusPort).orValue(15020)) != '0'}
     holds: ${!native && (proxyConfig.?holdApplicationUntilProxyStarts.orValue(false) || proxy.?holdApplicationUntilProxyStarts.orValue(false))}
     proxyPath: "spec.${native && asSidecar ? 'initContainers' : 'containers'}[istio-proxy]"
@@ -156,10 +187,10 @@ spec:
     severity: undecided
     message: the pod uses Istio's injection template "${custom[0]}", which is not the stock sidecar or gateway one
     hint: check the output of istioctl kube-inject instead
-  - when: asSidecar && size(faulty) > 0
+  - when: selected && size(unreadable) > 0
     severity: error
-    message: Istio refuses this pod, because annotation ${prefix}${faulty[0]} is not a quantity
-    path: metadata.annotations["${prefix}${faulty[0]}"]
+    message: Istio refuses this pod, because annotation ${unreadable[0][0]} is not ${unreadable[0][1]}
+    path: metadata.annotations["${unreadable[0][0]}"]
   - when: selected && size(values) == 0
     severity: assumption
     message: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
@@ -195,7 +226,7 @@ spec:
             sources: [{serviceAccountToken: {path: istio-token, expirationSeconds: 43200, audience: istio-ca}}]
         - {name: istiod-ca-cert, configMap: {name: istio-ca-root-cert}}
         - {$if: asSidecar, name: istio-ca-crl, configMap: {name: istio-ca-crl, optional: true}}
-        - ${fromJSON(given.?userVolume.orValue('')).orValue({}).transformList(name, volume, merge(volume, {'name':name}))}
+        - ${extras.userVolume}
     patch:
       metadata:
         annotations: ${injector.?injectedAnnotations}
@@ -234,8 +265,8 @@ spec:
           postStart: {$if: holds, exec: {command: [pilot-agent, wait]}}
           preStop: {$if: native, exec: {command: [pilot-agent, request, --debug-port=15020, POST, drain]}}
         securityContext:
-          allowPrivilegeEscalation: ${privileged}
-          privileged: ${privileged}
+          allowPrivilegeEscalation: ${privileged || traces}
+          privileged: ${privileged || traces}
           capabilities: {add: "${optional.ofNonZeroValue(capabilities)}", drop: [ALL]}
           readOnlyRootFilesystem: true
           runAsNonRoot: ${size(capabilities) == 0}

@@ -7,7 +7,8 @@ spec:
   webhook:
     configuration: vault-agent-injector-cfg
     keys: [vault.hashicorp.com/agent-inject]
-    when: given[?'agent-inject'].orValue('') in truths && given[?'agent-inject-status'].orValue('') != 'injected'
+    when: >-
+      !(given[?'agent-inject'].orValue('') in falsehoods) && given[?'agent-inject-status'].orValue('') != 'injected'
   evidence:
     repository: github.com/hashicorp/vault-k8s
     files:
@@ -23,7 +24,7 @@ spec:
     limits:
     - A pod with agent-json-patch or agent-init-json-patch is undecided.
     - Selectors added to the webhook are not seen, and only the commonest reasons for a refusal are.
-    - The volumes for a secret's own path and for the cache are left out.
+    - The volumes for a secret's own path and for the cache are left out, as are the mounts that agent-copy-volume-mounts copies.
   version:
     assume: 1.7.6
   operator:
@@ -32,6 +33,7 @@ spec:
   variables:
     prefix: vault.hashicorp.com/
     truths: ["1", t, T, "true", "TRUE", "True"]
+    falsehoods: ["", "0", f, F, "false", "FALSE", "False"]
     # Vault's annotations without their prefix.
     given: >-
       ${object.metadata.?annotations.orValue({}).transformMapEntry(key, value, key.startsWith(prefix), {key.substring(size(prefix)): value})}
@@ -61,6 +63,11 @@ spec:
     tlsSecret: ${given[?'tls-secret'].orValue('')}
     faulty: >-
       ${given.filter(key, key.matches('^agent-(requests|limits)-(cpu|mem|ephemeral)$') && given[key] != '' && !isQuantity(given[key])).sort()}
+    switches:
+    - [agent-inject, agent-init-first, agent-pre-populate, agent-pre-populate-only, agent-revoke-on-shutdown, tls-skip-verify]
+    - [agent-run-as-same-user, agent-share-process-namespace, agent-set-security-context, agent-cache-enable, agent-cache-exit-on-err]
+    - [agent-inject-token, agent-enable-quit, template-config-exit-on-retry-failure]
+    unclear: ${switches.flatten().filter(key, key in given && !(given[key] in truths + falsehoods))}
     denied: 'admission webhook "vault.hashicorp.com" denied the request: '
     added:
     - $if: before
@@ -90,6 +97,14 @@ spec:
     severity: error
     message: "${denied}error validating agent configuration: no Vault role found"
     hint: set the annotation ${prefix}role
+  - when: size(unclear) > 0
+    severity: error
+    message: Vault refuses this pod, because annotation ${prefix}${unclear[0]} is neither true nor false
+    path: metadata.annotations["${prefix}${unclear[0]}"]
+  - when: "!(given[?'agent-inject-default-template'].orValue('map').lowerAscii() in ['map', 'json'])"
+    severity: error
+    message: Vault refuses this pod, because annotation ${prefix}agent-inject-default-template is neither map nor json
+    path: metadata.annotations["${prefix}agent-inject-default-template"]
   - when: size(faulty) > 0
     severity: error
     message: Vault refuses this pod, because annotation ${prefix}${faulty[0]} is not a quantity

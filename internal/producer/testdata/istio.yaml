@@ -375,3 +375,192 @@
       regular web
       undecided: whether the Istio injector changes this pod depends on the labels of namespace "unknown", which is not among the rules
         add the Namespace to the rules; it injects unless istio-injection=disabled is set
+
+- name: the user's volumes are a list or a map
+  versions: {istio: 1.30.3}
+  objects: |
+    {apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {istio-injection: enabled}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: istio-sidecar-injector}, data: {values: '{"global": {}}'}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: list
+      annotations:
+        sidecar.istio.io/userVolume: '[{"name":"certs","secret":{"secretName":"ca"}}]'
+        sidecar.istio.io/userVolumeMount: '[{"name":"certs","mountPath":"/etc/certs","readonly":true}]'
+    spec: {containers: [{name: web}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: map
+      annotations:
+        sidecar.istio.io/userVolume: '{"certs":{"secret":{"secretName":"ca"}}}'
+        sidecar.istio.io/userVolumeMount: '{"certs":{"mountPath":"/etc/certs","readOnly":true}}'
+    spec: {containers: [{name: web}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: cut
+      annotations:
+        sidecar.istio.io/userVolume: '{"certs":'
+    spec: {containers: [{name: web}]}
+  show: ["spec.volumes[certs]", "spec.initContainers[istio-proxy].volumeMounts[certs]"]
+  want: |
+    pod default/list, 1 to 1
+      init istio-init by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      spec.volumes[certs]: {"name":"certs","secret":{"secretName":"ca"}}
+      spec.initContainers[istio-proxy].volumeMounts[certs]: {"mountPath":"/etc/certs","name":"certs","readOnly":true}
+    pod default/map, 1 to 1
+      init istio-init by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      spec.volumes[certs]: {"name":"certs","secret":{"secretName":"ca"}}
+      spec.initContainers[istio-proxy].volumeMounts[certs]: {"mountPath":"/etc/certs","name":"certs","readOnly":true}
+    pod default/cut, 1 to 1
+      init istio-init by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      error: Istio refuses this pod, because annotation sidecar.istio.io/userVolume is not JSON
+
+- name: annotations that Istio cannot read refuse a gateway too
+  versions: {istio: 1.30.3}
+  objects: |
+    {apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {istio-injection: enabled}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: istio-sidecar-injector}, data: {values: '{"global": {}}'}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: sound
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        traffic.sidecar.istio.io/excludeOutboundIPRanges: '169.254.169.254/32,fd00::/8'
+        traffic.sidecar.istio.io/includeOutboundIPRanges: '*'
+        traffic.sidecar.istio.io/excludeOutboundPorts: '5432, 65535'
+        traffic.sidecar.istio.io/includeInboundPorts: ''
+        proxy.istio.io/config: '# nothing yet'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: address
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        traffic.sidecar.istio.io/excludeOutboundIPRanges: '169.254.169.254'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: space
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        traffic.sidecar.istio.io/includeOutboundIPRanges: '10.0.0.0/8, 172.16.0.0/12'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: span
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        traffic.sidecar.istio.io/excludeOutboundPorts: '8000-9000'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: high
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        traffic.sidecar.istio.io/excludeInboundPorts: '65536'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: mode
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        sidecar.istio.io/interceptionMode: 'none'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: size
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        sidecar.istio.io/proxyMemory: '1GB'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: config
+      annotations:
+        inject.istio.io/templates: 'gateway'
+        proxy.istio.io/config: '{concurrency: 2'
+    spec: {containers: [{name: istio-proxy, image: auto}]}
+  want: |
+    pod default/sound, 1 to 1
+      regular istio-proxy
+    pod default/address, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation traffic.sidecar.istio.io/excludeOutboundIPRanges is not a list of ranges such as 10.0.0.1/32,10.1.0.0/16, without spaces
+    pod default/space, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation traffic.sidecar.istio.io/includeOutboundIPRanges is not * or a list of ranges such as 10.0.0.1/32,10.1.0.0/16, without spaces
+    pod default/span, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation traffic.sidecar.istio.io/excludeOutboundPorts is not a list of single ports such as 5432,6379
+    pod default/high, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation traffic.sidecar.istio.io/excludeInboundPorts is not a list of single ports such as 5432,6379
+    pod default/mode, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation sidecar.istio.io/interceptionMode is not REDIRECT, TPROXY or NONE
+    pod default/size, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation sidecar.istio.io/proxyMemory is not a quantity
+    pod default/config, 1 to 1
+      regular istio-proxy
+      error: Istio refuses this pod, because annotation proxy.istio.io/config is not YAML
+
+- name: tracing iptables makes the proxy privileged
+  versions: {istio: 1.30.3}
+  objects: |
+    {apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {istio-injection: enabled}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: istio-sidecar-injector}, data: {values: '{"global": {}}'}}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      annotations:
+        proxy.istio.io/config: '{proxyMetadata: {IPTABLES_TRACE_LOGGING: "true"}}'
+    spec: {containers: [{name: web}]}
+  show: ["spec.initContainers[istio-proxy].securityContext"]
+  want: |
+    pod default/web, 1 to 1
+      init istio-init by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      sidecar istio-proxy by istio
+        annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
+      regular web
+      spec.initContainers[istio-proxy].securityContext: {"allowPrivilegeEscalation":true,"capabilities":{"add":["NET_ADMIN"],"drop":["ALL"]},"privileged":true,"readOnlyRootFilesystem":true,"runAsGroup":1337,"runAsNonRoot":false,"runAsUser":0}

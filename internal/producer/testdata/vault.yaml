@@ -151,3 +151,54 @@
   want: |
     pod default/web, 1 to 1
       regular web
+
+- name: a word that Vault does not know refuses the pod
+  versions: {vault: 1.7.6}
+  objects: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: asks
+      annotations:
+        vault.hashicorp.com/agent-inject: 'yes'
+        vault.hashicorp.com/role: 'web'
+        vault.hashicorp.com/agent-pre-populate: 'false'
+    spec: {containers: [{name: web}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: caches
+      annotations:
+        vault.hashicorp.com/agent-inject: 'true'
+        vault.hashicorp.com/role: 'web'
+        vault.hashicorp.com/agent-pre-populate: 'false'
+        vault.hashicorp.com/agent-cache-enable: 'enabled'
+    spec: {containers: [{name: web}]}
+    ---
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: template
+      annotations:
+        vault.hashicorp.com/agent-inject: 'true'
+        vault.hashicorp.com/role: 'web'
+        vault.hashicorp.com/agent-pre-populate: 'false'
+        vault.hashicorp.com/agent-inject-default-template: 'yaml'
+    spec: {containers: [{name: web}]}
+  want: |
+    pod default/asks, 1 to 1
+      regular web
+      regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+      error: Vault refuses this pod, because annotation vault.hashicorp.com/agent-inject is neither true nor false
+    pod default/caches, 1 to 1
+      regular web
+      regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+      error: Vault refuses this pod, because annotation vault.hashicorp.com/agent-cache-enable is neither true nor false
+    pod default/template, 1 to 1
+      regular web
+      regular vault-agent by vault: requests.cpu=250m requests.memory=64Mi limits.cpu=500m limits.memory=128Mi
+        annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
+      error: Vault refuses this pod, because annotation vault.hashicorp.com/agent-inject-default-template is neither map nor json
