@@ -141,6 +141,9 @@ func (cl *Cluster) workloadPod(ctx context.Context, owner *manifest.Object) (*Po
 			count.Min = max(count.Min, n)
 		}
 	}
+	if cl.Catalogue.Retires(owner) {
+		count.Min = 0
+	}
 	pod.Result.Name, pod.Result.Count = owner.Ref().Name, count
 	pod.demand = quota.Demand{Surge: surge(first.Surge, count), Transient: first.Transient}
 	return pod, nil

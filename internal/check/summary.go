@@ -56,7 +56,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 
 	r.Findings, r.Assumptions = p.findings(), assumptions
 	if !p.demand.Transient {
-		crowded := cl.Scheduler.Replicas(&p.Admitted.Request, r.Count.Min)
+		crowded := p.crowding()
 		r.Findings, r.Assumptions = append(r.Findings, crowded.Findings...), append(r.Assumptions, crowded.Assumptions...)
 	}
 	p.Settle(r)

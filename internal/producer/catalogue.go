@@ -11,11 +11,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -27,6 +30,9 @@ type Catalogue struct {
 	// entries are in the order of their names.
 	entries []*entry
 	byOwner map[schema.GroupKind][]*entry
+	// These index the set on first use.
+	retired   func() map[types.NamespacedName]bool
+	claimants func() map[types.NamespacedName]result.Ref
 }
 
 // entry is a producer of which the head is known: its title and what calls it.
@@ -54,6 +60,7 @@ type producer struct {
 // the versions that the user stated, by producer.
 func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Catalogue, error) {
 	c := &Catalogue{set: set, versions: map[string]string{}, kubeVersion: versionIn(kubeVersion), byOwner: map[schema.GroupKind][]*entry{}}
+	c.retired, c.claimants = sync.OnceValue(c.retiredDeployments), sync.OnceValue(c.firstClaimants)
 	entries, err := c.builtInEntries()
 	if err != nil {
 		return nil, err

@@ -113,10 +113,16 @@ type podSpec struct {
 }
 
 type countSpec struct {
-	Min      any `json:"min"`
-	Max      any `json:"max"`
-	Surge    any `json:"surge"`
-	StandsIn any `json:"standsIn"`
+	Min      any       `json:"min"`
+	Max      any       `json:"max"`
+	Surge    any       `json:"surge"`
+	StandsIn any       `json:"standsIn"`
+	Shard    shardSpec `json:"shard"`
+}
+
+type shardSpec struct {
+	Label string `json:"label"`
+	Size  any    `json:"size"`
 }
 
 type containerSpec struct {

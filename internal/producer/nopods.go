@@ -61,7 +61,7 @@ var podlessKinds = map[string]string{
 	"podtailor.dev":                  "*",
 	"policies.kyverno.io":            "*",
 	"policy.linkerd.io":              "*",
-	"postgresql.cnpg.io":             "ClusterImageCatalog Database ImageCatalog Publication Subscription",
+	"postgresql.cnpg.io":             "Backup ClusterImageCatalog Database DatabaseRole FailoverQuorum ImageCatalog Publication ScheduledBackup Subscription",
 	"projectcalico.org":              "*",
 	"projectcontour.io":              "HTTPProxy TLSCertificateDelegation",
 	"rabbitmq.com":                   "Binding Exchange Federation Permission Policy Queue Shovel User Vhost",
@@ -79,4 +79,5 @@ var podlessKinds = map[string]string{
 	"trust.cert-manager.io":          "*",
 	"velero.io":                      "BackupStorageLocation VolumeSnapshotLocation",
 	"vpcresources.k8s.aws":           "*",
+	"workload.linkerd.io":            "ExternalWorkload",
 }

@@ -11,6 +11,7 @@ import (
 func TestMakesNoPods(t *testing.T) {
 	for kind, want := range map[string]bool{
 		"ServiceMonitor.monitoring.coreos.com": true, "VirtualService.networking.istio.io": true,
+		"DatabaseRole.postgresql.cnpg.io": true, "ScheduledBackup.postgresql.cnpg.io": true,
 		"Prometheus.monitoring.coreos.com": false, "Widget.example.com": false,
 	} {
 		if got := MakesNoPods(schema.ParseGroupKind(kind)); got != want {

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 const certManager = "cert-manager.io"
@@ -18,28 +20,63 @@ const certManager = "cert-manager.io"
 // annotated Ingress, Gateway or ListenerSet. Those are not its owners, since
 // most ask for nothing, and a Gateway may cause other pods too.
 func (c *Catalogue) Solvers(o *manifest.Object) (solvers Spawned) {
-	var hostsBySecret func(*manifest.Object) map[string][]string
-	switch o.GroupVersionKind().GroupKind().String() {
-	case "Ingress.networking.k8s.io":
-		hostsBySecret = ingressHosts
-	case "Gateway.gateway.networking.k8s.io", "ListenerSet.gateway.networking.k8s.io":
-		hostsBySecret = listenerHosts
-	default:
-		return solvers
-	}
-	issuer, asks := issuerOf(o)
-	if !asks {
-		return solvers
-	}
-	hosts := hostsBySecret(o)
+	issuer, hosts := asksFor(o)
 	for _, secret := range slices.Sorted(maps.Keys(hosts)) {
 		// cert-manager leaves a Certificate alone that somebody else wrote.
-		if secret != "" && len(hosts[secret]) > 0 && c.set.Get(certManager, "Certificate", o.GetNamespace(), secret) == nil {
-			spawned := c.Spawn(certificate(o, secret, hosts[secret], issuer))
-			solvers.Pods, solvers.Findings = append(solvers.Pods, spawned.Pods...), append(solvers.Findings, spawned.Findings...)
+		if c.set.Get(certManager, "Certificate", o.GetNamespace(), secret) != nil {
+			continue
 		}
+		spawned := c.Spawn(certificate(o, secret, hosts[secret], issuer))
+		// Of those that name one Secret, any may come first, but only one gets the Certificate.
+		first, claimed := c.claimants()[types.NamespacedName{Namespace: o.GetNamespace(), Name: secret}]
+		for _, pod := range spawned.Pods {
+			pod.StandsIn = pod.StandsIn || claimed && first != o.Ref()
+			solvers.Pods = append(solvers.Pods, pod)
+		}
+		solvers.Findings = append(solvers.Findings, spawned.Findings...)
 	}
 	return solvers
+}
+
+// hostReaders holds the kinds that can ask for Certificates, each with what
+// reads its hosts by Secret.
+var hostReaders = []struct {
+	group, kind string
+	read        func(*manifest.Object) map[string][]string
+}{
+	{"networking.k8s.io", "Ingress", ingressHosts},
+	{"gateway.networking.k8s.io", "Gateway", listenerHosts},
+	{"gateway.networking.k8s.io", "ListenerSet", listenerHosts},
+}
+
+// asksFor returns the issuerRef and the hosts, by Secret, of the Certificates
+// that an object asks for.
+func asksFor(o *manifest.Object) (issuer map[string]any, hosts map[string][]string) {
+	for _, reader := range hostReaders {
+		if reader.kind != o.GetKind() || reader.group != o.Group() {
+			continue
+		}
+		if issuer, asks := issuerOf(o); asks {
+			hosts = reader.read(o)
+			maps.DeleteFunc(hosts, func(secret string, names []string) bool { return secret == "" || len(names) == 0 })
+			return issuer, hosts
+		}
+	}
+	return nil, nil
+}
+
+// firstClaimants finds, for each Secret, the first object that asks for its Certificate.
+func (c *Catalogue) firstClaimants() map[types.NamespacedName]result.Ref {
+	first := map[types.NamespacedName]result.Ref{}
+	for _, reader := range slices.Backward(hostReaders) {
+		for _, o := range slices.Backward(c.set.OfKind(reader.group, reader.kind)) {
+			_, hosts := asksFor(o)
+			for secret := range hosts {
+				first[types.NamespacedName{Namespace: o.GetNamespace(), Name: secret}] = o.Ref()
+			}
+		}
+	}
+	return first
 }
 
 // issuerOf returns the issuerRef that annotations ask for, which is empty for

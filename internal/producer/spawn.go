@@ -1,8 +1,6 @@
 package producer
 
 import (
-	"fmt"
-	"math"
 	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -11,7 +9,6 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
-	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -35,8 +32,10 @@ type Pod struct {
 	Count  result.Count
 	// Surge is how many more run during an update, as a Deployment's maxSurge.
 	Surge intstr.IntOrString
-	// StandsIn says that it runs only in the place of another of the owner's pods.
+	// StandsIn says that it runs only in the place of another pod.
 	StandsIn bool
+	// Shard is zero unless the replicas fall into groups.
+	Shard Shard
 	// Producer is the producer's name, and MadeBy the operator in words.
 	// Producer is empty for a guess.
 	Producer, MadeBy string
@@ -54,6 +53,13 @@ type Pod struct {
 	Assumptions []string
 	// Approximate lists the pod's fields that may differ in the real one.
 	Approximate []fieldpath.Path
+}
+
+// Shard describes groups of replicas, each with its own value of one label.
+type Shard struct {
+	Label string
+	// Size is how many replicas share a value.
+	Size int64
 }
 
 // Takes reports whether Spawn knows or can guess the pods of a custom resource.
@@ -144,45 +150,6 @@ func (r *run) pod(spec podSpec, scope *expr.Scope, common said) Pod {
 		Name: name, Object: d.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
 		Via: via, User: r.sender(via, scope.Text(spec.User)), AddedBy: d.addedBy, Settings: d.settings,
 		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate,
-		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true,
+		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true, Shard: shard(spec.Count, scope),
 	}
-}
-
-func surge(spec *countSpec, scope *expr.Scope) intstr.IntOrString {
-	if spec == nil {
-		return intstr.IntOrString{}
-	}
-	value := scope.Render(spec.Surge)
-	if value == nil {
-		return intstr.IntOrString{}
-	}
-	return intstr.Parse(quantity.Text(value))
-}
-
-func count(spec *countSpec, scope *expr.Scope) result.Count {
-	if spec == nil {
-		return result.Exactly(1)
-	}
-	bound := func(template any) *int64 {
-		value := scope.Render(template)
-		if n, ok := value.(float64); ok && n == math.Trunc(n) {
-			value = int64(n)
-		}
-		n, ok := value.(int64)
-		if ok && n >= 0 && n <= math.MaxInt32 {
-			return &n
-		}
-		if value != nil {
-			scope.Fail(fmt.Errorf("a count must be a whole number from 0 to %d", math.MaxInt32))
-		}
-		return nil
-	}
-	c := result.Count{Max: bound(spec.Max)}
-	if least := bound(spec.Min); least != nil {
-		c.Min = *least
-	}
-	if c.Max != nil {
-		c.Min = min(c.Min, *c.Max)
-	}
-	return c
 }

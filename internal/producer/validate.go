@@ -121,6 +121,9 @@ func (v *checker) notes(notes []noteSpec, at fieldpath.Path) {
 func (v *checker) pod(pod podSpec, at fieldpath.Path) {
 	v.need(pod.Name != "", at, "needs a name")
 	v.path(pod.From, at.Key("from"))
+	if c := pod.Count; c != nil {
+		v.need((c.Shard.Label == "") == (c.Shard.Size == nil), at.Key("count", "shard"), "needs a label and a size")
+	}
 	v.oneOf(pod.Via, at.Key("via"), slices.Sorted(maps.Keys(controllers))...)
 	v.change(pod.changeSpec, at)
 	for i, p := range pod.Placement {

@@ -41,6 +41,7 @@ func TestFaultyDocuments(t *testing.T) {
 		{"name}", "name", 8, "spec.pods[0].name does not compile: ${ is never closed"},
 		{"when: has(object.spec)", "when: ${true}", 9, "spec.pods[0].when is an expression already: leave out ${ and }"},
 		{"when: has(object.spec)", "when: [a]", 9, "spec.pods[0].when is a list where text is needed"},
+		{"when: has(object.spec)", "count: {shard: {size: 2}}", 9, "spec.pods[0].count.shard needs a label and a size"},
 		{"containers:", "container:", 10, "spec.pods[0].container is not a known field"},
 		{"regular", "main", 12, "spec.pods[0].containers[0].role must be one of regular, init, sidecar"},
 		{"${image}", "${imgae}", 13, "spec.pods[0].containers[0].add.image does not compile: undeclared reference to 'imgae' (in container '')"},

@@ -17,7 +17,7 @@ spec:
     limits:
     - The pods of analyses and experiments are not predicted.
     - The anti-affinity that a strategy adds during an update is left out.
-    - A Deployment named by workloadRef is counted with its own replicas too, although the Rollout may scale it down.
+    - A Deployment that workloadRef.scaleDown retires counts only towards a quota's peak, although it runs until the Rollout is first healthy.
   types:
   - {path: spec.template, type: PodTemplateSpec, schemaless: true}
   - {path: spec.replicas, type: Integer}

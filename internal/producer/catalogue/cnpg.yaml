@@ -333,8 +333,12 @@ spec:
   - when: object.kind == 'Pooler'
     name: ${name}
     via: Deployment
-    count: {min: "${instances}", max: "${instances}"}
+    count:
+      min: ${instances}
+      max: ${instances}
+      surge: "${strategy.?type.orValue('') == 'Recreate' ? dyn(0) : strategy.?rollingUpdate.?maxSurge.orValue('25%')}"
     variables:
+      strategy: ${spec.?deploymentStrategy.orValue({})}
       given: ${spec.?template.?spec.orValue({})}
       image: >-
         ${spec.?pgbouncer.?image.or(catalog.?componentImages.orValue([]).filter(i, i.?key == catalogRef.?key).first().?image)

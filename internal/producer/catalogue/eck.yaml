@@ -75,7 +75,7 @@ spec:
   - forEach: "es ? spec.?nodeSets.orValue([]).filter(s, has(s.name)) : [spec]"
     name: ${workload}
     via: "${es ? 'StatefulSet' : 'Deployment'}"
-    count: {min: "${item.?count.orValue(0)}", max: "${item.?count.orValue(0)}"}
+    count: {min: "${item.?count.orValue(0)}", max: "${item.?count.orValue(0)}", surge: "${es ? '0' : '25%'}"}
     variables:
       workload: "${es ? name + '-es-' + item.name : name + '-kb'}"
       at: "${es ? 'spec.nodeSets[name=\"' + item.name + '\"]' : 'spec'}"

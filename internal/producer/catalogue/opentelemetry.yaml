@@ -25,7 +25,7 @@ spec:
     confirmed: [0.158.0]
     limits:
     - Unless the rules are a snapshot, an Instrumentation or collector that is not given is taken to exist, with its defaults.
-    - The variables and mounts that the application's containers gain are left out, as are the collector's ports and probes.
+    - The variables and mounts that the application's containers gain are left out, as are the collector's ports, probes and configMaps.
     - An init container that is instrumented gets the agent's after it, not before.
   version:
     assume: 0.158.0

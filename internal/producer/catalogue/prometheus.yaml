@@ -189,6 +189,7 @@ spec:
     count:
       min: "${daemon ? 0 : total}"
       max: "${daemon ? optional.none() : optional.of(total)}"
+      shard: {label: operator.prometheus.io/shard, size: "${replicas}"}
     template:
     - metadata:
         labels:

@@ -313,7 +313,7 @@ spec:
       (spec.?enableReplicaConnectionPooler.orValue(false) ? ['replica'] : [])
     name: ${pooler}
     via: Deployment
-    count: {min: "${replicas}", max: "${replicas}"}
+    count: {min: "${replicas}", max: "${replicas}", surge: 25%}
     variables:
       pooler: "${name}-pooler${item == 'replica' ? '-repl' : ''}"
       given: ${spec.?connectionPooler.orValue({})}

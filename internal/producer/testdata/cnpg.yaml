@@ -254,6 +254,7 @@
   show: [spec.securityContext.runAsUser, "spec.containers[pgbouncer].securityContext.privileged"]
   want: |
     pod shop/orders-rw, 2 to 2
+      surge: 25%
       init bootstrap-controller by cnpg
         field spec.template.spec.initContainers[bootstrap-controller].resources
       regular pgbouncer: limits.memory=64Mi
@@ -278,6 +279,7 @@
     spec: {cluster: {name: orders}}
   want: |
     pod shop/orders-rw, 1 to 1
+      surge: 25%
       init bootstrap-controller by cnpg
         field spec.template.spec.initContainers[bootstrap-controller].resources
       regular pgbouncer by cnpg
@@ -294,3 +296,30 @@
     want: |
       set spec.template.spec.nodeSelector.pool: db
       set spec.template.spec.containers[pgbouncer].name: pgbouncer
+
+- name: a pooler surges as its deploymentStrategy says
+  versions: *newest
+  objects: |
+    apiVersion: postgresql.cnpg.io/v1
+    kind: Pooler
+    metadata: {name: rolls, namespace: shop}
+    spec: {cluster: {name: orders}, instances: 4, deploymentStrategy: {rollingUpdate: {maxSurge: 3}}}
+    ---
+    apiVersion: postgresql.cnpg.io/v1
+    kind: Pooler
+    metadata: {name: recreates, namespace: shop}
+    spec: {cluster: {name: orders}, instances: 4, deploymentStrategy: {type: Recreate}}
+  want: |
+    pod shop/rolls, 4 to 4
+      surge: 3
+      init bootstrap-controller by cnpg
+        field spec.template.spec.initContainers[bootstrap-controller].resources
+      regular pgbouncer by cnpg
+        field spec.template.spec.containers[pgbouncer].resources
+      assumption: Cluster orders is taken to keep the default security context, which its poolers share; add it to the inputs or rules
+    pod shop/recreates, 4 to 4
+      init bootstrap-controller by cnpg
+        field spec.template.spec.initContainers[bootstrap-controller].resources
+      regular pgbouncer by cnpg
+        field spec.template.spec.containers[pgbouncer].resources
+      assumption: Cluster orders is taken to keep the default security context, which its poolers share; add it to the inputs or rules

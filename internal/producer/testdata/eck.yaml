@@ -153,6 +153,7 @@
   show: ["spec.containers[0].image", "spec.initContainers[0].securityContext"]
   want: |
     pod shop/logs-kb, 1 to 1
+      surge: 25%
       init elastic-internal-init-keystore by eck: requests.cpu=100m requests.memory=128Mi limits.cpu=100m limits.memory=128Mi
         field spec.podTemplate.spec.initContainers[elastic-internal-init-keystore].resources
       init elastic-internal-init by eck: requests.cpu=100m requests.memory=50Mi limits.cpu=100m limits.memory=50Mi
@@ -181,6 +182,7 @@
       podTemplate: {spec: {containers: [{name: kibana, resources: {limits: {}}}]}}
   want: |
     pod shop/logs-kb, 1 to 1
+      surge: 25%
       init elastic-internal-init by eck: requests.cpu=100m requests.memory=50Mi limits.cpu=100m limits.memory=50Mi
         field spec.podTemplate.spec.initContainers[elastic-internal-init].resources
       regular kibana

@@ -25,6 +25,7 @@
       assumption: the Zalando Postgres operator is taken to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
       assumption: the Zalando Postgres operator is taken to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
     pod shop/orders-pooler, 2 to 2
+      surge: 25%
       regular connection-pooler by zalando-postgres: requests.cpu=500m requests.memory=100Mi limits.cpu=1 limits.memory=100Mi
         field spec.connectionPooler.resources
       spec.containers[0].image: ghcr.io/zalando/postgres-operator/pgbouncer:v2.0.1
@@ -94,6 +95,7 @@
       regular shipper by zalando-postgres
         field configuration.sidecars[shipper].resources: in OperatorConfiguration db/settings; for every cluster of this operator
     pod shop/orders-pooler-repl, 2 to 2
+      surge: 25%
       regular connection-pooler by zalando-postgres
         field spec.connectionPooler.resources
     pod shop/logical-backup-orders, 0 to 1
