@@ -65,7 +65,8 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 		producer.Preload()
 	}()
 	var err error
-	if c.rules, err = rules.Load(files, o.Rules, o.Inputs.Namespace, servesProducers); err != nil {
+	loader := ruleLoader(files, o.Inputs)
+	if c.rules, err = loader.Load(files, o.Rules); err != nil {
 		return nil, err
 	}
 	if o.Live != nil {
@@ -77,7 +78,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	}
 	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, c.rules.KubeVersion)
 	for _, cluster := range o.Clusters {
-		set, err := rules.Load(files, cluster.Rules, o.Inputs.Namespace, servesProducers)
+		set, err := loader.Load(files, cluster.Rules)
 		if err != nil {
 			return nil, err
 		}
@@ -135,10 +136,11 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 	run := &Run{Apps: apps, Result: result.Result{
 		SchemaVersion: result.SchemaVersion,
 		Pods:          []result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
-		Assumptions: slices.Clone(c.assumptions), SkippedRules: slices.Clone(c.rules.Skipped),
+		Assumptions: slices.Concat(c.assumptions, c.rules.Notes), SkippedRules: slices.Clone(c.rules.Skipped),
 	}}
 	for _, set := range c.clusterRules {
 		run.Result.SkippedRules = append(run.Result.SkippedRules, set.Skipped...)
+		run.Result.Assumptions = append(run.Result.Assumptions, set.Notes...)
 	}
 	byCluster := map[string][]*source.App{}
 	for _, app := range apps {
@@ -148,7 +150,9 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 			run.Result.Errors = append(run.Result.Errors, app.Err.Error())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(byCluster)) {
+	names := slices.Sorted(maps.Keys(byCluster))
+	run.Result.Assumptions = append(run.Result.Assumptions, c.unusedSettings(names)...)
+	for _, name := range names {
 		cluster, err := c.cluster(ctx, name, byCluster[name])
 		if err != nil {
 			return nil, err
@@ -157,9 +161,23 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 			return nil, err
 		}
 	}
+	run.noteAppsWithoutPods()
 	run.Result.Errors = result.Distinct(run.Result.Errors) // two clusters may deploy one broken app
 	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
 	return run, ctx.Err()
+}
+
+// noteAppsWithoutPods keeps the assumptions that no pod carries.
+func (r *Run) noteAppsWithoutPods() {
+	hasPods := map[*source.App]bool{}
+	for _, pod := range r.Pods {
+		hasPods[pod.App] = true
+	}
+	for _, app := range r.Apps {
+		if !hasPods[app] {
+			r.Result.Assumptions = append(r.Result.Assumptions, app.Assumptions...)
+		}
+	}
 }
 
 func (r *Run) addFindings(app, cluster string, findings []result.Finding) {

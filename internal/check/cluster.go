@@ -27,8 +27,6 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 )
 
-const noRules = "no rules were given, so only validation ran"
-
 // Cluster is one cluster with the inputs applied to it. It is safe for
 // concurrent use until its Checker runs again.
 type Cluster struct {
@@ -44,7 +42,9 @@ type Cluster struct {
 	given       *rules.Set
 	producers   map[string]string
 	assumptions []string
-	inputs      []input
+	// replacements say which inputs stand in the place of others.
+	replacements []string
+	inputs       []input
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
 	policyText   func() string
@@ -76,7 +76,9 @@ func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) 
 	forOtherClusters := c.clusterRuleFiles()
 	for _, app := range apps {
 		// Of two objects with one name in an app, only the later is deployed.
-		for _, o := range rules.New(scopes.Place(app.Objects, app.Namespace)...).All() {
+		objects := scopes.Place(app.Objects, app.Namespace)
+		cl.replacements = append(cl.replacements, rules.Replacements(objects)...)
+		for _, o := range rules.New(objects...).All() {
 			if app.Name != "" || !forOtherClusters(o.Origin.File) {
 				cl.inputs, placed = append(cl.inputs, input{app, o}), append(placed, o)
 			}
@@ -90,6 +92,15 @@ func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) 
 		return nil, err
 	}
 	return cl, cl.loadEngines(ctx)
+}
+
+// noRules is the assumption for a cluster without any.
+func (cl *Cluster) noRules() string {
+	const text = "no rules were given, so only validation ran"
+	if cl.Name == "" {
+		return text
+	}
+	return fmt.Sprintf("%s in cluster %q", text, cl.Name)
 }
 
 // restricts leaves out the webhook configurations that many charts install.
@@ -157,7 +168,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if cl.Scheduler, err = scheduler.New(set); err != nil {
 		return err
 	}
-	others, err := unseen.New(set, cl.Catalogue)
+	others, err := unseen.New(set, cl.given, cl.Catalogue)
 	if err != nil {
 		return err
 	}

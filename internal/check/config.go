@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -42,15 +43,30 @@ func (o Options) Over(c *config.Config) Options {
 	return o
 }
 
+func (o ClusterOptions) holdFor(cluster string) bool {
+	matches := waiver.Pattern(o.Pattern)
+	if cluster == "" { // what Argo CD calls the cluster that it runs in
+		return matches("in-cluster") || matches("https://kubernetes.default.svc")
+	}
+	return matches(cluster)
+}
+
+// unusedSettings names the config's clusters that match none of the given ones.
+func (c *Checker) unusedSettings(clusters []string) []string {
+	var notes []string
+	for _, options := range c.options.Clusters {
+		if len(options.Rules) > 0 && !slices.ContainsFunc(clusters, options.holdFor) {
+			notes = append(notes, fmt.Sprintf("the config has rules for cluster %q, to which no input is deployed", options.Pattern))
+		}
+	}
+	return notes
+}
+
 // settingsFor gathers the rules and producer versions of one cluster.
 func (c *Checker) settingsFor(cluster string) (*rules.Set, map[string]string) {
-	names := []string{cluster}
-	if cluster == "" { // what Argo CD calls the cluster that it runs in
-		names = []string{"in-cluster", "https://kubernetes.default.svc"}
-	}
 	set, producers := c.rules, map[string]string{}
 	for i, options := range c.options.Clusters {
-		if slices.ContainsFunc(names, waiver.Pattern(options.Pattern)) {
+		if options.holdFor(cluster) {
 			set = set.Join(c.clusterRules[i])
 			maps.Copy(producers, options.Producers)
 		}

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
-	"podtailor.dev/podtailor/internal/rules"
 )
 
 // spawnedPods admits a custom resource, then the pods that its operator makes of it.
@@ -48,19 +45,6 @@ func (cl *Cluster) admitAll(ctx context.Context, owner *manifest.Object, all []p
 		pods = append(pods, pod)
 	}
 	return pods
-}
-
-// servesProducers reports whether a set holds a known operator, or an object
-// that one looks up.
-func servesProducers(set *rules.Set) bool {
-	catalogue, err := producer.Load(set, nil, kube.EmbeddedVersion)
-	if err != nil {
-		return false
-	}
-	owners, related := catalogue.Kinds()
-	return len(catalogue.Operators()) > 0 || slices.ContainsFunc(related, func(kind schema.GroupKind) bool {
-		return !slices.Contains(owners, kind) && len(set.OfKind(kind.Group, kind.Kind)) > 0
-	})
 }
 
 // admitSpawned admits content as the pod that an operator makes.

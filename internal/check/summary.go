@@ -41,7 +41,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 	}
 	switch {
 	case !cl.hasRules:
-		assumptions = append(assumptions, noRules)
+		assumptions = append(assumptions, cl.noRules())
 	case !p.Admitted.Namespace.Known:
 		assumptions = append(assumptions, fmt.Sprintf("namespace %q is not among the rules, and is assumed to exist with no Pod Security level", r.Namespace))
 	}

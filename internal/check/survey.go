@@ -12,6 +12,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit/quota"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
 )
 
 // check judges every object of the cluster's apps, on all cores, and adds the
@@ -70,8 +71,10 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		run.Result.Quotas = append(run.Result.Quotas, use)
 	}
 	run.addFindings("", cl.Name, findings)
-	if !cl.hasRules {
-		run.Result.Assumptions = append(run.Result.Assumptions, noRules)
+	run.Result.Assumptions = append(run.Result.Assumptions, cl.replacements...)
+	// The cluster that only declares the apps of others needs none.
+	if !cl.hasRules && (len(summed) > 0 || !slices.ContainsFunc(run.Apps, func(app *source.App) bool { return app.Cluster != cl.Name })) {
+		run.Result.Assumptions = append(run.Result.Assumptions, cl.noRules())
 	}
 	return nil
 }

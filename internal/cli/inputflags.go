@@ -21,6 +21,7 @@ func addInputFlags(flags *pflag.FlagSet, o *discover.Options) {
 	flags.StringArrayVar(&o.SetFile, "set-file", nil, "set chart values to a file's content, as in `key=path`; repeats")
 	flags.StringArrayVar(&o.SetLiteral, "set-literal", nil, "set a chart value to text with no escapes, as in `key=text`; repeats")
 	flags.BoolVar(&o.SkipSchemaValidation, "skip-schema-validation", false, "do not check values against the chart's schema")
+	flags.BoolVar(&o.IsUpgrade, "is-upgrade", false, "set .Release.IsUpgrade in place of .Release.IsInstall")
 	flags.StringVar(&o.Version, "version", "", "version or range of a remote chart (default: the newest)")
 	flags.StringVar(&o.Repo, "repo", "", "`URL` of the repository that holds the chart")
 	flags.StringArrayVar(&o.Charts, "chart", nil, "stand a local chart in for one that an app names, as in `NAME=PATH`; repeats")

@@ -34,6 +34,8 @@ const (
 	StageProfile        Stage = "profile"
 	StageQuota          Stage = "quota"
 	StageScheduler      Stage = "scheduler"
+	// StagePolicy is for the rules of an engine that podtailor does not hold.
+	StagePolicy Stage = "policy"
 	// StageServer is a live server's own answer, where no other stage fits.
 	StageServer Stage = "server"
 )

@@ -1,31 +1,38 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
-// Serving reports whether objects that hold no rule are of use all the same.
-type Serving func(objects *Set) bool
+// Loader reads rules from files and directories.
+type Loader struct {
+	// What is the word for them in errors.
+	What string
+	// Namespace is for the objects that name none.
+	Namespace string
+	// Serves, when set, tells objects that hold no rule and are of use all the same.
+	Serves func(objects *Set) bool
+	// Build, when set, gives the objects of a kustomization, and the files that it read.
+	Build func(kustomization string) (objects []*manifest.Object, read []string, err error)
+}
 
-// Load reads rules from files and directories. Objects that name no namespace
-// are in the given one. A path that holds no rule is an error, since a check
-// against nothing would pass.
-func Load(files *workspace.Files, paths []string, namespace string, serving ...Serving) (*Set, error) {
-	return LoadAs("rules", files, paths, namespace, serving...)
+// Load is that of a Loader with no more than a namespace.
+func Load(files *workspace.Files, paths []string, namespace string) (*Set, error) {
+	return LoadAs("rules", files, paths, namespace)
 }
 
 // LoadAs is Load for files that errors should call something other than rules.
-func LoadAs(what string, files *workspace.Files, paths []string, namespace string, serving ...Serving) (*Set, error) {
-	r := reader{what: what, files: files}
+func LoadAs(what string, files *workspace.Files, paths []string, namespace string) (*Set, error) {
+	return Loader{What: what, Namespace: namespace}.Load(files, paths)
+}
+
+// Load fails for a path that holds no rule, since a check against nothing would pass.
+func (l Loader) Load(files *workspace.Files, paths []string) (*Set, error) {
+	r := reader{Loader: l, files: files}
 	byPath := make([][]*manifest.Object, len(paths))
 	for i, path := range paths {
 		var err error
@@ -34,14 +41,15 @@ func LoadAs(what string, files *workspace.Files, paths []string, namespace strin
 		}
 	}
 	objects := slices.Concat(byPath...)
-	set, err := Of(New(objects...).Place(objects, namespace))
+	objects = New(objects...).Place(objects, l.Namespace)
+	set, err := Of(objects)
 	if err != nil {
 		return nil, err
 	}
-	set.Skipped = r.skipped
+	set.Skipped, set.Notes = r.skipped, append(r.notes, Replacements(objects)...)
 	for i, path := range paths {
-		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) && !slices.ContainsFunc(serving, func(serves Serving) bool { return serves(New(byPath[i]...)) }) {
-			return nil, fmt.Errorf("read %s %q: it holds no rule, such as a Namespace, ResourceQuota, LimitRange, Node, policy or profile", what, path)
+		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) && (l.Serves == nil || !l.Serves(New(byPath[i]...))) {
+			return nil, fmt.Errorf("read %s %q: it holds no rule, such as a Namespace, ResourceQuota, LimitRange, Node, policy or profile", l.What, path)
 		}
 	}
 	return set, nil
@@ -52,52 +60,4 @@ func (s *Set) bearsOnPods(o *manifest.Object) bool {
 	kind := o.GroupVersionKind().GroupKind()
 	return IsRule(kind) || s.isParameter(kind) ||
 		slices.Contains([]string{"ConfigMap", "Secret", "ServiceAccount", "CustomResourceDefinition.apiextensions.k8s.io"}, kind.String())
-}
-
-type reader struct {
-	what    string
-	files   *workspace.Files
-	skipped []string
-}
-
-func (r *reader) path(path string) ([]*manifest.Object, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return r.file(path)
-	}
-	var all []*manifest.Object
-	// The separator makes the walk follow a root that is a link.
-	root := path + string(filepath.Separator)
-	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("read %s %q: %w", r.what, path, err)
-		case entry.IsDir() && file != root && strings.HasPrefix(entry.Name(), "."):
-			return filepath.SkipDir
-		case entry.IsDir():
-			return nil
-		case !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file))):
-			r.skipped = append(r.skipped, file)
-			return nil
-		}
-		objects, err := r.file(file)
-		if errors.Is(err, manifest.ErrNotManifest) || err == nil && len(objects) == 0 {
-			r.skipped = append(r.skipped, file)
-			return nil
-		}
-		all = append(all, objects...)
-		return err
-	})
-	return all, err
-}
-
-func (r *reader) file(path string) ([]*manifest.Object, error) {
-	data, err := r.files.Read(path)
-	if err != nil {
-		return nil, fmt.Errorf("read %s %q: %w", r.what, path, err)
-	}
-	objects, err := manifest.Read(path, data)
-	if err != nil {
-		return nil, fmt.Errorf("read %s %q: %w", r.what, path, err)
-	}
-	return objects, nil
 }

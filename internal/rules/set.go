@@ -4,6 +4,8 @@
 package rules
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,6 +23,8 @@ type Set struct {
 	Facts
 	// Skipped lists the files in rules directories that hold no object.
 	Skipped []string
+	// Notes say where the set is not simply the sum of its files.
+	Notes []string
 
 	objects []*manifest.Object
 	index   map[identity]int
@@ -33,6 +37,24 @@ type identity struct {
 	namespace, name string
 }
 
+func identityOf(o *manifest.Object) identity {
+	return identity{o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName()}
+}
+
+// Replacements says which of the objects take the place of a different one.
+func Replacements(objects []*manifest.Object) []string {
+	var notes []string
+	seen := map[identity]*manifest.Object{}
+	for _, o := range objects {
+		id := identityOf(o)
+		if earlier := seen[id]; earlier != nil && id.name != "" && !reflect.DeepEqual(earlier.Object, o.Object) {
+			notes = append(notes, fmt.Sprintf("%s is given twice: the one at %s replaces the one at %s", o.Ref(), o.Origin, earlier.Origin))
+		}
+		seen[id] = o
+	}
+	return notes
+}
+
 // New returns the set of the given objects. Of two with one name, the later wins.
 func New(objects ...*manifest.Object) *Set { return (&Set{}).With(objects...) }
 
@@ -41,7 +63,7 @@ func (s *Set) With(objects ...*manifest.Object) *Set {
 	out := *s
 	out.objects, out.index = nil, map[identity]int{}
 	for _, o := range slices.Concat(s.objects, objects) {
-		id := identity{o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName()}
+		id := identityOf(o)
 		if i, ok := out.index[id]; ok && id.name != "" {
 			out.objects[i] = o
 			continue
@@ -67,7 +89,7 @@ func (s *Set) Join(other *Set) *Set {
 	if other.KubeVersion != "" {
 		out.Snapshot, out.Facts = other.Snapshot, other.Facts
 	}
-	out.Skipped = slices.Concat(s.Skipped, other.Skipped)
+	out.Skipped, out.Notes = slices.Concat(s.Skipped, other.Skipped), slices.Concat(s.Notes, other.Notes)
 	return out
 }
 

@@ -1,6 +1,6 @@
 // Package unseen speaks for the parts of a cluster that podtailor knows to exist
 // but cannot run: rules that a snapshot was not allowed to read, and webhooks
-// that it has no engine or producer for.
+// and policies that it has no engine or producer for.
 package unseen
 
 import (
@@ -24,6 +24,7 @@ import (
 type Validator struct {
 	hidden   []rules.Hidden
 	webhooks []webhook
+	foreign  []foreignRule
 }
 
 // webhook has the fields that mutating and validating webhooks share.
@@ -35,9 +36,10 @@ type webhook struct {
 	assumption string
 }
 
-// New finds what is unseen among the rules.
-func New(set *rules.Set, catalogue *producer.Catalogue) (*Validator, error) {
-	v := &Validator{hidden: set.Hidden}
+// New finds what is unseen in set. given is the part of it that the user gave as
+// rules, and so expects to be applied.
+func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, error) {
+	v := &Validator{hidden: set.Hidden, foreign: foreignRules(given)}
 	known := []string{"gatekeeper", "kyverno", "podtailor"}
 	for _, injector := range catalogue.Injectors() {
 		known = append(known, injector.Configuration)
@@ -72,6 +74,11 @@ func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcom
 	for _, w := range v.webhooks {
 		if w.matches(req) {
 			out.Assumptions = append(out.Assumptions, w.assumption)
+		}
+	}
+	for _, rule := range v.foreign {
+		if rule.namespace == "" || rule.namespace == req.Namespace.Name {
+			out.Findings = append(out.Findings, rule.finding)
 		}
 	}
 	for _, h := range v.hidden {

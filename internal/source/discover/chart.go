@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -29,7 +30,7 @@ func (l *Loader) renderChart(ctx context.Context, u *unit) *source.App {
 	}
 	o, values := l.options, &helm.Values{}
 	settings := l.env.Settings(cmp.Or(o.ReleaseName, "release-name"), app.Namespace)
-	settings.SkipSchema = o.SkipSchemaValidation
+	settings.SkipSchema, settings.IsUpgrade = o.SkipSchemaValidation, o.IsUpgrade
 	if u.direct {
 		app.Reads = l.valueFiles(u.home.Files, chart)
 		values, err = l.values(u.home.Files, app.Reads)
@@ -45,6 +46,9 @@ func (l *Loader) renderChart(ctx context.Context, u *unit) *source.App {
 		return app
 	}
 	app.Adopt(release)
+	if template := release.UpgradeTemplate(); template != "" && !o.IsUpgrade {
+		app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is rendered as for a first install; --is-upgrade checks the pods of an upgrade", template))
+	}
 	app.ValuesWriter = func(files *workspace.Files, outDir string, edits []yamledit.Edit) (*workspace.Files, string, error) {
 		if err := source.Overridden(release, edits); err != nil {
 			return nil, "", err

@@ -83,7 +83,7 @@ func (s *survey) deploysItself(u *unit) bool {
 // cluster each, named after them, since no one cluster can hold both.
 func separateAlternatives(units []*unit) {
 	units = slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.kind > overlay || u.cluster != "" })
-	makers, alternatives := map[result.Ref]string{}, map[string]bool{}
+	makers, alternatives, note := map[result.Ref]string{}, map[string]bool{}, ""
 	for _, u := range units {
 		dir := filepath.Dir(u.path)
 		for _, app := range u.root.apps {
@@ -94,6 +94,7 @@ func separateAlternatives(units []*unit) {
 				ref := object.InNamespace(app.Namespace).Ref()
 				if other := cmp.Or(makers[ref], dir); other != dir && object.GetName() != "" {
 					alternatives[other], alternatives[dir] = true, true
+					note = cmp.Or(note, fmt.Sprintf("%s and %s both make %s; each such directory is checked as a cluster, without the others' rules", filepath.ToSlash(other), filepath.ToSlash(dir), ref))
 				}
 				makers[ref] = dir
 			}
@@ -103,6 +104,9 @@ func separateAlternatives(units []*unit) {
 		// What lies at the top is shared by all.
 		if dir := filepath.Dir(u.path); alternatives[dir] && dir != "." {
 			u.cluster = filepath.ToSlash(dir)
+			for _, app := range u.root.apps {
+				app.Assumptions = append(slices.Clip(app.Assumptions), note)
+			}
 			u.root.each(func(n *node) {
 				n.key = sha256.Sum256(append(n.key[:], u.cluster...))
 				for _, app := range n.apps {

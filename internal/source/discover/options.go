@@ -25,7 +25,7 @@ type Options struct {
 	ReleaseName, Version, Repo                   string
 	ValueFiles                                   []string
 	Set, SetString, SetJSON, SetFile, SetLiteral []string
-	SkipSchemaValidation                         bool
+	SkipSchemaValidation, IsUpgrade              bool
 
 	// OutDir, when set, is where fix keeps a chart's values for want of -f. A
 	// values.yaml there is then read.

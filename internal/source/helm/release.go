@@ -19,8 +19,8 @@ type Settings struct {
 	Name, Namespace string
 	KubeVersion     string
 	// APIVersions are added to those that Helm knows.
-	APIVersions []string
-	SkipSchema  bool
+	APIVersions           []string
+	SkipSchema, IsUpgrade bool
 }
 
 // Release is a chart rendered with one user's values. Nothing in it may be

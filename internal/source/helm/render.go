@@ -50,7 +50,7 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 	if err != nil {
 		return nil, err
 	}
-	options := common.ReleaseOptions{Name: s.Name, Namespace: s.Namespace, Revision: 1, IsInstall: true}
+	options := common.ReleaseOptions{Name: s.Name, Namespace: s.Namespace, Revision: 1, IsInstall: !s.IsUpgrade, IsUpgrade: s.IsUpgrade}
 	top, err := util.ToRenderValuesWithSchemaValidation(chart, values, options, caps, true)
 	if err != nil {
 		return nil, err
