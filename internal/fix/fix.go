@@ -56,6 +56,8 @@ type fixer struct {
 	files    *workspace.Files
 	profiles route.Profiles
 	run      *check.Run
+	// kept is the values file in Out that was read though no -f names it.
+	kept string
 
 	report    result.Fixing
 	conflicts []result.Finding
@@ -89,6 +91,7 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	if err := route.CheckOut(o.Out, f.run.Apps); err != nil {
 		return nil, err
 	}
+	f.kept = f.keptValuesFile()
 	waiver.Apply(&f.run.Result, o.Ignore)
 	for range maxRepairRounds {
 		if progress, err := f.repair(ctx); err != nil {

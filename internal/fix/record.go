@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
 	"podtailor.dev/podtailor/internal/fix/route"
@@ -110,6 +112,9 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 	return fix
 }
 
+// lowCPULimit is the number of cores below which a copied limit is called out.
+const lowCPULimit = 0.1
+
 // consequences compares a container as admitted, since a default may move too.
 func consequences(c *search.Container, now size.Set) []string {
 	var notes []string
@@ -123,6 +128,9 @@ func consequences(c *search.Container, now size.Set) []string {
 		case !given && limitChanges && key.List == size.Requests && (!existed || !had.Equal(now[key])):
 			notes = append(notes, fmt.Sprintf("%s becomes %s, since a missing request follows its limit", key, size.Spell(now[key])))
 		}
+	}
+	if a := c.Amounts[size.Limit(corev1.ResourceCPU)]; a.Copy && !a.Remove && a.Value.AsApproximateFloat64() < lowCPULimit {
+		notes = append(notes, fmt.Sprintf("a CPU limit of %s throttles container %s hard; give it more with --size %s:limits.cpu=SIZE", size.Spell(a.Value), c.Name, c.Name))
 	}
 	return notes
 }

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"path/filepath"
@@ -26,10 +27,32 @@ func (f *fixer) result(earlier route.Profiles) result.Result {
 	for _, file := range slices.Concat(earlier.Webhook, earlier.PostRender) {
 		r.Assumptions = append(r.Assumptions, fmt.Sprintf("the profiles in %s, from an earlier fix, are assumed to be deployed", file))
 	}
-	if values := f.newValuesFile(); values != "" {
-		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: "Pass the values to helm and to `podtailor check` with -f " + helm.ShellWord(values) + "."})
+	if values := cmp.Or(f.kept, f.newValuesFile()); values != "" {
+		text := "Pass the values to helm and to `podtailor check` with -f " + helm.ShellWord(values) + "."
+		if f.kept != "" {
+			text = "This result counts on " + values + ", which fix read without being given it. " + text
+		}
+		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: text})
 	}
+	r.Steps = append(r.Steps, f.unusedSizes()...)
 	return r
+}
+
+// unusedSizes names the sizes that are for a container which no pod has.
+func (f *fixer) unusedSizes() []result.Step {
+	exists := map[string]bool{}
+	for _, pod := range f.run.Result.Pods {
+		for _, c := range pod.Containers {
+			exists[c.Name] = true
+		}
+	}
+	var steps []result.Step
+	for _, name := range f.Sizes.Containers() {
+		if !exists[name] {
+			steps = append(steps, result.Step{Text: fmt.Sprintf("No container is named %q, so the sizes given for it were not used. `podtailor explain` lists the names.", name)})
+		}
+	}
+	return steps
 }
 
 // secrets lists the values of the Secrets among the apps, which a values file
@@ -50,6 +73,17 @@ func (f *fixer) secrets() []string {
 		}
 	}
 	return secrets
+}
+
+// keptValuesFile is the file in Out that a chart given without -f was read with.
+func (f *fixer) keptValuesFile() string {
+	file := filepath.Join(f.Out, "values.yaml")
+	if len(f.checker.Options().Inputs.ValueFiles) == 0 && slices.ContainsFunc(f.run.Apps, func(app *source.App) bool {
+		return app.Route == source.Helm && app.Origin.File == file
+	}) {
+		return file
+	}
+	return ""
 }
 
 // newValuesFile is the file that took the values of a chart given without -f.
@@ -119,7 +153,7 @@ func (f *fixer) postRenderCommand(app *source.App) string {
 			words = append(words, flag[:]...)
 		}
 	}
-	for _, file := range append(slices.Clone(in.ValueFiles), f.newValuesFile()) {
+	for _, file := range append(slices.Clone(in.ValueFiles), cmp.Or(f.kept, f.newValuesFile())) {
 		if file != "" {
 			words = append(words, "-f", fetch.Redact(file))
 		}

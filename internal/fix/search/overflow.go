@@ -11,9 +11,23 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// Pod searches for one pod's change, with lower guesses if the pod alone would
-// exceed a quota. It must end before the pod's checker runs again.
+// Pod searches for one pod's change. It must end before the pod's checker runs again.
 func Pod(ctx context.Context, pod *check.Pod, o Options) (Answer, error) {
+	roomy, err := withinQuotas(ctx, pod, o)
+	if err != nil || roomy.Left().Open() == 0 || !slices.ContainsFunc(pod.Result.Containers, func(c result.Container) bool { return size.Of(c.Resources).HasToken() }) {
+		return roomy, err
+	}
+	// The rules may admit no limit above the request.
+	o.copyToken = true
+	tight, err := withinQuotas(ctx, pod, o)
+	if err == nil && tight.Left().Open() < roomy.Left().Open() {
+		return tight, nil
+	}
+	return roomy, err
+}
+
+// withinQuotas searches with lower guesses if the pod alone would exceed a quota.
+func withinQuotas(ctx context.Context, pod *check.Pod, o Options) (Answer, error) {
 	first, err := withGuesses(ctx, pod, o)
 	lowered := first
 	fits := o.Guesses.Shrink(first.overflow, func(g size.Guesses) size.Set {

@@ -27,6 +27,8 @@ type Options struct {
 	// Want are profiles whose effect the change must have, except where the
 	// Deployed ones have that effect already.
 	Want, Deployed []*profile.Profile
+
+	copyToken bool
 }
 
 // Answer is what the search found for one pod.

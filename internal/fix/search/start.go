@@ -30,7 +30,7 @@ func (s *search) unchanged(o Options) Change {
 		if c.Own, c.Injected = size.In(written), !inTemplate; c.Injected {
 			c.Own = s.injectedWith(&c)
 		}
-		c.sources = size.Sources{Stated: o.Sizes.For(name), Own: c.Own, Namespace: s.namespaceDefaults(), Producer: map[size.Key]size.Number{}, Guesses: o.Guesses}
+		c.sources = size.Sources{Stated: o.Sizes.For(name), Own: c.Own, Namespace: s.namespaceDefaults(), Producer: map[size.Key]size.Number{}, Guesses: o.Guesses, CopyToken: o.copyToken}
 		for key, q := range size.Of(s.pod.Settings(name).Defaults(name)) {
 			c.sources.Producer[key] = size.Number{Value: q, Source: "the default of " + cmp.Or(s.pod.Admitted.AddedBy[name], s.pod.Result.MadeBy)}
 		}

@@ -1,6 +1,7 @@
 package size
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
@@ -22,6 +23,15 @@ type Sources struct {
 	Namespace map[Key]Number
 	Producer  map[Key]Number
 	Guesses   Guesses
+	// CopyToken lets even a token request stand in for its limit.
+	CopyToken bool
+}
+
+// HasToken reports whether the CPU request is one that asks for next to nothing.
+// As a limit, it would let the container run for a millisecond in every hundred.
+func (s Set) HasToken() bool {
+	request := s[Request(corev1.ResourceCPU)]
+	return request.Sign() > 0 && request.CmpInt64(1) < 0 && request.MilliValue() <= 10
 }
 
 // Choose returns the first number for a key that can stand beside the other
@@ -42,6 +52,9 @@ func (s Sources) Choose(key Key, other *Number) (Number, bool) {
 	half := Number{Value: s.Own[Limit(key.Resource)], Source: "the container's limit"}
 	if key.List == Limits {
 		half = Number{Value: s.Own[Request(key.Resource)], Source: "a copy of the container's request", Copy: true}
+	}
+	if key == Limit(corev1.ResourceCPU) && s.Own.HasToken() && !s.CopyToken {
+		half = Number{}
 	}
 	guess, known := s.Guesses.number(key)
 	for _, n := range []Number{s.Stated[key], half, s.Namespace[key], s.Producer[key], guess} {

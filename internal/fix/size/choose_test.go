@@ -14,6 +14,7 @@ func TestChooseTakesTheFirstSourceThatFits(t *testing.T) {
 		return map[Key]Number{request: n, limit: n}
 	}
 	own := Set{request: resource.MustParse("1Gi")}
+	cpu := func(amount string) Set { return Set{Request("cpu"): resource.MustParse(amount)} }
 	stated, namespace, producer := from("--size", "2Gi"), from("the namespace", "3Gi"), from("the producer", "4Gi")
 	for _, test := range []struct {
 		name        string
@@ -21,11 +22,14 @@ func TestChooseTakesTheFirstSourceThatFits(t *testing.T) {
 		key         Key
 		other, want string
 	}{
-		{"stated", Sources{stated, own, namespace, producer, nil}, limit, "1Gi", "2Gi: --size"},
-		{"other half", Sources{nil, own, namespace, producer, nil}, limit, "1Gi", "1Gi: a copy of the container's request"},
-		{"namespace", Sources{nil, nil, namespace, producer, nil}, limit, "", "3Gi: the namespace"},
+		{"stated", Sources{stated, own, namespace, producer, nil, false}, limit, "1Gi", "2Gi: --size"},
+		{"other half", Sources{nil, own, namespace, producer, nil, false}, limit, "1Gi", "1Gi: a copy of the container's request"},
+		{"namespace", Sources{nil, nil, namespace, producer, nil, false}, limit, "", "3Gi: the namespace"},
 		{"producer", Sources{Producer: producer}, limit, "", "4Gi: the producer"},
 		{"guess", Sources{}, limit, "", "512Mi: a guess"},
+		{"no copy of a token", Sources{Own: cpu("10m")}, Limit("cpu"), "10m", "500m: a guess"},
+		{"a copy of a token if need be", Sources{Own: cpu("1m"), CopyToken: true}, Limit("cpu"), "1m", "1m: a copy of the container's request"},
+		{"a copy of more than a token", Sources{Own: cpu("11m")}, Limit("cpu"), "11m", "11m: a copy of the container's request"},
 		{"no zero", Sources{Own: Set{request: {}}}, limit, "0", "512Mi: a guess"},
 		{"no limit below the request", Sources{Stated: from("--size", "64Mi"), Own: own}, limit, "1Gi", "1Gi: a copy of the container's request"},
 		{"no request above the limit", Sources{Stated: stated}, request, "64Mi", "64Mi: the limit"},

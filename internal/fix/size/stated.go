@@ -62,6 +62,11 @@ func (s *Stated) checkPairs(source string) error {
 	return nil
 }
 
+// Containers lists the names for which sizes are given.
+func (s *Stated) Containers() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.byContainer)), func(name string) bool { return name == "" })
+}
+
 // For returns the sizes that hold for a container.
 func (s *Stated) For(container string) map[Key]Number {
 	sizes := map[Key]Number{}
