@@ -69,9 +69,10 @@ type App struct {
 	Overlays map[*manifest.Object][]*manifest.Object
 	// OverlayDir is the directory that Kustomize built, if it built the app.
 	OverlayDir string
-	// Writers make the edits that this route has. Each may be nil.
-	ValuesWriter ValuesWriter
-	PatchWriter  PatchWriter
+	// The writers make the edits that this route has. The first of each writes
+	// where the user keeps such things, and later ones where fewer apps read them.
+	ValuesWriters []ValuesWriter
+	PatchWriters  []PatchWriter
 }
 
 // Adopt makes the app that of a release.

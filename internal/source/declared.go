@@ -31,6 +31,8 @@ type Declared struct {
 
 	// by is the app that deploys the object.
 	by *App
+	// overlay, if set, takes the edits in place of the texts.
+	overlay PatchWriter
 }
 
 // Text is an object in a file that spells out all or part of a declared one.

@@ -14,11 +14,16 @@ import (
 type Draft struct {
 	Files *workspace.Files
 	text  Text
+	// overlaid is set when the edits go into a patch, and text stays in memory.
+	overlaid *overlaid
 }
 
 // Draft opens the strongest text that spells out the field at path. It reads
 // the file again, since other edits may have moved the object.
 func (d *Declared) Draft(files *workspace.Files, path fieldpath.Path) (*Draft, error) {
+	if d.overlay != nil {
+		return &Draft{Files: files, text: Text{Object: d.Object}, overlaid: &overlaid{Patch: Patch{Object: d.Object}, write: d.overlay, before: files}}, nil
+	}
 	draft := &Draft{Files: files, text: d.text(path)}
 	if !Editable(draft.text.Object) {
 		return nil, fmt.Errorf("%s comes from %s, which is not a manifest of yours to edit", d.Ref(), draft.File())
@@ -27,7 +32,12 @@ func (d *Declared) Draft(files *workspace.Files, path fieldpath.Path) (*Draft, e
 }
 
 // File is the file being edited.
-func (d *Draft) File() string { return d.text.Origin.File }
+func (d *Draft) File() string {
+	if d.overlaid != nil {
+		return d.overlaid.file
+	}
+	return d.text.Origin.File
+}
 
 // Get returns a field as the file now has it, or nil.
 func (d *Draft) Get(path fieldpath.Path) any {
@@ -46,6 +56,9 @@ func (d *Draft) ApplyWithin(field fieldpath.Path, edits []yamledit.Edit) error {
 func (d *Draft) apply(within fieldpath.Path, edits []yamledit.Edit) error {
 	if len(edits) == 0 {
 		return nil
+	}
+	if d.overlaid != nil {
+		return d.patch(within, edits)
 	}
 	data, err := d.Files.Read(d.File())
 	if err == nil {

@@ -17,33 +17,23 @@ import (
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-// ValuesWriter is a route's way to do App.SetValues.
+// ValuesWriter writes chart values into one place, and returns the files with
+// that edit and the file that took it. The edits' paths are those of values. New
+// files go into outDir.
 type ValuesWriter func(files *workspace.Files, outDir string, edits []yamledit.Edit) (*workspace.Files, string, error)
 
-// PatchWriter is a route's way to do App.AddPatch.
-type PatchWriter func(files *workspace.Files, object *manifest.Object, edits []yamledit.Edit) (*workspace.Files, string, error)
+// PatchWriter writes Kustomize patches into one place, and returns the files
+// with them and the file that took them.
+type PatchWriter func(files *workspace.Files, patches []Patch) (*workspace.Files, string, error)
 
-// SetValues writes chart values where this user's values live, and returns the
-// files with that edit and the file that took it. The edits' paths are those of
-// values. New files go into outDir.
-func (a *App) SetValues(files *workspace.Files, outDir string, edits []yamledit.Edit) (*workspace.Files, string, error) {
-	if a.ValuesWriter == nil {
-		return nil, "", errors.New("it has no chart values")
-	}
-	return a.ValuesWriter(files, outDir, edits)
+// Patch is edits to one of an app's objects.
+type Patch struct {
+	Object *manifest.Object
+	Edits  []yamledit.Edit
 }
 
 // CanPatch reports whether the app's route takes Kustomize patches.
-func (a *App) CanPatch() bool { return a.PatchWriter != nil }
-
-// AddPatch writes a patch that makes the edits to one of the app's objects. It
-// returns the files with that patch and the file that took it.
-func (a *App) AddPatch(files *workspace.Files, object *manifest.Object, edits []yamledit.Edit) (*workspace.Files, string, error) {
-	if !a.CanPatch() {
-		return nil, "", errors.New("it is not deployed through Kustomize or Flux, so it takes no patch")
-	}
-	return a.PatchWriter(files, object, edits)
-}
+func (a *App) CanPatch() bool { return len(a.PatchWriters) > 0 }
 
 // Editable reports whether an object is text in one of the user's files, rather
 // than a chart's output, standard input or a part of a fetched repository.

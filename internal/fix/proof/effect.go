@@ -42,7 +42,10 @@ func (t *trial) reroutePod(job *Job, partial bool) bool {
 	missed := false
 	for _, part := range job.Parts {
 		if way := t.draft.Ways[part]; way.Route != "" && !reached(part, way, pod, job.Expected) {
-			part.Close(way.Route, cmp.Or(way.Doubt, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route)))
+			// Another app's edit, or an overlay's patch, may have the last word there.
+			if way.Doubt != "" || !t.Router.Narrow(part, way, fmt.Sprintf("an edit to %s would not reach the pod", way.File)) {
+				part.Close(way.Route, cmp.Or(way.Doubt, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route)))
+			}
 			missed = true
 		}
 	}

@@ -60,8 +60,8 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 	}
 	for i, app := range t.Before.Apps {
 		if others := t.unrelated(ctx, app, t.after.Apps[i], edited[app]); len(others) > 0 {
-			if app.Name != "" {
-				others[0] += ", in app " + app.Name
+			if name := nameOf(app); name != "" {
+				others[0] += ", in " + name
 			}
 			return &harm{"the edit would do more than it is meant to: " + others[0], [][]result.Route{byEdit}, app}
 		}
@@ -94,6 +94,20 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 	return nil
 }
 
+// nameOf tells an app from its namesakes in other clusters. It is empty for what
+// is given directly.
+func nameOf(app *source.App) string {
+	switch {
+	case app.Name != "" && app.Cluster != "":
+		return "app " + app.Name + " of cluster " + app.Cluster
+	case app.Name != "":
+		return "app " + app.Name
+	case app.Cluster != "":
+		return "cluster " + app.Cluster
+	}
+	return ""
+}
+
 func isInvalid(pod *check.Pod) bool {
 	return slices.ContainsFunc(pod.Result.Findings, func(f result.Finding) bool {
 		return f.Stage == result.StageValidation && f.Severity == result.Error
@@ -103,6 +117,9 @@ func isInvalid(pod *check.Pod) bool {
 // harmTo says what happens to a pod that should not, or nothing.
 func harmTo(pod, twin *check.Pod, mayChange bool) string {
 	name := pod.Result.Namespace + "/" + pod.Result.Name
+	if pod.Result.Cluster != "" {
+		name += " of cluster " + pod.Result.Cluster
+	}
 	if twin == nil {
 		return "the change would remove pod " + name
 	}

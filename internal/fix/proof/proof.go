@@ -7,7 +7,9 @@
 package proof
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"podtailor.dev/podtailor/internal/check"
@@ -81,11 +83,21 @@ func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *tri
 		}
 	}
 	job, harm := harmful.jobs[len(harmful.jobs)-1], harmful.harm
-	for _, part := range alike(jobs, job) {
+	elsewhere := harm.app != nil && harm.app != job.Parts[0].App
+	narrow := func(part *route.Part, way *route.Way) bool {
+		return elsewhere && p.Router.Narrow(part, way, fmt.Sprintf("an edit to %s would also change %s", way.File, cmp.Or(nameOf(harm.app), "another input")))
+	}
+	for part, way := range alike(jobs, job) {
 		// Those before may have been sound only while this job asked for the same.
 		sound = 0
-		if harm.app != nil && harm.app != job.Parts[0].App {
+		if elsewhere && !narrow(part, way) {
 			part.Close(result.RouteValue, harm.text)
+		}
+	}
+	for _, part := range job.Parts {
+		if narrow(part, harmful.draft.Ways[part]) {
+			// The app's earlier jobs move with it.
+			return min(sound, slices.IndexFunc(jobs, func(j *Job) bool { return j.Parts[0].App == job.Parts[0].App })), nil
 		}
 	}
 	for _, routes := range harm.routes {
@@ -99,14 +111,14 @@ func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *tri
 
 // alike lists the parts of other apps that write the same values to the same
 // file as one job. Where the apps share those values, they fall together.
-func alike(jobs []*Job, like *Job) []*route.Part {
-	var parts []*route.Part
+func alike(jobs []*Job, like *Job) map[*route.Part]*route.Way {
+	parts := map[*route.Part]*route.Way{}
 	for _, job := range jobs {
 		for i, way := range job.Ways {
 			if way.Route == result.RouteValue && job.Parts[i].App != like.Parts[0].App && slices.ContainsFunc(like.Ways, func(other *route.Way) bool {
 				return other.Route == way.Route && other.File == way.File && other.Path == way.Path
 			}) {
-				parts = append(parts, job.Parts[i])
+				parts[job.Parts[i]] = way
 			}
 		}
 	}

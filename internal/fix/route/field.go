@@ -71,24 +71,19 @@ func editFiles(files *workspace.Files, writes []Write) (*workspace.Files, map[ob
 }
 
 // writePatches writes one patch for all parts of an object.
-func (d *Draft) writePatches(parts []*Part) {
-	type identity struct {
-		app *source.App
-		ref result.Ref
-	}
-	for _, group := range grouped(parts, func(p *Part) identity { return identity{p.App, p.Writes[0].Object.Ref()} }) {
-		files, file := d.Files, ""
-		var err error
+func (r *Router) writePatches(d *Draft, parts []*Part) {
+	for _, group := range grouped(parts, func(p *Part) *source.App { return p.App }) {
+		var patches []source.Patch
 		for _, writes := range grouped(writesOf(group), func(w Write) result.Ref { return w.Object.Ref() }) {
-			if files, file, err = group[0].App.AddPatch(files, writes[0].Object, editsOf(writes)); err != nil {
-				break
-			}
+			patches = append(patches, source.Patch{Object: writes[0].Object, Edits: editsOf(writes)})
 		}
+		place := r.place(d, group, result.RoutePatch)
+		files, file, err := group[0].App.PatchWriters[place](d.Files, patches)
 		for _, p := range group {
 			if err != nil {
 				d.Ways[p].pass(err.Error())
 			} else {
-				d.Files = files
+				d.Files, d.Ways[p].place = files, place
 				d.took(p, result.RoutePatch, file)
 			}
 		}

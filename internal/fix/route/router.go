@@ -27,11 +27,13 @@ type Router struct {
 	out      string
 	deployed Profiles
 	charts   map[*source.App]*chart
+	// left says why each place was given up.
+	left map[appRoute][]string
 }
 
 // New returns a router that edits files, and puts new ones into out.
 func New(files *workspace.Files, out string, deployed Profiles) *Router {
-	return &Router{files: files, out: out, deployed: deployed, charts: map[*source.App]*chart{}}
+	return &Router{files: files, out: out, deployed: deployed, charts: map[*source.App]*chart{}, left: map[appRoute][]string{}}
 }
 
 // CheckOut refuses a directory for new files in which a chart would render them.
@@ -76,6 +78,8 @@ type Way struct {
 
 	// removed are the user's values that it takes out.
 	removed []fieldpath.Path
+	// place is the position of its writer among the app's.
+	place int
 }
 
 func (w *Way) pass(why string) {
@@ -96,7 +100,7 @@ func (r *Router) Draft(ctx context.Context, parts []*Part) (*Draft, error) {
 	if err := r.writeValues(ctx, d, d.open(parts, result.RouteValue, isRendered)); err != nil {
 		return nil, err
 	}
-	d.writePatches(d.open(parts, result.RoutePatch, func(p *Part) bool { return len(p.Writes) > 0 && p.App.CanPatch() }))
+	r.writePatches(d, d.open(parts, result.RoutePatch, func(p *Part) bool { return len(p.Writes) > 0 && p.App.CanPatch() }))
 	for _, p := range parts {
 		if p.App.Release == nil && len(p.Writes) > 0 && !isEditable(p) && !p.App.CanPatch() {
 			d.Ways[p].pass(fmt.Sprintf("%s is not in a file of yours that can be edited", p.Writes[0].Object.Ref()))

@@ -38,7 +38,7 @@ func (r *Router) chart(app *source.App) *chart {
 }
 
 func isRendered(p *Part) bool {
-	return p.App.Release != nil && (len(p.Values) > 0 || len(p.Writes) > 0 && !isEditable(p))
+	return p.App.Release != nil && len(p.App.ValuesWriters) > 0 && (len(p.Values) > 0 || len(p.Writes) > 0 && !isEditable(p))
 }
 
 func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error {
@@ -61,8 +61,9 @@ func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error
 		app := parts[0].App
 		plan := r.chart(app).plan
 		files, file, err := d.Files, "", error(nil)
+		place := r.place(d, parts, result.RouteValue)
 		if len(plan.edits) > 0 {
-			files, file, err = app.SetValues(d.Files, r.out, plan.edits)
+			files, file, err = app.ValuesWriters[place](d.Files, r.out, plan.edits)
 		}
 		for _, p := range parts {
 			planned, way := plan.ways[p], d.Ways[p]
@@ -73,7 +74,7 @@ func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error
 				way.pass(err.Error())
 			default:
 				planned.File, planned.Passed, planned.Doubt = file, way.Passed, setElsewhere(app, planned.removed, file)
-				d.Files, *way = files, planned
+				d.Files, *way, way.place = files, planned, place
 			}
 		}
 	}

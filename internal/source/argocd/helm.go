@@ -91,7 +91,7 @@ func (a *application) renderChart(ctx context.Context, s *appSource, chart *helm
 		return err
 	}
 	app.Adopt(release)
-	app.SkipsCRDs, app.ValuesWriter = c.SkipCRDs, c.setValues
+	app.SkipsCRDs, app.ValuesWriters = c.SkipCRDs, c.valuesWriters()
 	return nil
 }
 

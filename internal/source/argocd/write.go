@@ -13,16 +13,34 @@ import (
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
+// valuesWriters lists the last values file, which other apps may read too, before
+// the Application's own values.
+func (c *chartSource) valuesWriters() []source.ValuesWriter {
+	var writers []source.ValuesWriter
+	add := func(d *source.Declared, file string) {
+		writers = append(writers, func(files *workspace.Files, _ string, edits []yamledit.Edit) (*workspace.Files, string, error) {
+			return c.setValues(files, d, file, edits)
+		})
+	}
+	if c.lastFile != "" {
+		add(c.Declared, c.lastFile)
+	}
+	for _, d := range c.Places() {
+		add(d, "")
+	}
+	return writers
+}
+
 // setValues writes into the strongest values that the source has. A parameter
 // that an edit replaces is updated if it can hold the value, and else removed.
-func (c *chartSource) setValues(files *workspace.Files, _ string, edits []yamledit.Edit) (*workspace.Files, string, error) {
+func (c *chartSource) setValues(files *workspace.Files, d *source.Declared, file string, edits []yamledit.Edit) (*workspace.Files, string, error) {
 	edits, err := source.Plain(edits)
 	if err != nil {
 		return nil, "", err
 	}
-	draft, err := c.Draft(files, c.at)
-	if c.lastFile != "" && source.Overridden(c.app.Release, edits) == nil && (err != nil || c.fileSuffices(edits)) {
-		return source.EditFile(files, c.lastFile, edits)
+	draft, err := d.Draft(files, c.at)
+	if file != "" && source.Overridden(c.app.Release, edits) == nil && (err != nil || c.fileSuffices(edits)) {
+		return source.EditFile(files, file, edits)
 	}
 	if err != nil {
 		return nil, "", err

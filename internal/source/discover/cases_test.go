@@ -111,11 +111,11 @@ func (c testCase) run(t *testing.T) string {
 func edit(apps []*source.App, files *workspace.Files, name, patch string, edits []yamledit.Edit) (*workspace.Files, string, error) {
 	for _, app := range apps {
 		if app.Name == name && patch == "" && app.Release != nil {
-			return app.SetValues(files, "out", edits)
+			return app.ValuesWriters[0](files, "out", edits)
 		}
 		for _, object := range app.Objects {
 			if app.Name == name && object.GetKind()+" "+object.GetName() == patch {
-				return app.AddPatch(files, object, edits)
+				return app.PatchWriters[0](files, []source.Patch{{Object: object, Edits: edits}})
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (l *Loader) renderChart(ctx context.Context, u *unit) *source.App {
 	if template := release.UpgradeTemplate(); template != "" && !o.IsUpgrade {
 		app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is rendered as for a first install; --is-upgrade checks the pods of an upgrade", template))
 	}
-	app.ValuesWriter = func(files *workspace.Files, outDir string, edits []yamledit.Edit) (*workspace.Files, string, error) {
+	app.ValuesWriters = []source.ValuesWriter{func(files *workspace.Files, outDir string, edits []yamledit.Edit) (*workspace.Files, string, error) {
 		if err := source.Overridden(release, edits); err != nil {
 			return nil, "", err
 		}
@@ -63,7 +63,7 @@ func (l *Loader) renderChart(ctx context.Context, u *unit) *source.App {
 			l.written.Store(file, true)
 		}
 		return source.EditFile(files, file, edits)
-	}
+	}}
 	return app
 }
 

@@ -35,7 +35,7 @@ type Loader struct {
 	env      *source.Env
 	overlays *kustomize.Builder
 
-	// written holds the values files that SetValues has made for want of -f.
+	// written holds the values files that fix has made for want of -f.
 	written sync.Map
 }
 

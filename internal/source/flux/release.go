@@ -106,7 +106,10 @@ func (h *release) render(ctx context.Context) error {
 	}
 	h.app.Adopt(rendered)
 	h.app.RunsTests, h.app.SkipsCRDs = h.spec.Test.Enable, h.spec.Install.CRDs == "Skip" || (h.spec.Install.CRDs == "" && h.spec.Install.SkipCRDs)
-	h.app.ValuesWriter, h.app.PatchWriter = h.setValues, h.addPatch
+	for _, d := range h.Places() {
+		w := writer{*d, h.spec.ValuesFrom}
+		h.app.ValuesWriters, h.app.PatchWriters = append(h.app.ValuesWriters, w.setValues), append(h.app.PatchWriters, w.addPatches)
+	}
 	return h.postRender(ctx)
 }
 

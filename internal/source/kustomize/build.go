@@ -126,7 +126,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	apps := append([]*source.App{top}, v.charts...)
 	if file := File(r.Tree, r.Dir); file != "" && r.Tree.Remote == "" {
 		for _, app := range apps {
-			app.PatchWriter, app.Origin, app.OverlayDir = patchWriter(file, app), result.Origin{File: file, Line: 1}, r.Dir
+			app.PatchWriters, app.Origin, app.OverlayDir = []source.PatchWriter{patchWriter(file, app)}, result.Origin{File: file, Line: 1}, r.Dir
 		}
 	}
 	return apps, nil

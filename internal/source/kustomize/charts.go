@@ -97,7 +97,7 @@ func (v *view) release(ctx context.Context, e chartEntry, home string) (*source.
 	if err != nil {
 		return nil, err
 	}
-	app := &source.App{Route: source.Kustomize, Namespace: e.Namespace, SkipsCRDs: !e.IncludeCRDs, ValuesWriter: e.setValues}
+	app := &source.App{Route: source.Kustomize, Namespace: e.Namespace, SkipsCRDs: !e.IncludeCRDs, ValuesWriters: []source.ValuesWriter{e.setValues}}
 	app.Adopt(release)
 	return app, nil
 }

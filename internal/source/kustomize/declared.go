@@ -3,12 +3,11 @@ package kustomize
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/workspace"
-	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // AddComponents adds components, which lie relative to the request's directory.
@@ -21,29 +20,29 @@ func (r *Request) AddComponents(components []string, ignoreMissing bool) {
 }
 
 // BuildFor builds what a declaration asks for into app, and returns the further
-// apps of its charts. Where the user has no kustomization to take a patch, it
-// goes into the declaration's list at patches.
+// apps of its charts. Where the user has no kustomization to take a patch, or
+// other apps build it too, the patch goes into the declaration's list at patches.
 func (b *Builder) BuildFor(ctx context.Context, r Request, app *source.App, d *source.Declared, patches fieldpath.Path) ([]*source.App, error) {
 	apps, err := b.Build(ctx, r)
 	for _, built := range apps {
-		if built.CanPatch() || err != nil {
+		if err != nil {
 			continue
 		}
 		asBuilt := *built
-		built.PatchWriter = func(files *workspace.Files, object *manifest.Object, edits []yamledit.Edit) (*workspace.Files, string, error) {
+		built.PatchWriters = append(slices.Clip(built.PatchWriters), func(files *workspace.Files, added []source.Patch) (*workspace.Files, string, error) {
 			draft, err := d.Draft(files, patches)
 			if err != nil {
 				return nil, "", err
 			}
-			edit, err := AppendPatch(patches, draft.Get(patches), asWritten(&asBuilt, object), edits)
+			edits, err := AppendPatches(patches, draft.Get(patches), asWritten(&asBuilt, added))
 			if err == nil {
-				err = draft.Apply(edit)
+				err = draft.Apply(edits...)
 			}
 			return draft.Files, draft.File(), err
-		}
+		})
 	}
 	top := apps[0]
-	app.Objects, app.Overlays, app.OverlayDir, app.PatchWriter = top.Objects, top.Overlays, top.OverlayDir, top.PatchWriter
+	app.Objects, app.Overlays, app.OverlayDir, app.PatchWriters = top.Objects, top.Overlays, top.OverlayDir, top.PatchWriters
 	app.Reads = append(app.Reads, top.Reads...)
 	return apps[1:], err
 }

@@ -21,7 +21,7 @@ import (
 )
 
 func patchWriter(file string, app *source.App) source.PatchWriter {
-	return func(files *workspace.Files, object *manifest.Object, edits []yamledit.Edit) (*workspace.Files, string, error) {
+	return func(files *workspace.Files, patches []source.Patch) (*workspace.Files, string, error) {
 		data, err := files.Read(file)
 		var content map[string]any
 		if err == nil {
@@ -30,36 +30,52 @@ func patchWriter(file string, app *source.App) source.PatchWriter {
 		if err != nil {
 			return nil, "", fmt.Errorf("read %q: %w", file, err)
 		}
-		edit, err := AppendPatch(fieldpath.Keys("patches"), content["patches"], asWritten(app, object), edits)
+		edits, err := AppendPatches(fieldpath.Keys("patches"), content["patches"], asWritten(app, patches))
 		if err != nil {
 			return nil, "", err
 		}
-		return source.EditFile(files, file, []yamledit.Edit{edit})
+		return source.EditFile(files, file, edits)
 	}
 }
 
-// asWritten returns a built object under the name that its base gives it, which
-// is the one that patches find it by whatever prefixes are added.
-func asWritten(app *source.App, object *manifest.Object) *manifest.Object {
-	for _, built := range app.Objects {
-		if texts := app.Overlays[built]; len(texts) > 0 && built.GetKind() == object.GetKind() && built.GetName() == object.GetName() {
-			return object.With(fieldpath.Keys("metadata", "name"), texts[0].GetName())
+// asWritten gives each built object the name that it has in its base, which is
+// the one that patches find it by whatever prefixes are added.
+func asWritten(app *source.App, patches []source.Patch) []source.Patch {
+	names := map[[2]string]string{}
+	for _, built := range slices.Backward(app.Objects) {
+		if texts := app.Overlays[built]; len(texts) > 0 {
+			names[[2]string{built.GetKind(), built.GetName()}] = texts[0].GetName()
 		}
 	}
-	return object
+	patches = slices.Clone(patches)
+	for i, p := range patches {
+		if name, ok := names[[2]string{p.Object.GetKind(), p.Object.GetName()}]; ok {
+			patches[i].Object = p.Object.With(fieldpath.Keys("metadata", "name"), name)
+		}
+	}
+	return patches
 }
 
-// AppendPatch returns the edit that adds to a list of patches, which is now at
-// path, one that makes the edits to object.
-func AppendPatch(path fieldpath.Path, list any, object *manifest.Object, edits []yamledit.Edit) (yamledit.Edit, error) {
+// AppendPatches returns the edits that add patches to a list, which is now at path.
+func AppendPatches(path fieldpath.Path, list any, patches []source.Patch) ([]yamledit.Edit, error) {
+	edits := make([]yamledit.Edit, len(patches))
+	for i, p := range patches {
+		var err error
+		if edits[i], err = patchAt(path.Index(length(list)+i), p.Object, p.Edits); err != nil {
+			return nil, err
+		}
+	}
+	return edits, nil
+}
+
+func patchAt(path fieldpath.Path, object *manifest.Object, edits []yamledit.Edit) (yamledit.Edit, error) {
 	patch, ok := mergePatch(object, edits)
 	if !ok {
 		patch = jsonPatch(object, edits)
 	}
 	text, err := yaml.Marshal(patch)
 	target := map[string]any{"kind": object.GetKind(), "name": regexp.QuoteMeta(object.GetName())}
-	existing, _ := list.([]any)
-	edit := yamledit.Edit{Path: path.Index(len(existing)), Value: map[string]any{"target": target, "patch": string(text)}}
+	edit := yamledit.Edit{Path: path, Value: map[string]any{"target": target, "patch": string(text)}}
 	for _, e := range edits {
 		edit.Comment = cmp.Or(edit.Comment, e.Comment)
 	}
