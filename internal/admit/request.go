@@ -27,6 +27,9 @@ type Request struct {
 	// Spawned says that an operator makes the object, and may make others for it
 	// that podtailor does not predict.
 	Spawned bool
+	// Claims are the volume claims that an operator has made for each replica of
+	// its pod. Like a StatefulSet's, they outlive the pod.
+	Claims []*corev1.PersistentVolumeClaim
 }
 
 // Namespace is the namespace of a request.

@@ -50,7 +50,7 @@ func (cl *Cluster) admitAll(ctx context.Context, owner *manifest.Object, all []p
 // admitSpawned admits content as the pod that an operator makes.
 func (cl *Cluster) admitSpawned(ctx context.Context, pod *Pod, content map[string]any) {
 	namespace := cl.Namespace(manifest.New(content, result.Origin{}).GetNamespace())
-	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true}
+	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true, Claims: pod.Spawned.Claims}
 	pod.Submitted, pod.Admitted, pod.viaFindings = content, cl.Chain.Admit(ctx, req, content), nil
 	if pod.Spawned.Via != "" && cl.policiesOnly != nil {
 		via := cl.judgeVia(ctx, req, pod.Spawned, content)

@@ -110,6 +110,7 @@ type podSpec struct {
 	Via        string          `json:"via"`
 	User       string          `json:"user"`
 	Placement  []placementSpec `json:"placement"`
+	Claims     []any           `json:"volumeClaimTemplates"`
 }
 
 type countSpec struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -30,6 +31,8 @@ type Pod struct {
 	// with the owner and must not be changed.
 	Object map[string]any
 	Count  result.Count
+	// Claims are the volume claims that each replica gets, named as the first's.
+	Claims []*corev1.PersistentVolumeClaim
 	// Surge is how many more run during an update, as a Deployment's maxSurge.
 	Surge intstr.IntOrString
 	// StandsIn says that it runs only in the place of another pod.
@@ -146,10 +149,11 @@ func (r *run) pod(spec podSpec, scope *expr.Scope, common said) Pod {
 	d.place(spec.Placement, scope)
 	via := scope.Text(spec.Via)
 	d.complete(name, via, scope)
+	claims := d.claims(spec.Claims, name, scope)
 	return Pod{
 		Name: name, Object: d.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
 		Via: via, User: r.sender(via, scope.Text(spec.User)), AddedBy: d.addedBy, Settings: d.settings,
-		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate,
+		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate, Claims: claims,
 		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true, Shard: shard(spec.Count, scope),
 	}
 }

@@ -135,7 +135,7 @@ func (l limitRanges) Validate(_ context.Context, req *admit.Request) admit.Outco
 				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.offenders(pod), result.Ref{})
 			}
 		}
-		for _, claim := range slices.Concat(kube.Claims(req.Object), req.EphemeralClaims()) {
+		for _, claim := range slices.Concat(kube.Claims(req.Object), req.Claims, req.EphemeralClaims()) {
 			var internal api.PersistentVolumeClaim
 			_ = apiv1.Convert_v1_PersistentVolumeClaim_To_core_PersistentVolumeClaim(claim, &internal, nil) // claims always convert
 			if err := limitranger.PersistentVolumeClaimValidateLimitFunc(&r.LimitRange, &internal); err != nil {

@@ -126,6 +126,9 @@ func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 		for _, claim := range d.Pod.EphemeralClaims() {
 			add(claim, claimEvaluator(), d, false)
 		}
+		for _, claim := range d.Pod.Claims {
+			add(claim, claimEvaluator(), Demand{Count: d.Count}, false)
+		}
 		for i, owner := range d.Owners {
 			if counted[owner] {
 				continue

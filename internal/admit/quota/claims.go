@@ -20,7 +20,7 @@ import (
 func claimEvaluator() quotav1.Evaluator { return core.NewPersistentVolumeClaimEvaluator(nil) }
 
 // validateClaims judges the claims of a pod's ephemeral volumes. Those of a
-// StatefulSet outlive its pods, and are left to Capacity.
+// StatefulSet or an operator outlive the pods, and are left to Capacity.
 func (qs *Quotas) validateClaims(req *admit.Request) admit.Outcome {
 	var out admit.Outcome
 	ephemeral := req.EphemeralClaims()
@@ -37,7 +37,7 @@ func (qs *Quotas) validateClaims(req *admit.Request) admit.Outcome {
 		return !storagehelpers.PersistentVolumeClaimHasClass(claim)
 	}
 	for _, q := range qs.byNamespace[req.Namespace.Name] {
-		if q.boundsClasses() && slices.ContainsFunc(slices.Concat(ephemeral, kube.Claims(req.Object)), classless) {
+		if q.boundsClasses() && slices.ContainsFunc(slices.Concat(ephemeral, kube.Claims(req.Object), req.Claims), classless) {
 			out.Assumptions = append(out.Assumptions, fmt.Sprintf("the default StorageClass is assumed to be none that quota %s/%s names", q.Namespace, q.Name))
 		}
 	}

@@ -15,6 +15,7 @@ spec:
     - pkg/model/chk/creator/container.go
     - pkg/model/common/affinity/pod-anti-affinity.go
     - pkg/model/common/creator/stateful-set.go
+    - pkg/model/common/creator/stateful-set-storage.go
     - pkg/model/common/normalizer/templates/pod.go
     read: [0.25.3, 0.25.6]
     confirmed: [0.25.3, 0.25.6]
@@ -103,6 +104,7 @@ spec:
       - {$if: "item.data != ''", name: "${item.data}", mountPath: "/var/lib/${mainName}"}
       - {$if: "item.log != ''", name: "${item.log}", mountPath: "/var/log/${program}"}
       mounted: ${(mounts + declared.map(c, c.?volumeMounts.orValue([])).flatten()).map(m, m.?name.orValue(''))}
+      claims: ${item.claims.filter(c, c in mounted && !spec.?volumes.orValue([]).exists(v, v.?name.orValue('') == c)).sort()}
       # What a fix must write as well, when no template is in use or it lacks the container.
       reference: "${item.referenced ? optional.none() : optional.of(item.templateName)}"
       mainPath: ${item.path}.spec.containers[${mainName}]
@@ -133,8 +135,11 @@ spec:
         volumes:
         - "${configs.map(c, {'name': c.name, 'configMap': {'name': c.name}})}"
         - >-
-          ${item.claims.filter(c, c in mounted && !spec.?volumes.orValue([]).exists(v, v.?name.orValue('') == c))
-            .map(c, {'name': c, 'persistentVolumeClaim': {'claimName': c + '-' + statefulSet + '-0'}})}
+          ${claims.map(c, {'name': c, 'persistentVolumeClaim': {'claimName': c + '-' + statefulSet + '-0'}})}
+    volumeClaimTemplates:
+    - >-
+      ${claims.filter(c, pod.spec.containers.exists(user, user.?volumeMounts.orValue([]).exists(m, m.?name.orValue('') == c)))
+        .map(c, {'metadata': {'name': c}, 'spec': item.claims[c]})}
     containers:
     - forEach: declared
       name: ${each.name}

@@ -10,6 +10,7 @@ spec:
   evidence:
     repository: github.com/cloudnative-pg/cloudnative-pg
     files:
+    - pkg/reconciler/persistentvolumeclaim/build.go
     - pkg/specs/pods.go
     - pkg/specs/jobs.go
     - pkg/specs/containers.go
@@ -136,8 +137,12 @@ spec:
         podAffinity: ${placing.?additionalPodAffinity}
         podAntiAffinity: ${optional.ofNonZeroValue(antiAffinity.transformMap(key, terms, size(terms) > 0, terms))}
       tablespaces: >-
-        ${spec.?tablespaces.orValue([]).map(t, t.name).sort().map(t, {'path': '/var/lib/postgresql/tablespaces/' + t,
-          'name': 'tbs-' + regex.replace(regex.replace(t, '^_', '1'), '[_$]', '-').lowerAscii()})}
+        ${spec.?tablespaces.orValue([]).sortBy(t, string(t.name)).map(t, {'path': '/var/lib/postgresql/tablespaces/' + t.name, 'storage': t.?storage.orValue({}),
+          'name': 'tbs-' + regex.replace(regex.replace(t.name, '^_', '1'), '[_$]', '-').lowerAscii()})}
+      disks:
+      - {$if: has(spec.storage), name: pgdata, storage: "${spec.storage}"}
+      - {$if: has(spec.walStorage), name: pg-wal, storage: "${spec.walStorage}"}
+      - ${tablespaces}
       extensions: >-
         ${spec.?postgresql.?extensions.orValue([]).map(e, {'path': '/extensions/' + e.name, 'name': 'ext-' + e.name.replace('_', '-'),
           'image': merge(listed.?extensions.orValue([]).filter(l, l.name == e.name).first().?image.orValue({}), e.?image.orValue({}))})}
@@ -236,6 +241,12 @@ spec:
         - {$if: sidecar, name: plugins, emptyDir: {}}
     - spec:
         securityContext: ${ownPodContext}
+    # A Job fills the volumes of an instance, and has none of its own.
+    volumeClaimTemplates:
+    - >-
+      ${disks.filter(d, !job).map(d, {'metadata': {'name': d.name}, 'spec': merge(d.storage.?pvcTemplate.orValue({}), {
+        ?'storageClassName': d.storage.?storageClass,
+        'resources': dyn({'requests': {?'storage': optional.ofNonZeroValue(d.storage.?size.orValue(''))}})})})}
     containers:
     - name: bootstrap-controller
       role: init

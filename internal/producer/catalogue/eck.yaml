@@ -100,9 +100,12 @@ spec:
       - {$if: "!es", name: elastic-internal-init, size: {cpu: 100m, memory: 50Mi}}
 
       givenVolumes: ${given.?volumes.orValue([]).map(v, v.?name.orValue(''))}
-      claims: >-
-        ${!es ? [] : size(item.?volumeClaimTemplates.orValue([])) > 0 ? item.volumeClaimTemplates.map(c, c.metadata.name) :
-          'elasticsearch-data' in givenVolumes ? [] : ['elasticsearch-data']}
+      claimTemplates:
+      - ${item.?volumeClaimTemplates}
+      - $if: es && size(item.?volumeClaimTemplates.orValue([])) == 0 && !('elasticsearch-data' in givenVolumes)
+        metadata: {name: elasticsearch-data}
+        spec: {resources: {requests: {storage: 1Gi}}}
+      claims: ${claimTemplates.map(c, c.metadata.name)}
       hasData: ${'elasticsearch-data' in claims + givenVolumes}
       # Each volume with its path in the main container.
       esVolumes:
@@ -213,6 +216,7 @@ spec:
           whenUnsatisfiable: DoNotSchedule
           labelSelector:
             matchLabels: {elasticsearch.k8s.elastic.co/cluster-name: "${name}", elasticsearch.k8s.elastic.co/statefulset-name: "${workload}"}
+    volumeClaimTemplates: ["${claimTemplates}"]
     containers:
     - name: ${main}
       add:

@@ -186,6 +186,12 @@ spec:
           name: shared-mem
           emptyDir: {medium: Memory, sizeLimit: "${ray.?resources.?limits.?memory.or(ray.?resources.?requests.?memory)}"}
         - {$if: "sharesLogs && !('ray-logs' in volumes)", name: ray-logs, emptyDir: {}}
+    volumeClaimTemplates:
+    - $if: head && embedded && cluster.gcsFaultToleranceOptions.?storage.?claimName.orValue('') == ''
+      metadata: {name: gcs-storage}
+      spec:
+        storageClassName: ${cluster.gcsFaultToleranceOptions.?storage.?storageClassName}
+        resources: {requests: {storage: "${cluster.gcsFaultToleranceOptions.?storage.?size.orValue('1Gi')}"}}
     containers:
     - name: ${rayName}
       when: rayName != ''

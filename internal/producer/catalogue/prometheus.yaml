@@ -246,6 +246,10 @@ spec:
         - >-
           ${['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'].map(k,
             {'key': 'node.kubernetes.io/' + k, 'operator': 'Exists', 'effect': 'NoSchedule'})}
+    volumeClaimTemplates:
+    - $if: claimed && !daemon
+      metadata: {name: "${dataVolume}", annotations: "${storage.?volumeClaimTemplate.?metadata.?annotations}"}
+      spec: ${storage.?volumeClaimTemplate.?spec}
     containers:
     - name: init-config-reloader
       when: "!ruler"

@@ -68,9 +68,14 @@ spec:
     tls: ${tlsSecret != '' || vault.?tls.?pkiIssuerPath.orValue('') != ''}
     plain: ${!spec.?tls.?disableNonTLSListeners.orValue(false)}
     transient: ${milli(spec.?persistence.?storage.orValue('10Gi')) == 0}
-    claims: >-
-      ${transient ? [] : size(statefulSet.?volumeClaimTemplates.orValue([])) == 0 ? ['persistence'] :
-        statefulSet.volumeClaimTemplates.map(c, c.?metadata.?name.orValue(''))}
+    claimTemplates:
+    - "${transient ? [] : statefulSet.?volumeClaimTemplates.orValue([])}"
+    - $if: "!transient && size(statefulSet.?volumeClaimTemplates.orValue([])) == 0"
+      metadata: {name: persistence}
+      spec:
+        storageClassName: ${spec.?persistence.?storageClassName}
+        resources: {requests: {storage: "${spec.?persistence.?storage.orValue('10Gi')}"}}
+    claims: ${claimTemplates.map(c, c.?metadata.?name.orValue(''))}
     hardened: ${version.atLeast('2.17.0')}
     identity:
     - {name: MY_POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
@@ -150,6 +155,7 @@ spec:
       spec: ${pick(spec, ['affinity', 'imagePullSecrets', 'terminationGracePeriodSeconds', 'tolerations'])}
     # A strategic merge puts the user's containers first, up to one that names the operator's.
     - spec: ${byList.transformMap(key, all, all.transformList(i, c, !all.slice(0, i + 1).exists(d, d.name in own), c))}
+    volumeClaimTemplates: ["${claimTemplates}"]
     containers:
     - name: setup-container
       role: init

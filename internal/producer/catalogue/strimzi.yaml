@@ -21,6 +21,7 @@ spec:
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaConnectCluster.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaConnectBuild.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaBridgeCluster.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/PersistentVolumeClaimUtils.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/WorkloadUtils.java
     - api/src/main/java/io/strimzi/plugin/security/profiles/impl/RestrictedPodSecurityProvider.java
     read: [0.46.0, 0.48.0, 0.49.0, 1.0.0, 1.2.0]
@@ -45,6 +46,8 @@ spec:
   types:
   - {path: spec.replicas, type: Integer}
   - {kind: KafkaNodePool, path: spec.roles, type: List}
+  - {kind: KafkaNodePool, path: spec.storage.size, type: Quantity}
+  - {kind: KafkaNodePool, path: "spec.storage.volumes[*].size", type: Quantity}
   - {path: spec.resources, type: ResourceRequirements}
   - {path: spec.template.pod.tolerations, type: Tolerations}
   - {path: spec.template.pod.affinity, type: Affinity}
@@ -325,6 +328,10 @@ spec:
               nodeSelectorTerms: >-
                 ${given.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([{}])
                   .map(term, merge(term, {'matchExpressions': term.?matchExpressions.orValue([]) + [{'key': rack, 'operator': 'Exists'}]}))}
+    volumeClaimTemplates:
+    - >-
+      ${disks.transformList(i, d, has(data[i].persistentVolumeClaim), {'metadata': {'name': data[i].name}, 'spec': {
+        ?'storageClassName': d.?class, ?'volumeAttributesClassName': d.?volumeAttributesClass, 'resources': dyn({'requests': {?'storage': d.?size}})}})}
     containers:
     - forEach: members
       name: ${each.name}

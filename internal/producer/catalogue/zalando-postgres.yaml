@@ -35,6 +35,7 @@ spec:
   - {path: spec.resources, type: ResourceRequirements}
   - {path: spec.resources.requests, type: Labels}
   - {path: spec.resources.limits, type: Labels}
+  - {path: spec.volume.size, type: Quantity}
   - {path: spec.sidecars, type: List}
   - {path: "spec.sidecars[*].resources", type: ResourceRequirements}
   - {path: "spec.sidecars[*].resources.requests", type: Labels}
@@ -200,6 +201,11 @@ spec:
         - {$if: switches.share_pgsocket_with_sidecars, name: postgresql-run, emptyDir: {medium: Memory}}
         - ${secretVolume}
         - ${extraVolumes.map(v, merge(v.?volumeSource.orValue({}), pick(v, ['name'])))}
+    volumeClaimTemplates:
+    - metadata: {name: pgdata}
+      spec:
+        storageClassName: ${optional.ofNonZeroValue(spec.?volume.?storageClass.orValue(''))}
+        resources: {requests: {storage: "${spec.?volume.?size}"}}
     containers:
     - forEach: spec.?initContainers.orValue([]).filter(c, has(c.name))
       name: ${each.name}

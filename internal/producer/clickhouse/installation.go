@@ -49,7 +49,8 @@ type document struct {
 				Ports []portDistribution `json:"portDistribution"`
 			} `json:"hostTemplates"`
 			Claims []struct {
-				Name string `json:"name"`
+				Name string         `json:"name"`
+				Spec map[string]any `json:"spec"`
 			} `json:"volumeClaimTemplates"`
 		} `json:"templates"`
 	} `json:"spec"`
@@ -69,7 +70,8 @@ type installation struct {
 	defaults    references
 	clusters    []cluster
 	pods        map[string]*podTemplate
-	claims      []any
+	// claims holds the spec of each volume claim template, merged as pods are.
+	claims map[string]any
 	// numbersPorts says of each host template whether ports count up from host to host.
 	numbersPorts map[string]bool
 	// missing names the templates that it uses and that are not known.
@@ -100,7 +102,7 @@ func resolve(owner *manifest.Object, templates []*manifest.Object) (*installatio
 	}
 	in := &installation{
 		owner: owner, labels: map[string]string{}, annotations: map[string]string{},
-		pods: map[string]*podTemplate{}, numbersPorts: map[string]bool{},
+		pods: map[string]*podTemplate{}, claims: map[string]any{}, numbersPorts: map[string]bool{},
 	}
 	var applied []*document
 	if owner.GetKind() != keeperKind {
@@ -158,7 +160,7 @@ func (in *installation) apply(doc *document) {
 		in.numbersPorts[t.Name] = slices.Contains(t.Ports, portDistribution{"ClusterScopeIndex"})
 	}
 	for _, claim := range doc.Spec.Templates.Claims {
-		in.claims = append(in.claims, claim.Name)
+		in.claims[claim.Name] = fill(in.claims[claim.Name], claim.Spec, "")
 	}
 	for _, content := range doc.Spec.Templates.Pods {
 		name, _ := content["name"].(string)

@@ -1,0 +1,57 @@
+package producer
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// claims renders the volume claims of the finished pod. One without a readable
+// size is left out: no server stores it, and a LimitRange would only repeat the
+// fault.
+func (d *draft) claims(templates []any, podName string, scope *expr.Scope) (claims []*corev1.PersistentVolumeClaim) {
+	for _, template := range listOf(scope.With("pod", d.pod).Render(templates), scope) {
+		claim := &corev1.PersistentVolumeClaim{}
+		content, faults := manifest.Conform(mapOf(template, scope), claim)
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, claim); err != nil {
+			scope.Fail(err)
+		}
+		named, _ := fieldpath.Keys("spec", "volumes").Named(claim.Name).Key("persistentVolumeClaim", "claimName").Get(d.pod)
+		if name, ok := named.(string); ok {
+			claim.Name = name
+		} else {
+			claim.Name += "-" + podName + "-0"
+		}
+		claim.Namespace = (&unstructured.Unstructured{Object: d.pod}).GetNamespace()
+		for _, fault := range faults {
+			if !fault.Unknown && !d.isBadQuantity(fault.Value) {
+				d.findings = append(d.findings, d.finding(result.Error, nil, fmt.Sprintf("in volume claim %s, %s", claim.Name, fault)))
+			}
+		}
+		if _, sized := claim.Spec.Resources.Requests[corev1.ResourceStorage]; sized {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
+// isBadQuantity reports whether the review of the owner's quantities has a
+// finding for a value already.
+func (r *run) isBadQuantity(value any) bool {
+	var crd map[string]any
+	if definition := r.catalogue.set.CRD(r.owner.GroupVersionKind().GroupKind()); definition != nil {
+		crd = definition.Object
+	}
+	return slices.ContainsFunc(quantity.Review(r.owner.Object, crd), func(issue quantity.Issue) bool {
+		return issue.Kind == quantity.Invalid && quantity.Text(issue.Value) == quantity.Text(value)
+	})
+}
