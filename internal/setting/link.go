@@ -25,6 +25,17 @@ type link struct {
 	shared int
 }
 
+// privateKeys counts the value's keys that start with an underscore, as do those
+// that a chart keeps for itself.
+func (l *link) privateKeys() (n int) {
+	for _, step := range l.value {
+		if strings.HasPrefix(step.Key, "_") {
+			n++
+		}
+	}
+	return n
+}
+
 // end is one place where a link arrives.
 type end struct {
 	place
@@ -91,8 +102,9 @@ type route struct {
 // target is the place in the values.
 func (r route) target() fieldpath.Path { return r.value.Join(r.rest) }
 
-// routes lists the ways to a place, the nearest and least shared first. Text is
-// what the place holds or should hold, which tells one flag from another.
+// routes lists the ways to a place, first the nearest, least private and least
+// shared. Text is what the place holds or should hold, which tells one flag from
+// another.
 func (f *Finder) routes(v *values, to place, text string) []route {
 	var found []route
 	for _, l := range f.linksTo[to.object] {
@@ -111,7 +123,7 @@ func (f *Finder) routes(v *values, to place, text string) []route {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b route) int {
-		return cmp.Or(cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(a.shared, b.shared))
+		return cmp.Or(cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(a.privateKeys(), b.privateKeys()), cmp.Compare(a.shared, b.shared))
 	})
 	return found
 }
