@@ -19,6 +19,9 @@ import (
 // size is left out: no server stores it, and a LimitRange would only repeat the
 // fault.
 func (d *draft) claims(templates []any, podName string, scope *expr.Scope) (claims []*corev1.PersistentVolumeClaim) {
+	if d.lostQuantity() {
+		return nil
+	}
 	for _, template := range listOf(scope.With("pod", d.pod).Render(templates), scope) {
 		claim := &corev1.PersistentVolumeClaim{}
 		content, faults := manifest.Conform(mapOf(template, scope), claim)
@@ -42,6 +45,14 @@ func (d *draft) claims(templates []any, podName string, scope *expr.Scope) (clai
 		}
 	}
 	return claims
+}
+
+// lostQuantity reports whether one of the owner's fields of type Quantity is at
+// fault. A claim would then get a default size that the user did not ask for.
+func (d *draft) lostQuantity() bool {
+	return slices.ContainsFunc(d.findings, func(f result.Finding) bool {
+		return f.Stage == result.StageValidation && slices.ContainsFunc(d.Types, func(t typeSpec) bool { return t.Type == "Quantity" && t.Path == f.Path })
+	})
 }
 
 // isBadQuantity reports whether the review of the owner's quantities has a
