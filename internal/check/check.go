@@ -61,8 +61,8 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	o.Inputs.Namespace = cmp.Or(o.Inputs.Namespace, "default")
 	c := &Checker{policies: map[string]*policyEngines{}, schemas: &kube.Schemas{}}
 	go func() {
-		kube.Preload()
 		producer.Preload()
+		kube.Preload()
 	}()
 	var err error
 	loader := ruleLoader(files, o.Inputs)

@@ -6,7 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
@@ -126,6 +125,7 @@ func (p *patient) beyondTemplate() []string {
 func (p *patient) restarted() *manifest.Object {
 	pod := &corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: p.sample.ObjectMeta, Spec: p.sample.Spec}
 	pod.Spec.NodeName, pod.Spec.Priority, pod.Spec.PreemptionPolicy, pod.Spec.Overhead, pod.Spec.EphemeralContainers = "", nil, nil, nil, nil
-	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(pod) // API types always convert
+	var content map[string]any
+	_ = manifest.Convert(pod, &content) // API types always convert
 	return manifest.New(content, result.InCluster)
 }

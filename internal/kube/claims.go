@@ -4,7 +4,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
+
+	"podtailor.dev/podtailor/internal/manifest"
 )
 
 // Claims returns the volume claims that a decoded StatefulSet's controller
@@ -12,7 +13,7 @@ import (
 func Claims(object *unstructured.Unstructured) []*corev1.PersistentVolumeClaim {
 	var set appsv1.StatefulSet
 	if object.GroupVersionKind() != appsv1.SchemeGroupVersion.WithKind("StatefulSet") ||
-		runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &set) != nil {
+		manifest.Convert(object.Object, &set) != nil {
 		return nil
 	}
 	var claims []*corev1.PersistentVolumeClaim

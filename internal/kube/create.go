@@ -15,6 +15,7 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -34,7 +35,7 @@ func (s *Server) Create(ctx context.Context, req admit.Request) (admit.Request, 
 	typed := newObject(kind)
 	if req.Pod != nil {
 		typed = req.Pod
-	} else if err := runtime.DefaultUnstructuredConverter.FromUnstructured(req.Object.Object, typed); err != nil {
+	} else if err := manifest.Convert(req.Object.Object, typed); err != nil {
 		return req, refusal(err)
 	}
 	internal, err := legacyscheme.Scheme.ConvertToVersion(typed, runtime.InternalGroupVersioner)

@@ -52,7 +52,7 @@ func compile(object *manifest.Object, kind schema.GroupVersionKind) (*customKind
 		return nil, nil
 	}
 	var crd apiextensionsv1.CustomResourceDefinition
-	if err := unmarshal(WithoutDescriptions(object).Object, &crd); err != nil {
+	if err := manifest.Convert(WithoutDescriptions(object).Object, &crd); err != nil {
 		// Decode takes twice as long, but names the line.
 		return nil, cmp.Or(object.Decode(&crd), err)
 	}

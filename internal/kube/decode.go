@@ -57,18 +57,10 @@ func newObject(kind schema.GroupVersionKind) runtime.Object {
 	return typed
 }
 
-func unmarshal(content any, into runtime.Object) error {
-	data, err := json.Marshal(content)
-	if err != nil {
-		return err
-	}
-	return kjson.UnmarshalCaseSensitivePreserveInts(data, into)
-}
-
 // decoderSays gets the decoder's own words for a fault, by giving it a document
 // that holds nothing else.
 func decoderSays(kind schema.GroupVersionKind, fault manifest.Fault) string {
-	err := unmarshal(fault.Path.Set(nil, fault.Value), newObject(kind))
+	err := manifest.Convert(fault.Path.Set(nil, fault.Value), newObject(kind))
 	if err == nil { // past one of podtailor's own limits
 		return fault.String()
 	}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/kubernetes/pkg/capabilities"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -60,8 +61,8 @@ func (s *Server) WithPod(req admit.Request, pod *corev1.Pod) admit.Request {
 // withTyped replaces the request's object by one of the same kind.
 func withTyped(req admit.Request, typed runtime.Object) admit.Request {
 	typed.GetObjectKind().SetGroupVersionKind(req.Object.GroupVersionKind())
-	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(typed) // API types always convert
-	req.Object = &unstructured.Unstructured{Object: content}
+	req.Object = &unstructured.Unstructured{}
+	_ = manifest.Convert(typed, &req.Object.Object) // API types always convert
 	req.Pod, _ = typed.(*corev1.Pod)
 	return req
 }

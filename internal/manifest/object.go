@@ -4,11 +4,9 @@
 package manifest
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	kjson "sigs.k8s.io/json"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
@@ -93,11 +91,7 @@ func (o *Object) Decode(into any) error {
 			return o.Errorf(fault.Path, "%s", fault)
 		}
 	}
-	data, err := json.Marshal(o.Object)
-	if err == nil {
-		err = kjson.UnmarshalCaseSensitivePreserveInts(data, into)
-	}
-	if err != nil {
+	if err := Convert(o.Object, into); err != nil {
 		return o.Errorf(nil, "%w", err)
 	}
 	return nil

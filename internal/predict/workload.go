@@ -22,6 +22,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -83,7 +84,7 @@ type object interface {
 
 func as[T any](owner *unstructured.Unstructured, controller string, create func(*T) (object, Child)) (Child, error) {
 	typed := new(T)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(owner.Object, typed); err != nil {
+	if err := manifest.Convert(owner.Object, typed); err != nil {
 		return Child{}, err
 	}
 	made, child := create(typed)
@@ -94,8 +95,7 @@ func as[T any](owner *unstructured.Unstructured, controller string, create func(
 		made.SetGenerateName(prefix[:min(len(prefix), validation.DNS1123SubdomainMaxLength)])
 	}
 	child.User = admit.ServiceAccount(metav1.NamespaceSystem, controller)
-	var err error
-	child.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(made)
+	err := manifest.Convert(made, &child.Object)
 	return child, err
 }
 
