@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap grow to about 35 MiB, which most runs
-// never reach. From the first collection on, the usual pace holds, so a large
-// run peaks no higher.
-func delayFirstCollection() {
-	usual := debug.SetGCPercent(500)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+// paceCollector lets the heap grow to about 35 MiB, which most runs never reach.
+// From the first collection on it collects a little sooner than Go does, since
+// a large run keeps most of what it reads. GOGC overrules both.
+func paceCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(500)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 80)
+	}
 }
