@@ -27,6 +27,7 @@ type diagnosis struct {
 	quotas   *quota.Quotas
 	pods     []*check.Pod
 	findings []result.Finding
+	errors   []string
 	examined int
 }
 
@@ -55,6 +56,7 @@ func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*pa
 		if err != nil {
 			return err
 		}
+		d.errors = append(d.errors, run.Result.Errors...)
 		for _, pod := range run.Pods {
 			byOwner[pod.Result.Owner] = append(byOwner[pod.Result.Owner], pod)
 		}
@@ -182,7 +184,7 @@ func cure(f *result.Finding) string {
 // finish finds the cures, and puts what is stuck first.
 func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespace string) (*result.Result, error) {
 	r := &result.Result{
-		SchemaVersion: result.SchemaVersion, Pods: []result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{},
+		SchemaVersion: result.SchemaVersion, Pods: []result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{}, Errors: d.errors,
 		Quotas: d.quotas.InUse(namespace), Examined: &d.examined,
 	}
 	for _, what := range d.ward.unread {

@@ -9,13 +9,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -26,8 +26,8 @@ import (
 type Renderer struct {
 	profiles   []*profile.Profile
 	namespaces map[string]profile.Namespace
-	// sets holds a *profile.Set for each default namespace that was asked for.
-	sets sync.Map
+	// sets holds the profiles as they stand in each default namespace.
+	sets memo.Map[string, *profile.Set]
 }
 
 // Load reads the profiles in files and directories, and the Namespaces beside
@@ -85,16 +85,13 @@ type run struct {
 
 func (r *Renderer) in(namespace string) *run {
 	namespace = cmp.Or(namespace, metav1.NamespaceDefault)
-	kept, _ := r.sets.Load(namespace)
-	set, ok := kept.(*profile.Set)
-	if !ok {
+	set, _ := r.sets.Get(namespace, func() (_ *profile.Set, never error) {
 		placed := make([]*profile.Profile, len(r.profiles))
 		for i, p := range r.profiles {
 			placed[i] = p.InNamespace(namespace)
 		}
-		set = profile.NewSet(placed)
-		r.sets.Store(namespace, set)
-	}
+		return profile.NewSet(placed), nil
+	})
 	return &run{Renderer: r, namespace: namespace, set: set, used: map[result.Ref]bool{}}
 }
 

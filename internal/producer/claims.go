@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -25,7 +24,7 @@ func (d *draft) claims(templates []any, podName string, scope *expr.Scope) (clai
 	for _, template := range listOf(scope.With("pod", d.pod).Render(templates), scope) {
 		claim := &corev1.PersistentVolumeClaim{}
 		content, faults := manifest.Conform(mapOf(template, scope), claim)
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, claim); err != nil {
+		if err := manifest.Convert(content, claim); err != nil {
 			scope.Fail(err)
 		}
 		named, _ := fieldpath.Keys("spec", "volumes").Named(claim.Name).Key("persistentVolumeClaim", "claimName").Get(d.pod)

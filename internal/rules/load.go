@@ -46,7 +46,7 @@ func (l Loader) Load(files *workspace.Files, paths []string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.Skipped, set.Notes = r.skipped, append(r.notes, Replacements(objects)...)
+	set.Skipped, set.Notes = r.skipped, slices.Concat(r.notes, Replacements(objects))
 	for i, path := range paths {
 		if !slices.ContainsFunc(byPath[i], set.bearsOnPods) && (l.Serves == nil || !l.Serves(New(byPath[i]...))) {
 			return nil, fmt.Errorf("read %s %q: it holds no rule, such as a Namespace, ResourceQuota, LimitRange, Node, policy or profile", l.What, path)

@@ -1,6 +1,6 @@
 // Package workspace is the user's files as one run sees them. Every file is
 // read once, and trial edits lie on top in memory, so that fix proves the very
-// bytes that it would write. It imports no other podtailor package.
+// bytes that it would write. It imports only memo.
 package workspace
 
 import (
@@ -13,7 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
+
+	"podtailor.dev/podtailor/internal/memo"
 )
 
 // Stdin is the path that stands for standard input.
@@ -39,13 +40,12 @@ type Edit struct {
 
 type disk struct {
 	stdin io.Reader
-	mu    sync.Mutex
-	reads map[string]func() ([]byte, error)
+	reads memo.Map[string, []byte]
 }
 
 // New returns the files on disk, with stdin behind the path "-".
 func New(stdin io.Reader) *Files {
-	return &Files{disk: &disk{stdin: stdin, reads: map[string]func() ([]byte, error){}}}
+	return &Files{disk: &disk{stdin: stdin}}
 }
 
 // Read returns a file's content, edits included. Callers must not change it.
@@ -87,14 +87,7 @@ func (f *Files) Edits() []Edit {
 }
 
 func (d *disk) readOnce(id, path string) ([]byte, error) {
-	d.mu.Lock()
-	read, ok := d.reads[id]
-	if !ok {
-		read = sync.OnceValues(func() ([]byte, error) { return d.read(path) })
-		d.reads[id] = read
-	}
-	d.mu.Unlock()
-	return read()
+	return d.reads.Get(id, func() ([]byte, error) { return d.read(path) })
 }
 
 func (d *disk) read(path string) ([]byte, error) {
