@@ -61,6 +61,8 @@ type Finding struct {
 	// Causes are the separate complaints that a server joined into Message.
 	Causes     []string `json:"causes,omitempty"`
 	Containers []string `json:"containers,omitempty"`
+	// Violations are the same complaints as facts.
+	Violations []Violation `json:"violations,omitempty"`
 	// Origin is the rule's place, or the faulty field's when no rule is at work.
 	Origin Origin `json:"origin,omitzero"`
 	// Object is set when the finding is about an object other than the pod,

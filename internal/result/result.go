@@ -14,6 +14,7 @@ type Result struct {
 	Pods          []Pod     `json:"pods"`
 	Findings      []Finding `json:"findings"`
 	NotPredicted  []Ref     `json:"notPredicted"`
+	Apps          []App     `json:"apps,omitempty"`
 	// Assumptions hold for the whole run; each pod lists its own as well.
 	Assumptions []string   `json:"assumptions,omitempty"`
 	Quotas      []QuotaUse `json:"quotas,omitempty"`
