@@ -118,7 +118,7 @@ func (c *Checker) Close() {
 type Run struct {
 	Result result.Result
 	Apps   []*source.App
-	// Pods are in the order of Result.Pods.
+	// Pods hold the results that Result.Pods points at.
 	Pods []*Pod
 }
 
@@ -135,7 +135,7 @@ func (c *Checker) Run(ctx context.Context, files *workspace.Files) (*Run, error)
 func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error) {
 	run := &Run{Apps: apps, Result: result.Result{
 		SchemaVersion: result.SchemaVersion,
-		Pods:          []result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
+		Pods:          []*result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
 		Assumptions: slices.Concat(c.assumptions, c.rules.Notes), SkippedRules: slices.Clone(c.rules.Skipped),
 	}}
 	for _, set := range c.clusterRules {

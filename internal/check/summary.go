@@ -59,7 +59,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 		crowded := p.crowding()
 		r.Findings, r.Assumptions = append(r.Findings, crowded.Findings...), append(r.Assumptions, crowded.Assumptions...)
 	}
-	p.Settle(r)
+	p.Settle()
 
 	p.demand.Pod, p.demand.Count = &p.Admitted.Request, r.Count
 	for _, a := range p.ancestors {
@@ -67,9 +67,9 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 	}
 }
 
-// Settle derives the verdict of r, the pod's result or a changed copy of it,
-// from its findings and from what the user asked for.
-func (p *Pod) Settle(r *result.Pod) {
+// Settle derives the verdict from the findings and from what the user asked for.
+func (p *Pod) Settle() {
+	r := &p.Result
 	r.Findings, r.Assumptions = p.Cluster.checker.assumePass(locate(p.App, p.Owner, r.Findings), r.Assumptions)
 	for i := range r.Findings {
 		if f := &r.Findings[i]; p.optional && f.Severity != result.Warning {

@@ -54,7 +54,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 			run.Result.NotPredicted = append(run.Result.NotPredicted, ref)
 		}
 		for _, pod := range j.Pods {
-			run.Pods, run.Result.Pods = append(run.Pods, pod), append(run.Result.Pods, pod.Result)
+			run.Pods, run.Result.Pods = append(run.Pods, pod), append(run.Result.Pods, &pod.Result)
 			// Two apps may spell one object, but a cluster runs it once.
 			if pod.Counted = !counted[ref] && !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn); pod.Counted {
 				summed = append(summed, pod)

@@ -16,7 +16,7 @@ func TestAnInjectedContainerIsSeen(t *testing.T) {
 		app := result.Container{Name: "app", Role: result.Regular}
 		app.Resources.Requests = corev1.ResourceList{"cpu": resource.MustParse(cpu)}
 		return &result.Result{
-			Pods:   []result.Pod{{Namespace: "shop", Name: "web", Count: result.Exactly(2), Containers: append(more, app)}},
+			Pods:   []*result.Pod{{Namespace: "shop", Name: "web", Count: result.Exactly(2), Containers: append(more, app)}},
 			Quotas: []result.QuotaUse{{Namespace: "shop", Name: "team", Resource: "cpu", Hard: "8", Min: use}},
 		}
 	}

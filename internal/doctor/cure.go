@@ -24,11 +24,9 @@ func (n releaseName) String() string { return "Helm release " + n.namespace + "/
 // findSettings gives each reported container its setting: the chart value where
 // Helm installed the owner, else the field. It returns what it could not do.
 func (d *diagnosis) findSettings(ctx context.Context, checker *check.Checker) (notes []string, err error) {
-	run := &check.Run{Pods: d.pods}
 	var names []releaseName
 	byRelease := map[releaseName][]*check.Pod{}
 	for _, pod := range d.pods {
-		run.Result.Pods = append(run.Result.Pods, pod.Result)
 		name := releaseName{source.Annotation(pod.Owner, "meta.helm.sh/release-namespace"), source.Annotation(pod.Owner, "meta.helm.sh/release-name")}
 		if name.name != "" && result.Has(pod.Result.Findings, result.Error) {
 			if byRelease[name] = append(byRelease[name], pod); len(byRelease[name]) == 1 {
@@ -36,11 +34,8 @@ func (d *diagnosis) findSettings(ctx context.Context, checker *check.Checker) (n
 			}
 		}
 	}
-	if err := explain.Settings(ctx, run, func(*check.Pod) bool { return true }); err != nil {
+	if err := explain.Settings(ctx, &check.Run{Pods: d.pods}, func(*check.Pod) bool { return true }); err != nil {
 		return nil, err
-	}
-	for i, pod := range d.pods {
-		pod.Result.Containers = run.Result.Pods[i].Containers
 	}
 	for _, name := range names {
 		if err := d.findValues(ctx, checker, name, byRelease[name]); err != nil {
@@ -69,13 +64,13 @@ func (d *diagnosis) findValues(ctx context.Context, checker *check.Checker, name
 	if err := explain.Settings(ctx, run, func(pod *check.Pod) bool { return twin(pod) >= 0 }); err != nil {
 		return errUnrenderable
 	}
-	for i, rendered := range run.Pods {
+	for _, rendered := range run.Pods {
 		at := twin(rendered)
 		if at < 0 {
 			continue
 		}
 		pods[at].Result.App = name.name
-		for _, c := range run.Result.Pods[i].Containers {
+		for _, c := range rendered.Result.Containers {
 			j := slices.IndexFunc(pods[at].Result.Containers, func(own result.Container) bool { return own.Name == c.Name })
 			if j >= 0 && c.Setting != nil && c.Setting.Route == result.RouteValue {
 				pods[at].Result.Containers[j].Setting = &result.Setting{Route: result.RouteValue, Path: c.Setting.Path, File: "the values of " + name.String(), Note: c.Setting.Note}

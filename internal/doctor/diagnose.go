@@ -154,7 +154,7 @@ func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
 			f.Hint = cure(f)
 		}
 	}
-	pod.Settle(r)
+	pod.Settle()
 }
 
 func reported(stage result.Stage, message string) result.Finding {
@@ -184,7 +184,7 @@ func cure(f *result.Finding) string {
 // finish finds the cures, and puts what is stuck first.
 func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespace string) (*result.Result, error) {
 	r := &result.Result{
-		SchemaVersion: result.SchemaVersion, Pods: []result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{}, Errors: d.errors,
+		SchemaVersion: result.SchemaVersion, Pods: []*result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{}, Errors: d.errors,
 		Quotas: d.quotas.InUse(namespace), Examined: &d.examined,
 	}
 	for _, what := range d.ward.unread {
@@ -195,9 +195,9 @@ func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespac
 		return nil, err
 	}
 	for _, pod := range d.pods {
-		r.Pods = append(r.Pods, pod.Result)
+		r.Pods = append(r.Pods, &pod.Result)
 	}
-	slices.SortStableFunc(r.Pods, func(a, b result.Pod) int {
+	slices.SortStableFunc(r.Pods, func(a, b *result.Pod) int {
 		switch {
 		case a.Observed.Stuck() == b.Observed.Stuck():
 			return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))

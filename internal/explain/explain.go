@@ -23,21 +23,21 @@ import (
 
 var placementFields = []producer.Field{producer.Tolerations, producer.NodeSelector, producer.Affinity}
 
-// Settings fills in run.Result the setting of each container, for the pods that
+// Settings fills in the setting of each container, for the pods that
 // only accepts. It renders no chart that has none of those pods.
 func Settings(ctx context.Context, run *check.Run, only func(*check.Pod) bool) error {
 	_, err := withSettings(ctx, run, only, nil)
 	return err
 }
 
-// All fills in run.Result the settings, sources and placement of every pod.
+// All fills in the settings, sources and placement of every pod.
 func All(ctx context.Context, run *check.Run) error {
 	e, err := withSettings(ctx, run, func(*check.Pod) bool { return true }, placementFields)
 	if err != nil {
 		return err
 	}
-	for i, pod := range run.Pods {
-		out := &run.Result.Pods[i]
+	for _, pod := range run.Pods {
+		out := &pod.Result
 		out.Resources = pod.Admitted.Pod.Spec.Resources
 		for j, c := range out.Containers {
 			out.Containers[j].Sources = e.resourceSources(ctx, pod, c)
@@ -72,10 +72,10 @@ func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) boo
 	}
 	var controls []control
 	var containers []*result.Container
-	for i, pod := range run.Pods {
+	for _, pod := range run.Pods {
 		if only(pod) {
 			for j, c := range pod.Result.Containers {
-				controls, containers = append(controls, e.ofContainer(pod, c)), append(containers, &run.Result.Pods[i].Containers[j])
+				controls, containers = append(controls, e.ofContainer(pod, c)), append(containers, &pod.Result.Containers[j])
 			}
 		}
 	}

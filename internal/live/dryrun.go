@@ -26,19 +26,18 @@ import (
 func (c *Client) DryRun(ctx context.Context, run *check.Run) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
-	for i, pod := range run.Pods {
+	for _, pod := range run.Pods {
 		group.Go(func() error {
-			out := &run.Result.Pods[i]
 			stored, err := c.send(ctx, pod)
 			if _, answered := errors.AsType[*apierrors.StatusError](err); err != nil && (!answered || isRBAC(err)) {
-				return fmt.Errorf("dry-run pod %s/%s: %w", out.Namespace, out.Name, err)
+				return fmt.Errorf("dry-run pod %s/%s: %w", pod.Result.Namespace, pod.Result.Name, err)
 			}
 			if err == nil {
-				admitted(ctx, pod, stored, out)
+				admitted(ctx, pod, stored)
 			} else {
-				refused(pod, err, out)
+				refused(pod, err)
 			}
-			pod.Settle(out)
+			pod.Settle()
 			return nil
 		})
 	}
@@ -74,8 +73,9 @@ func aboutThePod(f result.Finding) bool {
 		(f.Origin == result.InCluster || f.Origin == result.Origin{})
 }
 
-func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod, out *result.Pod) {
-	out.Assumptions = slices.DeleteFunc(slices.Clone(out.Assumptions), func(text string) bool { return strings.Contains(text, "--server-dry-run") })
+func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
+	out := &pod.Result
+	out.Assumptions = slices.DeleteFunc(out.Assumptions, func(text string) bool { return strings.Contains(text, "--server-dry-run") })
 	out.Assumptions = append(out.Assumptions, "the server admitted this pod as a dry run, sent by you rather than by its controller")
 	differences := adopt(stored, out)
 
@@ -129,8 +129,8 @@ func adopt(stored *corev1.Pod, out *result.Pod) (differences []string) {
 	return differences
 }
 
-func refused(pod *check.Pod, err error, out *result.Pod) {
-	stage := StageOf(err.Error())
+func refused(pod *check.Pod, err error) {
+	out, stage := &pod.Result, StageOf(err.Error())
 	if slices.ContainsFunc(out.Findings, func(f result.Finding) bool { return f.Severity == result.Error && f.Stage == stage }) {
 		return
 	}
@@ -138,7 +138,7 @@ func refused(pod *check.Pod, err error, out *result.Pod) {
 		out.Assumptions = append(out.Assumptions, "the dry run gave no verdict, since "+reason)
 		return
 	}
-	out.Findings = slices.Insert(slices.Clone(out.Findings), 0, result.Finding{
+	out.Findings = slices.Insert(out.Findings, 0, result.Finding{
 		Stage: stage, Severity: result.Error, Message: err.Error(), Origin: result.InCluster,
 		Hint: "the server refused a dry run for this, which was not predicted",
 	})

@@ -17,8 +17,8 @@ import (
 // from, and where to change it.
 func Explain(w io.Writer, r *result.Result, o TextOptions) error {
 	p := &page{colour: o.Colour}
-	for i := range r.Pods {
-		p.explainPod(&r.Pods[i])
+	for _, pod := range r.Pods {
+		p.explainPod(pod)
 	}
 	for _, f := range r.Findings {
 		if f.Waived == "" {

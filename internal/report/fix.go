@@ -62,7 +62,7 @@ func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 }
 
 // worthShowing leaves out the pods that fit and that no fix is for.
-func worthShowing(r *result.Result) []result.Pod {
+func worthShowing(r *result.Result) []*result.Pod {
 	fixed := map[result.Subject]bool{}
 	for _, fix := range r.Fixes {
 		subject := fix.Subject
@@ -71,10 +71,10 @@ func worthShowing(r *result.Result) []result.Pod {
 		}
 		fixed[subject] = true
 	}
-	return slices.DeleteFunc(slices.Clone(r.Pods), func(pod result.Pod) bool {
+	return slices.DeleteFunc(slices.Clone(r.Pods), func(pod *result.Pod) bool {
 		app := result.Subject{App: pod.App, Cluster: pod.Cluster}
 		itself, owner := app, app
-		itself.Pod, owner.Object = podName(&pod), pod.Owner
+		itself.Pod, owner.Object = podName(pod), pod.Owner
 		return len(pod.Findings) == 0 && !fixed[app] && !fixed[owner] && !fixed[itself]
 	})
 }

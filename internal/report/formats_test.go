@@ -26,7 +26,7 @@ func hostileResult() *result.Result {
 	}
 	findings := []result.Finding{finding(result.Error, ""), finding(result.Undecided, ""), finding(result.Warning, ""), finding(result.Error, hostile)}
 	return &result.Result{
-		Pods: []result.Pod{{
+		Pods: []*result.Pod{{
 			Namespace: hostile, Name: hostile, App: hostile, Origin: at, Verdict: result.Refused, Findings: findings, Assumptions: []string{hostile},
 			Containers: []result.Container{{Name: hostile, AddedBy: hostile, Setting: &result.Setting{Path: hostile}}},
 			Changes:    []result.Change{{By: hostile, Fields: []string{hostile}}},

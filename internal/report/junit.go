@@ -43,8 +43,7 @@ type junitProblem struct {
 // input that could not be read. What is undecided is skipped, not passed.
 func JUnit(w io.Writer, r *result.Result) error {
 	suite := junitSuite{Name: "podtailor", Output: Printable(strings.Join(caveats(r), "\n"))}
-	for i := range r.Pods {
-		pod := &r.Pods[i]
+	for _, pod := range r.Pods {
 		suite.add(junitCase{Name: podName(pod), Class: cmp.Or(pod.App, pod.Owner.Kind)}, pod, pod.Findings)
 	}
 	for i, f := range r.Findings {

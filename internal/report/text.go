@@ -28,13 +28,13 @@ func Text(w io.Writer, r *result.Result, o TextOptions) error {
 
 // result writes r with the given pods of it. When those are a selection, a quota
 // of another namespace is drawn only if it is nearly full.
-func (p *page) result(r *result.Result, pods []result.Pod, selection bool, o TextOptions) {
+func (p *page) result(r *result.Result, pods []*result.Pod, selection bool, o TextOptions) {
 	namespaces := map[string]bool{}
 	for _, verdict := range []result.Verdict{result.Refused, result.Unschedulable, result.VerdictUndecided, result.Fits} {
-		for i := range pods {
-			if pods[i].Verdict == verdict {
-				p.pod(&pods[i])
-				namespaces[pods[i].Namespace] = true
+		for _, pod := range pods {
+			if pod.Verdict == verdict {
+				p.pod(pod)
+				namespaces[pod.Namespace] = true
 			}
 		}
 	}

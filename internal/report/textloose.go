@@ -7,7 +7,7 @@ import (
 )
 
 // undecided says once for each rule why it could not be evaluated.
-func (p *page) undecided(pods []result.Pod) {
+func (p *page) undecided(pods []*result.Pod) {
 	type cause struct {
 		stage         result.Stage
 		rule, message string

@@ -9,9 +9,9 @@ import (
 // to no single pod. The pointers are into the result.
 func (r *Result) All() iter.Seq2[*Pod, *Finding] {
 	return func(yield func(*Pod, *Finding) bool) {
-		for i := range r.Pods {
-			for j := range r.Pods[i].Findings {
-				if !yield(&r.Pods[i], &r.Pods[i].Findings[j]) {
+		for _, pod := range r.Pods {
+			for i := range pod.Findings {
+				if !yield(pod, &pod.Findings[i]) {
 					return
 				}
 			}

@@ -11,7 +11,7 @@ const SchemaVersion = 1
 // Result is everything that one run found.
 type Result struct {
 	SchemaVersion int       `json:"schemaVersion"`
-	Pods          []Pod     `json:"pods"`
+	Pods          []*Pod    `json:"pods"`
 	Findings      []Finding `json:"findings"`
 	NotPredicted  []Ref     `json:"notPredicted"`
 	Apps          []App     `json:"apps,omitempty"`
@@ -60,5 +60,5 @@ type QuotaUse struct {
 
 // Has reports whether any finding, on a pod or not, has the given severity.
 func (r *Result) Has(s Severity) bool {
-	return Has(r.Findings, s) || slices.ContainsFunc(r.Pods, func(p Pod) bool { return Has(p.Findings, s) })
+	return Has(r.Findings, s) || slices.ContainsFunc(r.Pods, func(p *Pod) bool { return Has(p.Findings, s) })
 }

@@ -47,7 +47,7 @@ func TestRecordedVerdicts(t *testing.T) {
 	}
 }
 
-func compareVerdict(t *testing.T, want recorded, pod result.Pod, exit int) {
+func compareVerdict(t *testing.T, want recorded, pod *result.Pod, exit int) {
 	t.Helper()
 	verdict, wantExit := result.Refused, 1
 	switch want.Stage {

@@ -111,7 +111,7 @@ func TestFixRunnerDind(t *testing.T) {
 	s := newScenario(t, "runner-dind")
 	_, r := s.fixChart("value profile:init-dind-externals profile:dind value:runner", arcChart(t, "0.14.2", "gha-runner-scale-set"))
 	var containers []string
-	for _, c := range r.Pods[slices.IndexFunc(r.Pods, func(p result.Pod) bool { return p.Namespace == "ci" })].Containers {
+	for _, c := range r.Pods[slices.IndexFunc(r.Pods, func(p *result.Pod) bool { return p.Namespace == "ci" })].Containers {
 		containers = append(containers, c.Name+" "+string(c.Role))
 	}
 	if diff := cmp.Diff([]string{"init-dind-externals init", "dind sidecar", "runner regular"}, containers); diff != "" {

@@ -41,7 +41,7 @@ func TestDifferential(t *testing.T) {
 
 	found, _ := podtailorJSON(t, "", "check", tempFile(t, "pods.yaml", stream(pods...)),
 		"--rules", tempFile(t, "rules.yaml", clusterRules()+stream(rules...)), "--kube-version", server.Version)
-	predicted := map[string]result.Pod{}
+	predicted := map[string]*result.Pod{}
 	for _, pod := range found.Pods {
 		predicted[pod.Name] = pod
 	}
@@ -81,11 +81,11 @@ func numberFrom(t *testing.T, variable string, otherwise int) int {
 	return n
 }
 
-func withSeverity(pod result.Pod, severity result.Severity) []result.Finding {
+func withSeverity(pod *result.Pod, severity result.Severity) []result.Finding {
 	return slices.DeleteFunc(slices.Clone(pod.Findings), func(f result.Finding) bool { return f.Severity != severity })
 }
 
-func outcomeOf(pod result.Pod) string {
+func outcomeOf(pod *result.Pod) string {
 	if errors := withSeverity(pod, result.Error); len(errors) > 0 {
 		return fmt.Sprint(pod.Verdict, " ", errors[0].Stage)
 	}
@@ -93,7 +93,7 @@ func outcomeOf(pod result.Pod) string {
 }
 
 // differenceFrom is empty when podtailor gave the server's answer.
-func (a answer) differenceFrom(got result.Pod) string {
+func (a answer) differenceFrom(got *result.Pod) string {
 	errors := withSeverity(got, result.Error)
 	if a.verdict != got.Verdict {
 		return fmt.Sprintf("the server says %s (%s), podtailor says %s (%+v)", a.verdict, a.message, got.Verdict, got.Findings)

@@ -17,7 +17,7 @@ import (
 	"podtailor.dev/podtailor/test/cluster"
 )
 
-func firstError(pod result.Pod) result.Finding {
+func firstError(pod *result.Pod) result.Finding {
 	if i := slices.IndexFunc(pod.Findings, func(f result.Finding) bool { return f.Severity == result.Error }); i >= 0 {
 		return pod.Findings[i]
 	}

@@ -48,7 +48,7 @@ func (c webhookCluster) agreeWithCheck(t *testing.T) {
 	c.eventually(t, "pending: false", func() string { return fmt.Sprint("pending: ", strings.Contains(c.conditions(t), "pending")) })
 
 	report, _ := podtailorJSON(t, "", "check", tempFile(t, "pods.yaml", podText), "--rules", tempFile(t, "rules.yaml", ruleText), "--kube-version", c.Version)
-	reported := map[string]result.Pod{}
+	reported := map[string]*result.Pod{}
 	for _, pod := range report.Pods {
 		reported[pod.Namespace+"/"+pod.Name] = pod
 	}

@@ -32,7 +32,7 @@ func (t *trial) rerouteIneffective() (again bool) {
 }
 
 func stands(run *check.Run, f result.Finding) bool {
-	return slices.ContainsFunc(run.Result.Findings, f.Same) || slices.ContainsFunc(run.Result.Pods, func(pod result.Pod) bool {
+	return slices.ContainsFunc(run.Result.Findings, f.Same) || slices.ContainsFunc(run.Result.Pods, func(pod *result.Pod) bool {
 		return f.Stage == result.StageValidation && slices.ContainsFunc(pod.Findings, f.Same)
 	})
 }
