@@ -9,7 +9,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -81,12 +81,12 @@ func (p *Pod) Settle() {
 
 // Settings returns what the catalogue knows of a container's settings: those of
 // the injector that added it, else of the operator that makes the pod.
-func (p *Pod) Settings(container string) producer.Settings {
+func (p *Pod) Settings(container string) settings.Settings {
 	if by := p.Admitted.AddedBy[container]; by != "" {
 		return p.Cluster.Catalogue.InjectedSettings(by, p.Admitted.Received[by])
 	}
 	if p.Spawned != nil {
 		return p.Spawned.Settings
 	}
-	return producer.Settings{}
+	return settings.Settings{}
 }

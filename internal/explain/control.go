@@ -5,7 +5,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 )
@@ -50,9 +50,9 @@ func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
 		path := predict.TemplatePath(pod.Owner.GetKind()).Join(containerPath(c)).Key("resources")
 		return control{places: []place{{pod.App, pod.Owner, path}}}
 	}
-	settings := pod.Settings(c.Name)
-	out := control{known: settings.Describe(c.Name)}
-	for _, at := range settings.Places(c.Name) {
+	given := pod.Settings(c.Name)
+	out := control{known: given.Describe(c.Name)}
+	for _, at := range given.Locations(c.Name) {
 		if found, ok := e.place(pod, at); ok {
 			out.places = append(out.places, found)
 		}
@@ -67,12 +67,12 @@ func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
 	return out
 }
 
-func (e *explainer) ofField(pod *check.Pod, field producer.Field) control {
+func (e *explainer) ofField(pod *check.Pod, field settings.Field) control {
 	if pod.Spawned == nil {
 		return control{places: []place{{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Key("spec", string(field))}}}
 	}
 	out := control{known: pod.Spawned.Settings.DescribeField(field)}
-	if at, ok := pod.Spawned.Settings.FieldPlace(field); ok {
+	if at, ok := pod.Spawned.Settings.FieldLocation(field); ok {
 		if found, ok := e.place(pod, at); ok {
 			out.places = []place{found}
 		}
@@ -86,17 +86,17 @@ func (e *explainer) ofField(pod *check.Pod, field producer.Field) control {
 // place finds a place of the catalogue's in the inputs. A field of an injected
 // pod is in its owner: in the template, or wherever the operator takes
 // annotations.
-func (e *explainer) place(pod *check.Pod, at producer.Place) (place, bool) {
+func (e *explainer) place(pod *check.Pod, at settings.Location) (place, bool) {
 	annotations := fieldpath.Keys("metadata", "annotations")
 	switch {
 	case at.Object == nil && pod.Spawned == nil:
 		return place{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(at.Path)}, true
 	case at.Object == nil:
-		outer, ok := pod.Spawned.Settings.FieldPlace(producer.Annotations)
+		outer, ok := pod.Spawned.Settings.FieldLocation(settings.Annotations)
 		if !ok || outer.Object == nil || !at.Path.HasPrefix(annotations) {
 			return place{}, false
 		}
-		return e.place(pod, producer.Place{Object: outer.Object, Path: outer.Path.Join(at.Path[len(annotations):])})
+		return e.place(pod, settings.Location{Object: outer.Object, Path: outer.Path.Join(at.Path[len(annotations):])})
 	case at.Object.Ref() == pod.Owner.Ref():
 		// The producer saw the owner as admission left it.
 		return place{pod.App, pod.Owner, at.Path}, true

@@ -8,11 +8,11 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 )
 
-func (e *explainer) placement(ctx context.Context, pod *check.Pod, field producer.Field) result.Placement {
+func (e *explainer) placement(ctx context.Context, pod *check.Pod, field settings.Field) result.Placement {
 	path := fieldpath.Keys("spec", string(field))
 	control := e.ofField(pod, field)
 	out := result.Placement{Field: string(field), Setting: e.setting(ctx, control)}
@@ -36,7 +36,7 @@ func (e *explainer) placement(ctx context.Context, pod *check.Pod, field produce
 	for _, name := range by {
 		out.Sources = append(out.Sources, result.Source{From: result.FromAdmission, By: name})
 	}
-	if field == producer.Tolerations && hasServerToleration(final) && !hasServerToleration(written) {
+	if field == settings.Tolerations && hasServerToleration(final) && !hasServerToleration(written) {
 		out.Sources = append(out.Sources, result.Source{From: result.FromServer, By: "for the node.kubernetes.io taints"})
 	}
 	return out

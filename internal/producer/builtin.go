@@ -9,6 +9,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 )
 
 //go:embed catalogue/*.yaml
@@ -17,7 +18,7 @@ var builtInFiles embed.FS
 // builtIn is a document of the catalogue folder, shared by all clusters.
 type builtIn struct {
 	name    string
-	head    spec
+	head    format.Spec
 	whole   func() (*manifest.Object, error)
 	checked *expr.Checked
 }
@@ -35,7 +36,7 @@ var builtIns = sync.OnceValues(func() ([]builtIn, error) {
 		}
 		headText, _, _ := bytes.Cut(data, []byte("\n  evidence:"))
 		o, err := readOne(file, headText)
-		var head document
+		var head format.Document
 		if err == nil {
 			err = o.Decode(&head)
 		}

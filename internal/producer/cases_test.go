@@ -16,7 +16,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -39,7 +39,7 @@ type fixCase struct {
 	Pod       string                      `json:"pod"`
 	Container string                      `json:"container"`
 	Resources corev1.ResourceRequirements `json:"resources"`
-	Field     producer.Field              `json:"field"`
+	Field     settings.Field              `json:"field"`
 	Value     any                         `json:"value"`
 	Want      string                      `json:"want"`
 }

@@ -3,7 +3,7 @@
 //
 // A producer is a PodProducer document: built in, from the catalogue folder, or
 // the user's own, from the rules. Of a built-in one only the head is read until
-// an object calls for it. The package imports rules and leaf packages only.
+// an object calls for it.
 package producer
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -38,14 +39,14 @@ type Catalogue struct {
 // entry is a producer of which the head is known: its title and what calls it.
 type entry struct {
 	name string
-	head spec
+	head format.Spec
 	own  bool
 	load func() (*producer, error)
 }
 
 // producer is a whole document, ready to evaluate.
 type producer struct {
-	spec
+	format.Spec
 	name      string
 	source    *manifest.Object
 	catalogue *Catalogue
@@ -59,21 +60,21 @@ type producer struct {
 // an operator among them tells its version and configuration. versions holds
 // the versions that the user stated, by producer.
 func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Catalogue, error) {
-	c := &Catalogue{set: set, versions: map[string]string{}, kubeVersion: versionIn(kubeVersion), byOwner: map[schema.GroupKind][]*entry{}}
+	c := &Catalogue{set: set, versions: map[string]string{}, kubeVersion: format.VersionIn(kubeVersion), byOwner: map[schema.GroupKind][]*entry{}}
 	c.retired, c.claimants = sync.OnceValue(c.retiredDeployments), sync.OnceValue(c.firstClaimants)
 	entries, err := c.builtInEntries()
 	if err != nil {
 		return nil, err
 	}
-	for _, o := range set.OfKind(Group, Kind) {
+	for _, o := range set.OfKind(format.Group, format.Kind) {
 		p, err := c.compile(o, &expr.Checked{})
 		if err == nil {
-			err = p.validate()
+			err = p.Validate(o, p.env)
 		}
 		if err != nil {
 			return nil, err
 		}
-		entries[p.name] = &entry{name: p.name, head: p.spec, own: true, load: func() (*producer, error) { return p, nil }}
+		entries[p.name] = &entry{name: p.name, head: p.Spec, own: true, load: func() (*producer, error) { return p, nil }}
 	}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		e := entries[name]
@@ -86,7 +87,7 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 		if err := c.need(name); err != nil {
 			return nil, err
 		}
-		if c.versions[name] = versionIn(versions[name]); c.versions[name] == "" {
+		if c.versions[name] = format.VersionIn(versions[name]); c.versions[name] == "" {
 			return nil, fmt.Errorf("producer %s: %q is not a version such as 1.2.3", name, versions[name])
 		}
 	}
@@ -106,20 +107,20 @@ func (c *Catalogue) need(name string) error {
 }
 
 func (c *Catalogue) compile(o *manifest.Object, checked *expr.Checked) (*producer, error) {
-	var doc document
+	var doc format.Document
 	if err := o.Decode(&doc); err != nil {
 		return nil, err
 	}
-	p := &producer{spec: doc.Spec, name: o.GetName(), source: o, catalogue: c}
+	p := &producer{Spec: doc.Spec, name: o.GetName(), source: o, catalogue: c}
 	if p.Title == "" {
 		p.Title = p.name
 	}
-	p.installs = p.Operator.find(c.set)
-	names, err := p.names()
+	p.installs = findInstalls(p.Operator, c.set)
+	names, err := p.Names(o)
 	if err != nil {
 		return nil, err
 	}
-	if p.env, err = expr.NewEnv(names, c.find, checked); err != nil {
+	if p.env, err = expr.NewEnv(slices.AppendSeq(names, maps.Keys(computed[p.name])), c.find, checked); err != nil {
 		return nil, o.Errorf(nil, "%w", err)
 	}
 	return p, nil

@@ -17,7 +17,7 @@ func TestBuiltInDocumentsAreValid(t *testing.T) {
 		t.Run(e.name, func(t *testing.T) {
 			p, err := e.load()
 			if err == nil {
-				err = p.validate()
+				err = p.Validate(p.source, p.env)
 			}
 			if err != nil {
 				t.Fatal(err)

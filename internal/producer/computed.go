@@ -8,18 +8,18 @@ import (
 
 // computed holds, by producer, the variables that Go works out because a
 // document would need a programming language for them.
-var computed = map[string]map[string]func(*run) (any, error){
-	"clickhouse": {"hostGroups": func(r *run) (any, error) {
-		return clickhouse.Groups(r.owner.With(fieldpath.Path{}, r.object), r.catalogue.set.OfKind(clickhouse.Group, clickhouse.TemplateKind))
+var computed = map[string]map[string]func(*evaluation) (any, error){
+	"clickhouse": {"hostGroups": func(ev *evaluation) (any, error) {
+		return clickhouse.Groups(ev.owner.With(fieldpath.Path{}, ev.object), ev.catalogue.set.OfKind(clickhouse.Group, clickhouse.TemplateKind))
 	}},
 }
 
-func (r *run) bindComputed() {
-	for name, compute := range computed[r.name] {
-		value, err := compute(r)
+func (ev *evaluation) bindComputed() {
+	for name, compute := range computed[ev.name] {
+		value, err := compute(ev)
 		if err != nil {
-			r.scope.Fail(err)
+			ev.scope.Fail(err)
 		}
-		r.scope = r.scope.With(name, expr.WithoutNulls(value))
+		ev.scope = ev.scope.With(name, expr.WithoutNulls(value))
 	}
 }

@@ -7,11 +7,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
-func shard(spec *countSpec, scope *expr.Scope) Shard {
+func shard(spec *format.Count, scope *expr.Scope) Shard {
 	if spec == nil {
 		return Shard{}
 	}
@@ -22,7 +23,7 @@ func shard(spec *countSpec, scope *expr.Scope) Shard {
 	return Shard{Label: scope.Text(spec.Shard.Label), Size: *size}
 }
 
-func surge(spec *countSpec, scope *expr.Scope) intstr.IntOrString {
+func surge(spec *format.Count, scope *expr.Scope) intstr.IntOrString {
 	if spec == nil {
 		return intstr.IntOrString{}
 	}
@@ -33,7 +34,7 @@ func surge(spec *countSpec, scope *expr.Scope) intstr.IntOrString {
 	return intstr.Parse(quantity.Text(value))
 }
 
-func count(spec *countSpec, scope *expr.Scope) result.Count {
+func count(spec *format.Count, scope *expr.Scope) result.Count {
 	if spec == nil {
 		return result.Exactly(1)
 	}

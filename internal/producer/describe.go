@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podtailor.dev/podtailor/internal/producer/format"
 )
 
 // Description is a producer as a list of the catalogue shows it.
@@ -17,9 +19,9 @@ type Description struct {
 	Webhook string   `json:"webhook,omitempty"`
 	Keys    []string `json:"keys,omitempty"`
 	// Assumed is the version that stands when nothing tells another.
-	Assumed  string   `json:"assumedVersion,omitempty"`
-	Oldest   string   `json:"oldestVersion,omitempty"`
-	Evidence Evidence `json:"evidence"`
+	Assumed  string          `json:"assumedVersion,omitempty"`
+	Oldest   string          `json:"oldestVersion,omitempty"`
+	Evidence format.Evidence `json:"evidence"`
 	// File is set for a producer that came from the rules.
 	File string `json:"file,omitempty"`
 }

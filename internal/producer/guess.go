@@ -14,6 +14,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -43,8 +44,8 @@ func (c *Catalogue) guess(owner *manifest.Object) []Pod {
 			partial = append(partial, fmt.Sprintf("the pod template at %s is left for its operator to complete, and is not checked", e.at))
 		}
 	}
-	r := &run{
-		producer: &producer{spec: spec{Title: "an operator that podtailor does not know"}, catalogue: c},
+	ev := &evaluation{
+		producer: &producer{Spec: format.Spec{Title: "an operator that podtailor does not know"}, catalogue: c},
 		owner:    owner, object: owner.Object, operator: &install{}, scope: new(expr.Env).Scope(nil),
 	}
 	var pods []Pod
@@ -61,7 +62,7 @@ func (c *Catalogue) guess(owner *manifest.Object) []Pod {
 			name = fmt.Sprintf("%s-%d", strings.TrimSuffix(owner.Ref().Name, "-"), i+1)
 		}
 		taken[name] = true
-		pod := r.guessed(name, e)
+		pod := ev.guessed(name, e)
 		pod.Assumptions = append(pod.Assumptions, partial...)
 		pods = append(pods, pod)
 	}
@@ -127,47 +128,47 @@ func (e embedded) label(owner *manifest.Object) string {
 	return strings.ToLower(owner.GetKind())
 }
 
-func (r *run) guessed(name string, e embedded) Pod {
-	d := r.draft(map[string]any{})
+func (ev *evaluation) guessed(name string, e embedded) Pod {
+	b := ev.newBuilder(map[string]any{})
 	if e.bare {
-		d.copySpec(e.at)
+		b.copySpec(e.at)
 	} else {
-		d.copyTemplate(e.at)
+		b.copyTemplate(e.at)
 	}
-	d.fillIn()
-	d.complete(name, "", r.scope)
+	b.fillIn()
+	b.complete(name, "", ev.scope)
 	count := result.Exactly(1)
-	replicas, _ := e.at[:len(e.at)-1].Key("replicas").Get(r.object)
+	replicas, _ := e.at[:len(e.at)-1].Key("replicas").Get(ev.object)
 	if n, ok := replicas.(int64); ok && n >= 0 && n <= math.MaxInt32 {
 		count = result.Exactly(n)
 	}
 	return Pod{
-		Name: name, Object: d.pod, Count: count, MadeBy: r.Title, AddedBy: d.addedBy, Settings: d.settings,
+		Name: name, Object: b.pod, Count: count, MadeBy: ev.Title, AddedBy: b.addedBy, Settings: b.settings,
 		Assumptions: []string{fmt.Sprintf("this pod is a guess: no producer knows %s, so its template at %s is checked as it stands",
-			r.owner.GroupVersionKind().GroupKind(), e.at)},
+			ev.owner.GroupVersionKind().GroupKind(), e.at)},
 	}
 }
 
 // fillIn adds what operators commonly do, and validation would miss: the name
 // of a container, and the volume of a mount. It drops fields of the operator's own.
-func (d *draft) fillIn() {
-	_, faults := manifest.Conform(d.pod, corev1.Pod{})
+func (b *builder) fillIn() {
+	_, faults := manifest.Conform(b.pod, corev1.Pod{})
 	for _, f := range faults {
 		if f.Unknown {
-			d.pod = f.Path.Delete(d.pod)
+			b.pod = f.Path.Delete(b.pod)
 		}
 	}
 	for _, list := range containerLists {
 		at := fieldpath.Keys("spec", list)
-		for i, c := range d.list(at) {
+		for i, c := range b.list(at) {
 			if textAt(c, "name") == "" {
-				d.pod = at.Index(i).Key("name").Set(d.pod, fmt.Sprintf("%s-%d", strings.ToLower(strings.TrimSuffix(list, "s")), i+1))
+				b.pod = at.Index(i).Key("name").Set(b.pod, fmt.Sprintf("%s-%d", strings.ToLower(strings.TrimSuffix(list, "s")), i+1))
 			}
-			for _, use := range slices.Concat(d.list(at.Index(i).Key("volumeMounts")), d.list(at.Index(i).Key("volumeDevices"))) {
+			for _, use := range slices.Concat(b.list(at.Index(i).Key("volumeMounts")), b.list(at.Index(i).Key("volumeDevices"))) {
 				name := textAt(use, "name")
 				volume := fieldpath.Keys("spec", "volumes").Named(name)
-				if _, declared := volume.Get(d.pod); !declared && name != "" {
-					d.pod = volume.Set(d.pod, map[string]any{"name": name, "persistentVolumeClaim": map[string]any{"claimName": name}})
+				if _, declared := volume.Get(b.pod); !declared && name != "" {
+					b.pod = volume.Set(b.pod, map[string]any{"name": name, "persistentVolumeClaim": map[string]any{"claimName": name}})
 				}
 			}
 		}

@@ -13,6 +13,8 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/format"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -33,7 +35,7 @@ type Injector struct {
 type Injection struct {
 	// Object is the changed pod, or nil when the pod is left alone.
 	Object      map[string]any
-	Settings    Settings
+	Settings    settings.Settings
 	Findings    []result.Finding
 	Assumptions []string
 	// Approximate lists the pod's fields that may differ in the real one.
@@ -62,26 +64,26 @@ func (c *Catalogue) hasWebhook(name string) bool {
 func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injection {
 	webhook := in.entry.head.Webhook
 	selected := namespace.Matches(webhook.NamespaceSelector)
-	if selected == admit.No || !in.everyPod && !webhook.calledFor(&unstructured.Unstructured{Object: pod}, namespace) {
+	if selected == admit.No || !in.everyPod && !calledFor(webhook, &unstructured.Unstructured{Object: pod}, namespace) {
 		return Injection{}
 	}
 	p, err := in.entry.load()
 	if err != nil {
 		return Injection{Findings: []result.Finding{in.entry.unreadable(err)}}
 	}
-	r := p.start(nil, pod, p.catalogue.admitting(namespace))
+	ev := p.start(nil, pod, p.catalogue.admitting(namespace))
 	var injection Injection
 	switch {
-	case !r.scope.True(webhook.When):
+	case !ev.scope.True(webhook.When):
 	case selected == admit.Maybe:
-		f := r.finding(result.Undecided, nil, fmt.Sprintf("whether %s changes this pod %s", p.Title, namespace.NotGiven()))
+		f := ev.finding(result.Undecided, nil, fmt.Sprintf("whether %s changes this pod %s", p.Title, namespace.NotGiven()))
 		f.Hint = "add the Namespace to the rules; it injects where " + metav1.FormatLabelSelector(webhook.NamespaceSelector)
 		injection.Findings = []result.Finding{f}
 	default:
-		injection = r.inject()
+		injection = ev.inject()
 	}
-	if err := r.scope.Finish(); err != nil {
-		return Injection{Findings: []result.Finding{r.failure(err)}}
+	if err := ev.scope.Finish(); err != nil {
+		return Injection{Findings: []result.Finding{ev.failure(err)}}
 	}
 	return injection
 }
@@ -102,42 +104,42 @@ func (c *Catalogue) admitting(namespace admit.Namespace) map[string]any {
 
 // InjectedSettings gives the settings of the containers that the named injector
 // adds to a pod, which should be the pod as the injector receives it.
-func (c *Catalogue) InjectedSettings(producerName string, pod map[string]any) Settings {
+func (c *Catalogue) InjectedSettings(producerName string, pod map[string]any) settings.Settings {
 	i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.name == producerName && e.head.Webhook != nil })
 	if i < 0 {
-		return Settings{}
+		return settings.Settings{}
 	}
 	p, err := c.entries[i].load()
 	if err != nil {
-		return Settings{}
+		return settings.Settings{}
 	}
-	r := p.start(nil, pod, c.namespace((&unstructured.Unstructured{Object: pod}).GetNamespace()))
-	if injection := r.inject(); r.scope.Finish() == nil {
+	ev := p.start(nil, pod, c.namespace((&unstructured.Unstructured{Object: pod}).GetNamespace()))
+	if injection := ev.inject(); ev.scope.Finish() == nil {
 		return injection.Settings
 	}
-	return Settings{}
+	return settings.Settings{}
 }
 
-func (r *run) inject() Injection {
-	d := r.draft(r.object)
-	d.assumptions = r.guesses
-	r.say(&d.said, r.scope, r.Notes)
-	for _, spec := range r.Inject {
-		for _, scope := range r.scope.Each(spec.ForEach, "item") {
-			if scope = scope.Define(spec.Variables); scope.With("pod", d.pod).True(spec.When) {
-				d.change(spec, scope)
+func (ev *evaluation) inject() Injection {
+	b := ev.newBuilder(ev.object)
+	b.assumptions = ev.versionNotes
+	ev.addNotes(&b.remarks, ev.scope, ev.Notes)
+	for _, spec := range ev.Inject {
+		for _, scope := range ev.scope.Each(spec.ForEach, "item") {
+			if scope = scope.Define(spec.Variables); scope.With("pod", b.pod).True(spec.When) {
+				b.apply(spec, scope)
 			}
 		}
 	}
-	injection := Injection{Settings: d.settings, Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate}
-	if !reflect.DeepEqual(d.pod, r.object) {
-		injection.Object = d.pod
+	injection := Injection{Settings: b.settings, Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate}
+	if !reflect.DeepEqual(b.pod, ev.object) {
+		injection.Object = b.pod
 	}
 	return injection
 }
 
 // calledFor is the cheap test that spares an ordinary pod every expression.
-func (w *webhookSpec) calledFor(pod *unstructured.Unstructured, namespace admit.Namespace) bool {
+func calledFor(w *format.Webhook, pod *unstructured.Unstructured, namespace admit.Namespace) bool {
 	for _, keys := range []map[string]string{pod.GetLabels(), pod.GetAnnotations(), namespace.Labels, namespace.Annotations} {
 		for key := range keys {
 			if slices.ContainsFunc(w.Keys, func(want string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -21,7 +22,7 @@ type install struct {
 	account string
 }
 
-func (o operatorSpec) find(set *rules.Set) []*install {
+func findInstalls(o format.Operator, set *rules.Set) []*install {
 	if len(o.Images)+len(o.Labels) == 0 {
 		return nil
 	}
@@ -29,8 +30,8 @@ func (o operatorSpec) find(set *rules.Set) []*install {
 	for _, object := range slices.Concat(set.OfKind("apps", "Deployment"), set.OfKind("apps", "StatefulSet")) {
 		value, _ := podSpecPath.Key("containers").Get(object.Object)
 		containers, _ := value.([]any)
-		i := slices.IndexFunc(containers, func(c any) bool { return o.hasImage(textAt(c, "image")) })
-		if i < 0 && o.hasLabels(object.GetLabels()) {
+		i := slices.IndexFunc(containers, func(c any) bool { return hasImage(o, textAt(c, "image")) })
+		if i < 0 && hasLabels(o, object.GetLabels()) {
 			i = slices.IndexFunc(containers, func(c any) bool { return o.Container == "" || textAt(c, "name") == o.Container })
 		}
 		if i < 0 {
@@ -57,12 +58,12 @@ func textAt(fields any, key string) string {
 }
 
 // hasImage compares the end of the repository, so that a mirror matches too.
-func (o operatorSpec) hasImage(image string) bool {
+func hasImage(o format.Operator, image string) bool {
 	repository, _ := splitImage(image)
 	return slices.ContainsFunc(o.Images, func(end string) bool { return strings.HasSuffix("/"+repository, "/"+end) })
 }
 
-func (o operatorSpec) hasLabels(have labels.Set) bool {
+func hasLabels(o format.Operator, have labels.Set) bool {
 	return slices.ContainsFunc(o.Labels, func(want map[string]string) bool { return labels.SelectorFromSet(want).Matches(have) })
 }
 
@@ -126,8 +127,12 @@ func (in *install) flags() []flag {
 	return flags
 }
 
-// flagPlace is where a flag's value is, or where the flag would be added.
-func (in *install) flagPlace(name string) (path fieldpath.Path, prefix string) {
+func (in *install) envPath(name string) (path fieldpath.Path, prefix string) {
+	return in.at.Key("env").Named(name).Key("value"), ""
+}
+
+// flagPath is where a flag's value is, or where the flag would be added.
+func (in *install) flagPath(name string) (path fieldpath.Path, prefix string) {
 	for _, f := range slices.Backward(in.flags()) {
 		if f.name == name {
 			return f.at, f.prefix

@@ -12,6 +12,8 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/format"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -28,7 +30,7 @@ type predicted struct {
 	owner *manifest.Object
 	typed corev1.Pod
 	// injected holds the settings of injected containers.
-	injected map[string]producer.Settings
+	injected map[string]settings.Settings
 }
 
 func read(t testing.TB, text string) []*manifest.Object {
@@ -38,7 +40,7 @@ func read(t testing.TB, text string) []*manifest.Object {
 		t.Fatal(err)
 	}
 	for i, o := range objects {
-		if !slices.Contains([]string{"Namespace", producer.Kind, "ClusterIssuer"}, o.GetKind()) {
+		if !slices.Contains([]string{"Namespace", format.Kind, "ClusterIssuer"}, o.GetKind()) {
 			objects[i] = o.InNamespace("default")
 		}
 	}
@@ -67,7 +69,7 @@ func predict(t *testing.T, c testCase, objects []*manifest.Object) prediction {
 		}
 		p.findings = append(p.findings, spawned.Findings...)
 		for _, pod := range spawned.Pods {
-			p.pods = append(p.pods, inject(t, catalogue, set, predicted{Pod: pod, owner: o, injected: map[string]producer.Settings{}}))
+			p.pods = append(p.pods, inject(t, catalogue, set, predicted{Pod: pod, owner: o, injected: map[string]settings.Settings{}}))
 		}
 	}
 	return p
@@ -135,9 +137,9 @@ func (p *predicted) container(t *testing.T, name string) corev1.Container {
 	return p.containers()[i]
 }
 
-func (p *predicted) settingsOf(container string) producer.Settings {
-	if settings, ok := p.injected[container]; ok {
-		return settings
+func (p *predicted) settingsOf(container string) settings.Settings {
+	if own, ok := p.injected[container]; ok {
+		return own
 	}
 	return p.Settings
 }

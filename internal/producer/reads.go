@@ -13,6 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/clickhouse"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -45,7 +46,7 @@ func (p *producer) reads() reads {
 			r.words[m[1]+m[2]] = true
 		}
 		r.volumes = r.volumes || strings.Contains(text, "operator.") && strings.Contains(text, "volumes")
-		if last := len(at) - 1; last > 0 && layerKey.MatchString(at[last].Key) && (at[last-1].Key == "flags" || at[last-1].Key == "env") {
+		if last := len(at) - 1; last > 0 && format.LayerKey.MatchString(at[last].Key) && (at[last-1].Key == "flags" || at[last-1].Key == "env") {
 			start, _, _ := strings.Cut(strings.TrimLeft(text, "-"), "${")
 			r.words[start] = true
 		}

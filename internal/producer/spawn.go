@@ -10,6 +10,8 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -49,7 +51,7 @@ type Pod struct {
 	User *authenticationv1.UserInfo
 	// AddedBy holds the producer's name for each container that it adds.
 	AddedBy  map[string]string
-	Settings Settings
+	Settings settings.Settings
 	// Findings include the owner's fields of the wrong type, which the pod
 	// is then predicted without.
 	Findings    []result.Finding
@@ -102,25 +104,25 @@ func (p *producer) spawn(owner *manifest.Object, into *Spawned) (loops []fieldpa
 		// An operator sees the name that the server generated.
 		content = fieldpath.Keys("metadata", "name").Set(content, owner.GetGenerateName()+"xxxxx")
 	}
-	r := p.start(owner, content, p.catalogue.namespace(owner.GetNamespace()))
-	r.bindComputed()
-	common := said{findings: faults, assumptions: r.guesses}
-	r.say(&common, r.scope, p.Notes)
+	ev := p.start(owner, content, p.catalogue.namespace(owner.GetNamespace()))
+	ev.bindComputed()
+	common := remarks{findings: faults, assumptions: ev.versionNotes}
+	ev.addNotes(&common, ev.scope, p.Notes)
 	for _, loop := range p.Loops {
-		if r.scope.True(loop.When) {
-			loops = append(loops, path(r.scope, loop.Path))
+		if ev.scope.True(loop.When) {
+			loops = append(loops, ev.scope.Path(loop.Path))
 		}
 	}
 	var pods []Pod
 	for _, spec := range p.Pods {
-		for _, scope := range r.scope.Each(spec.ForEach, "item") {
+		for _, scope := range ev.scope.Each(spec.ForEach, "item") {
 			if scope = scope.Define(spec.Variables); scope.True(spec.When) {
-				pods = append(pods, r.pod(spec, scope, common))
+				pods = append(pods, ev.pod(spec, scope, common))
 			}
 		}
 	}
-	if err := r.scope.Finish(); err != nil {
-		into.Findings = slices.Concat(into.Findings, faults, []result.Finding{r.failure(err)})
+	if err := ev.scope.Finish(); err != nil {
+		into.Findings = slices.Concat(into.Findings, faults, []result.Finding{ev.failure(err)})
 		return nil
 	}
 	if len(pods) == 0 {
@@ -138,22 +140,22 @@ func (c *Catalogue) namespace(name string) map[string]any {
 	return map[string]any{"metadata": map[string]any{"name": name}}
 }
 
-func (r *run) pod(spec podSpec, scope *expr.Scope, common said) Pod {
+func (ev *evaluation) pod(spec format.Pod, scope *expr.Scope, common remarks) Pod {
 	name := scope.Text(spec.Name)
-	d := r.draft(map[string]any{})
-	d.said = said{slices.Clone(common.findings), slices.Clone(common.assumptions)}
-	if from := path(scope, spec.From); len(from) > 0 {
-		d.copyTemplate(from)
+	b := ev.newBuilder(map[string]any{})
+	b.remarks = remarks{slices.Clone(common.findings), slices.Clone(common.assumptions)}
+	if from := scope.Path(spec.From); len(from) > 0 {
+		b.copyTemplate(from)
 	}
-	d.change(spec.changeSpec, scope)
-	d.place(spec.Placement, scope)
+	b.apply(spec.Steps, scope)
+	b.settings.AddPlacement(spec.Placement, scope)
 	via := scope.Text(spec.Via)
-	d.complete(name, via, scope)
-	claims := d.claims(spec.Claims, name, scope)
+	b.complete(name, via, scope)
+	claims := b.claims(spec.Claims, name, scope)
 	return Pod{
-		Name: name, Object: d.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: r.name, MadeBy: r.Title,
-		Via: via, User: r.sender(via, scope.Text(spec.User)), AddedBy: d.addedBy, Settings: d.settings,
-		Findings: d.findings, Assumptions: d.assumptions, Approximate: d.approximate, Claims: claims,
+		Name: name, Object: b.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: ev.name, MadeBy: ev.Title,
+		Via: via, User: ev.requester(via, scope.Text(spec.User)), AddedBy: b.addedBy, Settings: b.settings,
+		Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate, Claims: claims,
 		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true, Shard: shard(spec.Count, scope),
 	}
 }

@@ -6,31 +6,12 @@ import (
 	"reflect"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
-
-// knownTypes are the types that a document may give to fields of its owner.
-var knownTypes = map[string]reflect.Type{
-	"PodTemplateSpec":      reflect.TypeFor[corev1.PodTemplateSpec](),
-	"PodSpec":              reflect.TypeFor[corev1.PodSpec](),
-	"Containers":           reflect.TypeFor[[]corev1.Container](),
-	"ResourceRequirements": reflect.TypeFor[corev1.ResourceRequirements](),
-	"Tolerations":          reflect.TypeFor[[]corev1.Toleration](),
-	"Affinity":             reflect.TypeFor[corev1.Affinity](),
-	"Quantity":             reflect.TypeFor[resource.Quantity](),
-	"Labels":               reflect.TypeFor[map[string]string](),
-	"Map":                  reflect.TypeFor[map[string]any](),
-	"List":                 reflect.TypeFor[[]any](),
-	"Integer":              reflect.TypeFor[int64](),
-	"Text":                 reflect.TypeFor[string](),
-	"Boolean":              reflect.TypeFor[bool](),
-}
 
 // typed returns the owner's content without its fields of the wrong type, and
 // a finding for each. Unknown fields stay, and go on into the pod.
@@ -51,7 +32,7 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 		var drop []fieldpath.Path
 		for _, at := range expand(pattern, content) {
 			value, _ := at.Get(content)
-			like := reflect.Zero(reflect.MapOf(reflect.TypeFor[string](), knownTypes[t.Type])).Interface()
+			like := reflect.Zero(reflect.MapOf(reflect.TypeFor[string](), format.KnownTypes[t.Type])).Interface()
 			sound, faults := manifest.Conform(map[string]any{"": value}, like)
 			for _, fault := range faults {
 				if !fault.Unknown {
@@ -64,7 +45,7 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 			}
 			fieldpath.Walk(at, sound[""], func(at fieldpath.Path, value any) {
 				// Where no schema prunes a null amount, the operator reads it as zero.
-				if t.Schemaless && value == nil && len(at) > 1 && slices.Contains(resourceLists, at[len(at)-2].Key) && len(faults) == 0 {
+				if t.Schemaless && value == nil && len(at) > 1 && slices.Contains(format.ResourceLists, at[len(at)-2].Key) && len(faults) == 0 {
 					content = at.Set(content, "0")
 				}
 				// In these types only a quantity can hold a fraction.
@@ -81,7 +62,7 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 	return content, findings
 }
 
-var everyOwner = []typeSpec{
+var everyOwner = []format.FieldType{
 	{Path: "spec", Type: "Map"}, {Path: "metadata.labels", Type: "Labels"}, {Path: "metadata.annotations", Type: "Labels"},
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"podtailor.dev/podtailor/internal/fix/search"
 	"podtailor.dev/podtailor/internal/fix/size"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // comment labels a write that holds a number which nothing backs.
-func (p *Part) comment(w producer.Write) string {
+func (p *Part) comment(w settings.Write) string {
 	if p.Container == nil || w.Delete {
 		return ""
 	}

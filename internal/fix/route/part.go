@@ -11,7 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/yamledit"
@@ -62,7 +62,7 @@ func (p *Part) Close(route result.Route, why string) {
 // Parts divides the answer for a pod. holders knows all that was checked with it.
 func Parts(holders Holders, pod *check.Pod, answer search.Answer) []*Part {
 	var parts []*Part
-	add := func(p *Part, writes []producer.Write, err error) {
+	add := func(p *Part, writes []settings.Write, err error) {
 		_, isTest := pod.App.Hook(pod.Owner)
 		p.Pod, p.App, p.Optional = pod, pod.App, isTest && pod.Result.Verdict == result.Fits
 		p.early = len(ownerErrors(answer.Expected)) < len(ownerErrors(pod))
@@ -78,9 +78,9 @@ func Parts(holders Holders, pod *check.Pod, answer search.Answer) []*Part {
 	for i := range answer.Change.Fields {
 		f := &answer.Change.Fields[i]
 		if pod.Spawned == nil {
-			add(&Part{Field: f}, []producer.Write{{Path: fieldpath.Keys("spec", f.Name), Value: f.Value}}, nil)
+			add(&Part{Field: f}, []settings.Write{{Path: fieldpath.Keys("spec", f.Name), Value: f.Value}}, nil)
 		} else {
-			writes, err := pod.Spawned.Settings.PlanField(producer.Field(f.Name), f.Value)
+			writes, err := pod.Spawned.Settings.PlanField(settings.Field(f.Name), f.Value)
 			add(&Part{Field: f}, writes, err)
 		}
 	}
@@ -108,7 +108,7 @@ func ownerRefused(pod *check.Pod) string {
 }
 
 // containerWrites gives writes with no object for those within the pod's template.
-func containerWrites(pod *check.Pod, c *search.Container) ([]producer.Write, error) {
+func containerWrites(pod *check.Pod, c *search.Container) ([]settings.Write, error) {
 	switch {
 	case c.Injected:
 		// In the admitted pod, the container itself would pass for one of its settings.
@@ -116,9 +116,9 @@ func containerWrites(pod *check.Pod, c *search.Container) ([]producer.Write, err
 	case pod.Spawned != nil:
 		return pod.Spawned.Settings.Plan(c.Name, c.Given().Requirements())
 	}
-	var writes []producer.Write
+	var writes []settings.Write
 	for _, key := range size.Keys(c.Amounts) {
-		w := producer.Write{Path: c.Path.Join(key.Path()), Delete: c.Amounts[key].Remove}
+		w := settings.Write{Path: c.Path.Join(key.Path()), Delete: c.Amounts[key].Remove}
 		if !w.Delete {
 			w.Value = size.Spell(c.Amounts[key].Value)
 		}
@@ -128,7 +128,7 @@ func containerWrites(pod *check.Pod, c *search.Container) ([]producer.Write, err
 }
 
 // place finds the object and the app of each write.
-func (p *Part) place(holders Holders, writes []producer.Write) error {
+func (p *Part) place(holders Holders, writes []settings.Write) error {
 	pod, annotations := p.Pod, fieldpath.Keys("metadata", "annotations")
 	for i, w := range writes {
 		switch {
@@ -136,7 +136,7 @@ func (p *Part) place(holders Holders, writes []producer.Write) error {
 		case pod.Spawned == nil:
 			w.Object, w.Path = pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(w.Path)
 		default:
-			place, ok := pod.Spawned.Settings.FieldPlace(producer.Annotations)
+			place, ok := pod.Spawned.Settings.FieldLocation(settings.Annotations)
 			if !ok || !w.Path.HasPrefix(annotations) {
 				return fmt.Errorf("%s has no setting for the pod's %s", pod.Spawned.MadeBy, w.Path)
 			}

@@ -1,5 +1,5 @@
 // Package expr evaluates the expressions of a PodProducer: CEL, either bare or
-// as ${...} inside YAML. It imports only leaf packages.
+// as ${...} inside YAML.
 //
 // A Scope keeps its first error and from then on gives zero values, so callers
 // check once, at the end.

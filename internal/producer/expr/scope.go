@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/interpreter"
@@ -33,6 +34,8 @@ type run struct {
 	env  *Env
 	left int
 	err  error
+	// later guards the scopes once they are shared.
+	later sync.Mutex
 }
 
 // circular stands for a variable while it is being evaluated.
@@ -53,7 +56,7 @@ func (s *Scope) Define(variables map[string]any) *Scope {
 	return &Scope{run: s.run, parent: s, values: map[string]any{}, pending: variables}
 }
 
-// Fail records an error, unless there is one already.
+// Fail records an error, which may be nil, unless there is one already.
 func (s *Scope) Fail(err error) {
 	if s.err == nil {
 		s.err = err
@@ -65,6 +68,15 @@ func (s *Scope) Finish() error {
 	err := s.err
 	s.err, s.left = nil, Budget
 	return err
+}
+
+// Later runs do, which evaluates in a finished scope, and returns its first
+// error. Unlike all else here, it is safe for concurrent use.
+func (s *Scope) Later(do func()) error {
+	s.later.Lock()
+	defer s.later.Unlock()
+	do()
+	return s.Finish()
 }
 
 // ResolveName implements CEL's Activation.

@@ -1,12 +1,15 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
@@ -60,6 +63,36 @@ func (s *Scope) Text(template string) string {
 		return quantity.Text(value)
 	}
 	return ""
+}
+
+// Path renders and parses a path.
+func (s *Scope) Path(template string) fieldpath.Path {
+	p, err := fieldpath.Parse(s.Text(template))
+	s.Fail(err)
+	return p
+}
+
+// OneOf renders one of a few words. An empty template gives the first.
+func (s *Scope) OneOf(template string, choices ...string) string {
+	word := s.Text(cmp.Or(template, choices[0]))
+	if !slices.Contains(choices, word) {
+		s.Fail(fmt.Errorf("%q is not one of %s", word, strings.Join(choices, ", ")))
+	}
+	return word
+}
+
+// Map takes a rendered value for a map, and fails for any other but nil.
+func (s *Scope) Map(value any) map[string]any { return as[map[string]any](s, value, "a map") }
+
+// List is Map for a list.
+func (s *Scope) List(value any) []any { return as[[]any](s, value, "a list") }
+
+func as[T any](s *Scope, value any, needed string) T {
+	typed, ok := value.(T)
+	if !ok && value != nil {
+		s.Fail(fmt.Errorf("found %s where %s is needed", manifest.Describe(value), needed))
+	}
+	return typed
 }
 
 func (s *Scope) interpolate(text string) any {

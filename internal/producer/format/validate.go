@@ -1,4 +1,4 @@
-package producer
+package format
 
 import (
 	"maps"
@@ -18,13 +18,14 @@ var (
 	// givenNames are the names that podtailor binds.
 	givenNames = []string{"object", "namespaceObject", "operator", "version", "kubeVersion", "snapshot", "item", "each", "pod", "resources"}
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	layerKey   = regexp.MustCompile(`^(requests|limits)(\..+)?$`)
+	// LayerKey matches the keys of a layer's paths, flags and env.
+	LayerKey = regexp.MustCompile(`^(requests|limits)(\..+)?$`)
 )
 
-// names lists every name that the document's expressions may use.
-func (p *producer) names() ([]string, error) {
-	v := checker{producer: p}
-	names := slices.Concat(givenNames, slices.Collect(maps.Keys(computed[p.name])))
+// Names lists every name that the expressions of a document may use.
+func (p Spec) Names(source *manifest.Object) ([]string, error) {
+	v := checker{source: source}
+	names := slices.Clone(givenNames)
 	declare := func(at fieldpath.Path, variables map[string]any) {
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
 			v.need(identifier.MatchString(name), at.Key("variables", name), "is not a name of letters, digits and _")
@@ -37,16 +38,18 @@ func (p *producer) names() ([]string, error) {
 	for i, pod := range p.Pods {
 		declare(at.Key("pods").Index(i), pod.Variables)
 	}
-	for i, change := range p.Inject {
-		declare(at.Key("inject").Index(i), change.Variables)
+	for i, steps := range p.Inject {
+		declare(at.Key("inject").Index(i), steps.Variables)
 	}
 	return names, v.err
 }
 
 // checker keeps the first fault of a document.
 type checker struct {
-	*producer
-	err error
+	Spec
+	source *manifest.Object
+	env    *expr.Env
+	err    error
 }
 
 func (v *checker) need(ok bool, at fieldpath.Path, problem string) {
@@ -65,12 +68,12 @@ func (v *checker) path(text string, at fieldpath.Path) {
 	v.need(err == nil || strings.Contains(text, "${"), at, "is not a path such as spec.containers[app].resources")
 }
 
-// validate is strict: a misspelt field would otherwise hide a pod.
-func (p *producer) validate() error {
-	v := checker{producer: p}
-	v.need(p.source.GetAPIVersion() == APIVersion, fieldpath.Keys("apiVersion"), "must be "+APIVersion)
-	v.need(len(validation.IsDNS1123Subdomain(p.name)) == 0, fieldpath.Keys("metadata", "name"), "must be a name of lower-case letters, digits, - and .")
-	_, faults := manifest.Conform(p.source.Object, document{})
+// Validate is strict: a misspelt field would otherwise hide a pod.
+func (p Spec) Validate(source *manifest.Object, env *expr.Env) error {
+	v := checker{Spec: p, source: source, env: env}
+	v.need(source.GetAPIVersion() == APIVersion, fieldpath.Keys("apiVersion"), "must be "+APIVersion)
+	v.need(len(validation.IsDNS1123Subdomain(source.GetName())) == 0, fieldpath.Keys("metadata", "name"), "must be a name of lower-case letters, digits, - and .")
+	_, faults := manifest.Conform(source.Object, Document{})
 	for _, fault := range faults {
 		v.need(false, fault.Path, fault.Problem)
 	}
@@ -79,7 +82,7 @@ func (p *producer) validate() error {
 	for i, t := range p.Types {
 		v.need(t.Path != "" && t.Type != "", at.Key("types").Index(i), "needs a path and a type")
 		v.path(t.Path, at.Key("types").Index(i).Key("path"))
-		v.oneOf(t.Type, at.Key("types").Index(i).Key("type"), slices.Sorted(maps.Keys(knownTypes))...)
+		v.oneOf(t.Type, at.Key("types").Index(i).Key("type"), slices.Sorted(maps.Keys(KnownTypes))...)
 	}
 	for i, loop := range p.Loops {
 		v.path(loop.Path, at.Key("loops").Index(i).Key("path"))
@@ -88,8 +91,8 @@ func (p *producer) validate() error {
 	for i, pod := range p.Pods {
 		v.pod(pod, at.Key("pods").Index(i))
 	}
-	for i, change := range p.Inject {
-		v.change(change, at.Key("inject").Index(i))
+	for i, steps := range p.Inject {
+		v.steps(steps, at.Key("inject").Index(i))
 	}
 	v.expressions(at)
 	return v.err
@@ -107,46 +110,46 @@ func (v *checker) head(at fieldpath.Path) {
 		_, err := metav1.LabelSelectorAsSelector(w.NamespaceSelector)
 		v.need(err == nil, at.Key("webhook", "namespaceSelector"), "is not a valid label selector")
 	}
-	v.need(v.Version.Assume == "" || versionIn(v.Version.Assume) != "", at.Key("version", "assume"), "is not a version such as 1.2.3")
-	v.need(v.Version.Oldest == "" || versionIn(v.Version.Oldest) != "", at.Key("version", "oldest"), "is not a version such as 1.2.3")
+	v.need(v.Version.Assume == "" || VersionIn(v.Version.Assume) != "", at.Key("version", "assume"), "is not a version such as 1.2.3")
+	v.need(v.Version.Oldest == "" || VersionIn(v.Version.Oldest) != "", at.Key("version", "oldest"), "is not a version such as 1.2.3")
 }
 
-func (v *checker) notes(notes []noteSpec, at fieldpath.Path) {
+func (v *checker) notes(notes []Note, at fieldpath.Path) {
 	for i, note := range notes {
 		v.need(note.Message != "" && note.Severity != "", at.Key("notes").Index(i), "needs a severity and a message")
-		v.oneOf(note.Severity, at.Key("notes").Index(i).Key("severity"), severities...)
+		v.oneOf(note.Severity, at.Key("notes").Index(i).Key("severity"), Severities...)
 	}
 }
 
-func (v *checker) pod(pod podSpec, at fieldpath.Path) {
+func (v *checker) pod(pod Pod, at fieldpath.Path) {
 	v.need(pod.Name != "", at, "needs a name")
 	v.path(pod.From, at.Key("from"))
 	if c := pod.Count; c != nil {
 		v.need((c.Shard.Label == "") == (c.Shard.Size == nil), at.Key("count", "shard"), "needs a label and a size")
 	}
-	v.oneOf(pod.Via, at.Key("via"), slices.Sorted(maps.Keys(controllers))...)
-	v.change(pod.changeSpec, at)
+	v.oneOf(pod.Via, at.Key("via"), "Deployment", "Job", "StatefulSet")
+	v.steps(pod.Steps, at)
 	for i, p := range pod.Placement {
 		at := at.Key("placement").Index(i)
-		v.oneOf(string(p.Field), at.Key("field"), string(Tolerations), string(NodeSelector), string(Affinity), string(Annotations))
+		v.oneOf(p.Field, at.Key("field"), append(slices.Clone(PlacementFields), "annotations")...)
 		v.need(p.Path == "" || (p.Field != "" && p.Under == ""), at, "needs a field with its path, and then no under")
 		v.path(p.Under, at.Key("under"))
-		v.place(p.placeSpec, at)
+		v.setting(p.Setting, at)
 	}
 }
 
-func (v *checker) change(change changeSpec, at fieldpath.Path) {
-	v.notes(change.Notes, at)
-	for i, path := range change.Drop {
+func (v *checker) steps(steps Steps, at fieldpath.Path) {
+	v.notes(steps.Notes, at)
+	for i, path := range steps.Drop {
 		v.path(path, at.Key("drop").Index(i))
 	}
-	for i, path := range change.Approximate {
+	for i, path := range steps.Approximate {
 		v.path(path, at.Key("approximate").Index(i))
 	}
-	for i, c := range change.Containers {
+	for i, c := range steps.Containers {
 		at := at.Key("containers").Index(i)
 		v.need(c.Name != "", at, "needs a name")
-		v.oneOf(c.Role, at.Key("role"), roles...)
+		v.oneOf(c.Role, at.Key("role"), Roles...)
 		v.oneOf(c.Position, at.Key("position"), "first", "last")
 		for j, layer := range c.Resources {
 			v.layer(layer, at.Key("resources").Index(j))
@@ -154,21 +157,21 @@ func (v *checker) change(change changeSpec, at fieldpath.Path) {
 	}
 }
 
-func (v *checker) layer(l layerSpec, at fieldpath.Path) {
+func (v *checker) layer(l Layer, at fieldpath.Path) {
 	sources := []bool{l.Value != nil, l.Path != "", l.Paths != nil, l.Flags != nil, l.Env != nil}
 	v.need(len(slices.DeleteFunc(sources, func(given bool) bool { return !given })) == 1, at, "needs exactly one of value, path, paths, flags and env")
-	v.oneOf(l.Merge, at.Key("merge"), byKey, byList, byBlock)
-	v.oneOf(l.Invalid, at.Key("invalid"), invalidStays, invalidRemoves, invalidVoids)
-	v.place(l.placeSpec, at)
+	v.oneOf(l.Merge, at.Key("merge"), ByKey, ByList, ByBlock)
+	v.oneOf(l.Invalid, at.Key("invalid"), InvalidStays, InvalidRemoves, InvalidVoids)
+	v.setting(l.Setting, at)
 	for _, keyed := range []map[string]string{l.Paths, l.Flags, l.Env} {
 		for _, key := range slices.Sorted(maps.Keys(keyed)) {
-			v.need(layerKey.MatchString(key), at, "has the key "+key+", where requests, limits or the like of limits.cpu is needed")
+			v.need(LayerKey.MatchString(key), at, "has the key "+key+", where requests, limits or the like of limits.cpu is needed")
 			v.path(l.Paths[key], at.Key("paths", key))
 		}
 	}
 }
 
-func (v *checker) place(p placeSpec, at fieldpath.Path) {
+func (v *checker) setting(p Setting, at fieldpath.Path) {
 	v.path(p.Path, at.Key("path"))
 	v.path(p.Inside, at.Key("inside"))
 	v.oneOf(p.Encoding, at.Key("encoding"), "json", "yaml")

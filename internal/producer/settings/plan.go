@@ -1,4 +1,4 @@
-package producer
+package settings
 
 import (
 	"encoding/json"
@@ -14,12 +14,13 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // Write is one edit. Writes are applied in order, as by Path.Set and Path.Delete.
 type Write struct {
-	// Object is as in Place.
+	// Object is as in Location.
 	Object *manifest.Object
 	Path   fieldpath.Path
 	Value  any
@@ -33,23 +34,22 @@ type Write struct {
 // A write may restate a whole list or text, so predict again between plans for
 // one object.
 func (s Settings) Plan(container string, want corev1.ResourceRequirements) ([]Write, error) {
-	stack := s.containers[container]
-	settable := stack.settable()
-	if stack == nil {
+	r := s.containers[container]
+	settable := r.settable()
+	if r == nil {
 		return nil, fmt.Errorf("no setting is known for container %s", container)
 	} else if len(settable) == 0 {
-		return nil, errors.New(s.none(stack.note).Note)
+		return nil, errors.New(s.none(r.note).Note)
 	}
-	s.run.planning.Lock()
-	defer s.run.planning.Unlock()
 	goal := amounts{}
-	for list, resources := range map[string]corev1.ResourceList{"requests": want.Requests, "limits": want.Limits} {
-		for name, q := range resources {
+	for list, given := range map[string]corev1.ResourceList{"requests": want.Requests, "limits": want.Limits} {
+		for name, q := range given {
 			goal[list+"."+string(name)] = q.String()
 		}
 	}
-	trial, missed := stack.search(goal)
-	if err := s.run.scope.Finish(); err != nil {
+	var trial map[*layer]any
+	var missed []string
+	if err := s.from.Scope.Later(func() { trial, missed = r.search(goal) }); err != nil {
 		return nil, err
 	}
 	if len(missed) > 0 {
@@ -70,7 +70,7 @@ func (s Settings) PlanField(field Field, value any) ([]Write, error) {
 	l := s.fields[field]
 	if l == nil {
 		return nil, fmt.Errorf("no setting is known for %s", field)
-	} else if len(l.slots) == 0 {
+	} else if len(l.stored) == 0 {
 		return nil, errors.New(s.none(l.note).Note)
 	}
 	data, err := json.Marshal(value)
@@ -85,7 +85,7 @@ func (s Settings) PlanField(field Field, value any) ([]Write, error) {
 
 // search tries each layer alone, strongest first, and then more and more of
 // them together. It returns the keys that even all of them miss.
-func (s *stack) search(goal amounts) (trial map[*layer]any, missed []string) {
+func (s *resources) search(goal amounts) (trial map[*layer]any, missed []string) {
 	for _, l := range s.settable() {
 		trial = map[*layer]any{}
 		if trial[l] = s.attempt(l, trial, goal); len(goal.differences(s.resolve(trial))) == 0 {
@@ -103,13 +103,13 @@ func (s *stack) search(goal amounts) (trial map[*layer]any, missed []string) {
 }
 
 // attempt is the content with which one layer comes nearest to the goal.
-func (s *stack) attempt(l *layer, trial map[*layer]any, goal amounts) any {
+func (s *resources) attempt(l *layer, trial map[*layer]any, goal amounts) any {
 	content, _ := l.content.(map[string]any)
 	if !wellShaped(l.content) {
 		content = nil
 	}
 	own := amountsOf(content)
-	lower := amountsOf((&stack{layers: s.layers[:slices.Index(s.layers, l)]}).resolve(trial))
+	lower := amountsOf((&resources{layers: s.layers[:slices.Index(s.layers, l)]}).resolve(trial))
 	trial[l] = content
 	changed := goal.differences(s.resolve(trial))
 	for _, key := range keysOf(goal, own, lower) {
@@ -117,13 +117,13 @@ func (s *stack) attempt(l *layer, trial map[*layer]any, goal amounts) any {
 		at := fieldpath.Keys(list, name)
 		// A layer that replaces more than one key must restate the others.
 		affected := l.voidedBy(own[key]) || slices.ContainsFunc(changed, func(other string) bool {
-			return other == key || l.merge == byBlock || (l.merge == byList && strings.HasPrefix(other, list+"."))
+			return other == key || l.merge == format.ByBlock || (l.merge == format.ByList && strings.HasPrefix(other, list+"."))
 		})
 		switch {
 		case !affected || !l.holds(at) || same(own[key], goal[key]) && goal[key] != nil:
 		case goal[key] != nil:
 			content = at.Set(content, goal[key])
-		case lower[key] != nil && l.merge == byKey && l.removedBy != nil:
+		case lower[key] != nil && l.merge == format.ByKey && l.removedBy != nil:
 			content = at.Set(content, *l.removedBy)
 		default:
 			content = l.without(content, at, lower[key] != nil)
@@ -141,19 +141,19 @@ func (l *layer) without(content map[string]any, at fieldpath.Path, hides bool) m
 	if rest, _ := content[at[0].Key].(map[string]any); len(rest) > 0 {
 		return content
 	}
-	if hides && l.holds(at[:1]) && (l.merge == byList || (l.merge == byBlock && len(amountsOf(content)) == 0)) {
+	if hides && l.holds(at[:1]) && (l.merge == format.ByList || (l.merge == format.ByBlock && len(amountsOf(content)) == 0)) {
 		return at[:1].Set(content, map[string]any{})
 	}
 	return at[:1].Delete(content)
 }
 
 func (l *layer) holds(at fieldpath.Path) bool {
-	return slices.ContainsFunc(l.slots, func(s slot) bool { return at.HasPrefix(s.part) })
+	return slices.ContainsFunc(l.stored, func(s storedField) bool { return at.HasPrefix(s.part) })
 }
 
 func (l *layer) writes(content any) []Write {
 	writes, root := slices.Clone(l.prepare), l.root
-	for _, s := range l.slots {
+	for _, s := range l.stored {
 		value, _ := s.part.Get(content)
 		if old, _ := s.part.Get(l.content); len(s.part) > 0 && reflect.DeepEqual(old, value) {
 			continue
@@ -194,7 +194,7 @@ func (s Settings) unreachable(container string, goal amounts, missed []string) e
 			missed[i] = fmt.Sprintf("set %s to %s", key, goal[key])
 		}
 	}
-	return fmt.Errorf("no setting of %s can %s for container %s", s.run.Title, strings.Join(missed, " or "), container)
+	return fmt.Errorf("no setting of %s can %s for container %s", s.from.Title, strings.Join(missed, " or "), container)
 }
 
 // amounts are resources under keys such as limits.cpu.
@@ -203,7 +203,7 @@ type amounts map[string]any
 func amountsOf(resources any) amounts {
 	out := amounts{}
 	fields, _ := resources.(map[string]any)
-	for _, list := range resourceLists {
+	for _, list := range format.ResourceLists {
 		values, _ := fields[list].(map[string]any)
 		for name, value := range values {
 			out[list+"."+name] = value

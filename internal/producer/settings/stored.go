@@ -1,4 +1,4 @@
-package producer
+package settings
 
 import (
 	"encoding/json"
@@ -9,12 +9,13 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
-// slot is one place where a setting is stored.
-type slot struct {
-	// part is what of the setting the slot holds: all, limits, or limits.cpu.
+// storedField is one field in which a setting is stored.
+type storedField struct {
+	// part is what of the setting the field holds: all, limits, or limits.cpu.
 	part fieldpath.Path
 	path fieldpath.Path
 	// prefix stands before the value, as a flag's name does.
@@ -25,16 +26,16 @@ type slot struct {
 	inside   fieldpath.Path
 }
 
-func newSlot(key string, at fieldpath.Path, spec placeSpec, scope *expr.Scope) slot {
-	s := slot{path: at, encoding: scope.Text(spec.Encoding), inside: path(scope, spec.Inside)}
+func newStoredField(key string, at fieldpath.Path, spec format.Setting, scope *expr.Scope) storedField {
+	s := storedField{path: at, encoding: scope.Text(spec.Encoding), inside: scope.Path(spec.Inside)}
 	if key != "" {
 		s.part = fieldpath.Keys(strings.SplitN(key, ".", 2)...)
 	}
 	return s
 }
 
-// stored is the slot's whole value, decoded. A text that does not decode stays text.
-func (s slot) stored(root map[string]any) any {
+// whole is the field's whole value, decoded. A text that does not decode stays text.
+func (s storedField) whole(root map[string]any) any {
 	value, _ := s.path.Get(root)
 	text, ok := value.(string)
 	if !ok {
@@ -49,16 +50,16 @@ func (s slot) stored(root map[string]any) any {
 	return text
 }
 
-func (s slot) read(root map[string]any) any {
-	value := s.stored(root)
+func (s storedField) read(root map[string]any) any {
+	value := s.whole(root)
 	if _, undecoded := value.(string); !undecoded {
 		value, _ = s.inside.Get(value)
 	}
 	return value
 }
 
-// writes gives the edits that make the slot hold value. nil empties it.
-func (s slot) writes(root map[string]any, value any) []Write {
+// writes gives the edits that make the field hold value. nil empties it.
+func (s storedField) writes(root map[string]any, value any) []Write {
 	old := s.read(root)
 	if reflect.DeepEqual(old, value) {
 		return nil
@@ -67,7 +68,7 @@ func (s slot) writes(root map[string]any, value any) []Write {
 		return plainWrites(s.path, old, value)
 	}
 	if len(s.inside) > 0 {
-		document, _ := s.stored(root).(map[string]any)
+		document, _ := s.whole(root).(map[string]any)
 		if value == nil {
 			value = s.inside.Delete(document)
 		} else {
@@ -80,7 +81,7 @@ func (s slot) writes(root map[string]any, value any) []Write {
 	return []Write{{Path: s.path, Value: s.prefix + s.encode(value)}}
 }
 
-func (s slot) encode(value any) string {
+func (s storedField) encode(value any) string {
 	// Decoded JSON always encodes.
 	switch s.encoding {
 	case "json":

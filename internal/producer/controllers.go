@@ -41,18 +41,18 @@ var controllers = map[string]controller{
 }
 
 // complete gives the pod the metadata that its templates left out.
-func (d *draft) complete(name, via string, scope *expr.Scope) {
-	meta := map[string]any{"namespace": d.owner.GetNamespace()}
+func (b *builder) complete(name, via string, scope *expr.Scope) {
+	meta := map[string]any{"namespace": b.owner.GetNamespace()}
 	owner := map[string]any{
-		"apiVersion": d.owner.GetAPIVersion(), "kind": d.owner.GetKind(), "name": d.owner.Ref().Name,
+		"apiVersion": b.owner.GetAPIVersion(), "kind": b.owner.GetKind(), "name": b.owner.Ref().Name,
 		"uid": placeholderUID, "controller": true, "blockOwnerDeletion": true,
 	}
-	given, named := fieldpath.Keys("metadata", "name").Get(d.pod)
+	given, named := fieldpath.Keys("metadata", "name").Get(b.pod)
 	if c, ok := controllers[via]; ok {
 		if text, _ := given.(string); via == "StatefulSet" {
 			name = cmp.Or(strings.TrimSuffix(text, "-0"), name)
 			meta["name"] = name + "-0"
-			d.pod, _ = expr.Merge(map[string]any{"spec": map[string]any{"hostname": name + "-0", "subdomain": name}}, d.pod).(map[string]any)
+			b.pod, _ = expr.Merge(map[string]any{"spec": map[string]any{"hostname": name + "-0", "subdomain": name}}, b.pod).(map[string]any)
 		}
 		owner["apiVersion"], owner["kind"], owner["name"], meta["labels"] = c.apiVersion, c.kind, name, c.labels(name)
 	} else if via != "" {
@@ -63,21 +63,21 @@ func (d *draft) complete(name, via string, scope *expr.Scope) {
 	}
 	// A template's reference needs to say only how it differs from the usual one.
 	references := fieldpath.Keys("metadata", "ownerReferences").Index(0)
-	own, _ := references.Get(d.pod)
-	d.pod = references.Set(d.pod, expr.Merge(owner, own))
-	d.pod, _ = expr.Merge(map[string]any{"apiVersion": "v1", "kind": "Pod", "metadata": meta}, d.pod).(map[string]any)
+	own, _ := references.Get(b.pod)
+	b.pod = references.Set(b.pod, expr.Merge(owner, own))
+	b.pod, _ = expr.Merge(map[string]any{"apiVersion": "v1", "kind": "Pod", "metadata": meta}, b.pod).(map[string]any)
 }
 
-// sender is who sends a pod. account is NAMESPACE/NAME, or empty.
-func (r *run) sender(via, account string) *authenticationv1.UserInfo {
+// requester is who sends a pod. account is NAMESPACE/NAME, or empty.
+func (ev *evaluation) requester(via, account string) *authenticationv1.UserInfo {
 	if namespace, name, _ := strings.Cut(account, "/"); namespace != "" && name != "" {
 		return admit.ServiceAccount(namespace, name)
 	}
 	if c, ok := controllers[via]; ok {
 		return admit.ServiceAccount("kube-system", c.account)
 	}
-	if r.operator.object != nil {
-		return admit.ServiceAccount(r.operator.object.GetNamespace(), cmp.Or(r.operator.account, "default"))
+	if ev.operator.object != nil {
+		return admit.ServiceAccount(ev.operator.object.GetNamespace(), cmp.Or(ev.operator.account, "default"))
 	}
 	return nil
 }

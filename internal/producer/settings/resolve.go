@@ -1,19 +1,20 @@
-package producer
+package settings
 
 import (
 	"maps"
 	"slices"
 
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 )
 
 // resolve lays the layers on each other. trial stands in for the content of some.
-func (s *stack) resolve(trial map[*layer]any) any {
-	var resources any
+func (s *resources) resolve(trial map[*layer]any) any {
+	var below any
 	for _, l := range s.layers {
 		content, tried := trial[l]
 		if l.compute != nil {
-			content = l.compute(resources)
+			content = l.compute(below)
 		} else if !tried && l.prepare == nil {
 			content = l.content
 		}
@@ -21,16 +22,14 @@ func (s *stack) resolve(trial map[*layer]any) any {
 		if !wellShaped(content) {
 			return content
 		}
-		resources = l.over(resources, content)
+		below = l.over(below, content)
 	}
-	return resources
+	return below
 }
-
-var resourceLists = []string{"limits", "requests"}
 
 func wellShaped(content any) bool {
 	fields, ok := content.(map[string]any)
-	for _, list := range resourceLists {
+	for _, list := range format.ResourceLists {
 		if _, isMap := fields[list].(map[string]any); fields[list] != nil && !isMap {
 			return false
 		}
@@ -44,7 +43,7 @@ func (l *layer) over(below, content any) any {
 		return below
 	}
 	out := map[string]any{}
-	if lower, _ := below.(map[string]any); l.merge != byBlock {
+	if lower, _ := below.(map[string]any); l.merge != format.ByBlock {
 		maps.Copy(out, lower)
 	}
 	for name, value := range fields {
@@ -53,10 +52,10 @@ func (l *layer) over(below, content any) any {
 			maps.DeleteFunc(list, func(_ string, amount any) bool { return l.ignores(amount) })
 			value = list
 		}
-		if l.merge == byKey {
+		if l.merge == format.ByKey {
 			value = expr.Merge(out[name], value)
 		}
-		if list, ok := value.(map[string]any); ok && slices.Contains(resourceLists, name) {
+		if list, ok := value.(map[string]any); ok && slices.Contains(format.ResourceLists, name) {
 			list = maps.Clone(list)
 			maps.DeleteFunc(list, func(_ string, amount any) bool { return amount == nil || l.removes(amount) })
 			if value = list; len(list) == 0 {

@@ -1,0 +1,95 @@
+package producer
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
+	"podtailor.dev/podtailor/internal/result"
+)
+
+// evaluation is one producer at work on one object.
+type evaluation struct {
+	*producer
+	// owner is nil for an injector, whose object is the pod.
+	owner    *manifest.Object
+	object   map[string]any
+	operator *install
+	scope    *expr.Scope
+	// versionNotes are the assumptions about the version.
+	versionNotes []string
+}
+
+func (p *producer) start(owner *manifest.Object, object, namespace map[string]any) *evaluation {
+	ev := &evaluation{producer: p, owner: owner, object: object, operator: &install{}}
+	given := p.env.Scope(map[string]any{
+		"object": expr.WithoutNulls(object), "namespaceObject": namespace, "kubeVersion": p.catalogue.kubeVersion,
+		"snapshot": p.catalogue.set.Snapshot && len(p.catalogue.set.Hidden) == 0,
+	})
+	for _, in := range p.installs {
+		if given.With("operator", in.variable()).Define(p.Variables).True(p.Operator.When) {
+			ev.operator = in
+			break
+		}
+	}
+	given = given.With("operator", ev.operator.variable())
+	ev.scope = given.Define(p.Variables)
+	ev.scope = given.With("version", ev.settleVersion()).Define(p.Variables)
+	return ev
+}
+
+// remarks are what a producer has to say about a pod.
+type remarks struct {
+	findings    []result.Finding
+	assumptions []string
+}
+
+func (ev *evaluation) addNotes(into *remarks, scope *expr.Scope, notes []format.Note) {
+	for _, note := range notes {
+		if !scope.True(note.When) {
+			continue
+		}
+		severity, message := scope.OneOf(note.Severity, format.Severities...), scope.Text(note.Message)
+		if severity == format.Assumption {
+			into.assumptions = append(into.assumptions, message)
+			continue
+		}
+		f := ev.finding(result.Severity(severity), scope.Path(note.Path), message)
+		f.Hint = scope.Text(note.Hint)
+		names, _ := scope.Render(note.Containers).([]any)
+		for _, name := range names {
+			f.Containers = append(f.Containers, fmt.Sprint(name))
+		}
+		into.findings = append(into.findings, f)
+	}
+}
+
+func (ev *evaluation) finding(severity result.Severity, at fieldpath.Path, message string) result.Finding {
+	f := result.Finding{Stage: result.StageProducer, Severity: severity, Rule: ev.name, Message: message, Path: at.String()}
+	if ev.owner != nil {
+		f.Object, f.Origin = ev.owner.Ref(), ev.owner.Locate(at)
+	}
+	return f
+}
+
+// failure is the finding for an evaluation that went wrong.
+func (ev *evaluation) failure(err error) result.Finding {
+	f := ev.finding(result.Undecided, nil, fmt.Sprintf("cannot tell what %s does: %v", ev.Title, err))
+	if failed, ok := errors.AsType[*expr.Error](err); ok {
+		fieldpath.Walk(fieldpath.Keys("spec"), ev.source.Object["spec"], func(at fieldpath.Path, value any) {
+			if text, _ := value.(string); f.Hint == "" && (text == failed.Source || strings.Contains(text, "${"+failed.Source+"}")) {
+				f.Hint = fmt.Sprintf("the expression at %s reads: %s", ev.source.Locate(at), strings.Join(strings.Fields(failed.Source), " "))
+			}
+		})
+	}
+	return f
+}
+
+// unreadable is the finding for a built-in document that does not load.
+func (e *entry) unreadable(err error) result.Finding {
+	return result.Finding{Stage: result.StageProducer, Severity: result.Undecided, Rule: e.name, Message: err.Error()}
+}
