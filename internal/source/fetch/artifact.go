@@ -24,14 +24,14 @@ func (c *Client) Artifact(ref Chart) (string, error) {
 	return c.artifacts.Get(ref, func() (string, error) {
 		dir, err := c.artifact(ref)
 		if err != nil {
-			return "", failure{"artifact " + ref.Name, err}
+			return "", newError("artifact "+ref.Name, ref.Name, err)
 		}
 		return dir, nil
 	})
 }
 
 func (c *Client) artifact(ref Chart) (string, error) {
-	data, err := c.cached("artifacts", ref, func() ([]byte, error) { return c.pullLayer(ref) })
+	data, err := c.cached("artifacts", ref, checkArchive, func() ([]byte, error) { return c.pullLayer(ref) })
 	if err != nil {
 		return "", err
 	}

@@ -1,11 +1,11 @@
 package fetch
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"strings"
@@ -58,111 +58,83 @@ func (c Chart) pinned() bool {
 // for all runs; offline, a range means the version that it last meant.
 func (c *Client) Archive(chart Chart) ([]byte, error) {
 	return c.archives.Get(chart, func() ([]byte, error) {
-		data, err := c.archive(chart)
+		ref, err := c.withRepositoryURL(chart)
+		var data []byte
+		if err == nil {
+			data, err = c.cached("charts", ref, checkArchive, func() ([]byte, error) { return c.download(ref) })
+		}
 		if err != nil {
-			return nil, failure{chart.String(), err}
+			return nil, newError(chart.String(), cmp.Or(ref.Repo, ref.Name), err)
 		}
 		return data, nil
 	})
 }
 
-func (c *Client) archive(chart Chart) ([]byte, error) {
+// withRepositoryURL looks up the REPO of REPO/CHART among Helm's repositories.
+func (c *Client) withRepositoryURL(chart Chart) (Chart, error) {
 	if alias, name, ok := strings.Cut(chart.Name, "/"); ok && chart.Repo == "" && !strings.HasSuffix(alias, ":") {
 		entry := c.configured(func(e *repo.Entry) bool { return e.Name == alias })
 		if entry == nil {
-			return nil, fmt.Errorf("helm knows no repository %q; add it with: helm repo add %s URL", alias, alias)
+			return chart, fmt.Errorf("helm knows no repository %q; add it with: helm repo add %s URL", alias, alias)
 		}
 		chart.Repo, chart.Name = entry.URL, name
 	}
-	return c.cached("charts", chart, func() ([]byte, error) { return c.download(chart) })
+	return chart, nil
 }
 
-func (c *Client) cached(kind string, ref Chart, download func() ([]byte, error)) ([]byte, error) {
-	key := []string{strings.TrimSuffix(ref.Repo, "/"), ref.Name, ref.Version}
-	if ref.TagFilter != "" {
-		key = append(key, ref.TagFilter)
-	}
-	if ref.Layer != "" && kind == "artifacts" {
-		key = append(key, "", ref.Layer)
-	}
-	path, err := c.cachePath(kind, key...)
-	if err != nil {
-		return nil, err
-	}
-	if ref.pinned() || c.options.Offline {
-		if data, err := os.ReadFile(path); err == nil {
-			return data, nil
-		}
-	}
-	if c.options.Offline {
-		return nil, ErrOffline
-	}
-	data, err := download()
-	if err != nil {
-		return nil, err
-	}
-	return data, store(path, data)
-}
-
-// download goes through Helm's downloader and its content cache.
 func (c *Client) download(chart Chart) ([]byte, error) {
-	access, location, digest := c.access(chart), chart.Name, ""
+	access := c.access(chart)
 	switch {
 	case registry.IsOCI(chart.Repo):
-		location = strings.TrimSuffix(chart.Repo, "/") + "/" + chart.Name
-	case chart.Repo != "":
-		var err error
-		if location, digest, err = c.locate(chart, access); err != nil {
-			return nil, err
-		}
-		if !access.PassCredentialsAll && !sameServer(chart.Repo, location) {
-			access.Username, access.Password = "", ""
-		}
+		return c.pull(chart, strings.TrimSuffix(chart.Repo, "/")+"/"+chart.Name, access)
+	case chart.Repo == "":
+		return c.pull(chart, chart.Name, access)
 	}
+	entry, location, err := c.locate(chart, access)
+	if err != nil {
+		return nil, err
+	}
+	if !access.PassCredentialsAll && !sameServer(chart.Repo, location) {
+		access.Username, access.Password = "", ""
+	}
+	// The index has settled what a range means.
+	chart.Version = entry.Version
+	sum, err := hex.DecodeString(strings.TrimPrefix(entry.Digest, "sha256:"))
+	// An index need not give a digest, and a registry's client checks its own.
+	if err != nil || len(sum) != sha256.Size || registry.IsOCI(location) {
+		return c.pull(chart, location, access)
+	}
+	digest := [sha256.Size]byte(sum)
 	if data, ok := c.heldByHelm(digest); ok {
 		return data, nil
 	}
-	return c.transfer(access, func(t *http.Transport) ([]byte, error) { return c.pull(chart, location, access, t) })
-}
-
-func (c *Client) pull(chart Chart, location string, access repo.Entry, t *http.Transport) ([]byte, error) {
-	plainHTTP := chart.PlainHTTP || c.options.PlainHTTP
-	dl := downloader.ChartDownloader{
-		Out: io.Discard, Getters: c.getters(chart), Options: append(getterOptions(access, t), getter.WithPlainHTTP(plainHTTP)),
-		ContentCache: c.settings.ContentCache,
-	}
-	if registry.IsOCI(location) {
-		client, err := c.registry(access, plainHTTP, t)
-		if err != nil {
-			return nil, err
-		}
-		// The downloader takes only what Helm's command line does.
-		if !chart.Direct || chart.isTag() {
-			return client.chart(location, chart)
-		}
-		dl.RegistryClient, dl.Options = client.Client, append(dl.Options, getter.WithRegistryClient(client.Client))
-	}
-	path, _, err := dl.DownloadToCache(location, chart.Version)
-	if err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(path)
-	if err == nil && !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		err = errors.New("the server sent no chart archive")
+	data, err := c.pull(chart, location, access)
+	if err == nil && sha256.Sum256(data) != digest {
+		return nil, errors.New("the download does not match its digest in the repository's index")
 	}
 	return data, err
 }
 
-// heldByHelm returns the archive with this digest from Helm's own cache.
-func (c *Client) heldByHelm(digest string) ([]byte, bool) {
-	var sum []byte
-	if _, err := fmt.Sscanf(digest, "%x", &sum); err != nil || len(sum) != sha256.Size {
-		return nil, false
+func (c *Client) pull(chart Chart, location string, access repo.Entry) ([]byte, error) {
+	if !registry.IsOCI(location) {
+		access.URL = location
+		return c.get(location, access, c.getters(chart), getter.WithAcceptHeader("application/gzip,application/octet-stream"))
 	}
-	path, err := (&downloader.DiskCache{Root: c.settings.ContentCache}).Get([sha256.Size]byte(sum), downloader.CacheChart)
+	return c.transfer(access, func(t *http.Transport) ([]byte, error) {
+		client, err := c.registry(access, chart.PlainHTTP || c.options.PlainHTTP, t)
+		if err != nil {
+			return nil, err
+		}
+		return client.chart(location, chart)
+	})
+}
+
+// heldByHelm returns the archive with this digest from Helm's own cache.
+func (c *Client) heldByHelm(digest [sha256.Size]byte) ([]byte, bool) {
+	path, err := (&downloader.DiskCache{Root: c.settings.ContentCache}).Get(digest, downloader.CacheChart)
 	if err != nil {
 		return nil, false
 	}
 	data, err := os.ReadFile(path)
-	return data, err == nil
+	return data, err == nil && sha256.Sum256(data) == digest
 }

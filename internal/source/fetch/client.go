@@ -1,16 +1,9 @@
 // Package fetch gets charts and Git repositories from their servers, with the
 // user's own Helm and Git credentials, and keeps them in a cache. Each is asked
-// for once a run. It imports only leaf packages.
+// for once a run.
 package fetch
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"time"
 
 	"helm.sh/helm/v4/pkg/cli"
@@ -18,12 +11,6 @@ import (
 
 	"podtailor.dev/podtailor/internal/memo"
 )
-
-// layout is the version of the cache's format.
-const layout = "v1"
-
-// ErrOffline is the cause given for what only the network has.
-var ErrOffline = errors.New("it is not in the cache, and --offline is set")
 
 // Options say how servers are reached. Most are Helm's flags of the same names.
 type Options struct {
@@ -67,46 +54,3 @@ func New(o Options) *Client {
 	}
 	return &Client{options: o, settings: settings, timeout: Timeout}
 }
-
-// cachePath is where the thing with this key is kept. Its directory exists.
-func (c *Client) cachePath(kind string, key ...string) (string, error) {
-	dir := c.options.CacheDir
-	if dir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("find a cache directory (name one with --cache-dir): %w", err)
-		}
-		dir = filepath.Join(base, "podtailor")
-	}
-	dir = filepath.Join(dir, layout, kind)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", key))
-	return filepath.Join(dir, hex.EncodeToString(sum[:16])), os.MkdirAll(dir, 0o700)
-}
-
-// store writes a file so that another process never sees a part of it.
-func store(path string, data []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "partial-")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
-}
-
-var userInfo = regexp.MustCompile(`(https?|oci)://[^/@\s]+@`)
-
-// Redact removes the credentials from every URL in text.
-func Redact(text string) string { return userInfo.ReplaceAllString(text, "$1://") }
-
-// failure names what could not be fetched. Servers' errors repeat the URL, so
-// the whole message is redacted.
-type failure struct {
-	what  string
-	cause error
-}
-
-func (f failure) Error() string { return Redact("fetch " + f.what + ": " + f.cause.Error()) }
-func (f failure) Unwrap() error { return f.cause }

@@ -48,7 +48,7 @@ func (c *Client) Git(ctx context.Context, url, revision, tagPrefix string) (stri
 		defer cancel()
 		dir, err := c.checkout(ctx, url, revision, tagPrefix)
 		if err != nil {
-			return "", failure{fmt.Sprintf("repository %s at %s", url, revision), err}
+			return "", newError(fmt.Sprintf("repository %s at %s", url, revision), url, err)
 		}
 		return dir, nil
 	})
@@ -91,7 +91,7 @@ func (c *Client) checkout(ctx context.Context, url, revision, tagPrefix string) 
 // resolve asks the server what a revision means now. The ref is empty for an
 // abbreviated commit, which only a whole fetch can find.
 func resolve(ctx context.Context, url, revision, tagPrefix string) (ref, commit string, err error) {
-	listing, err := git(ctx, os.TempDir(), "ls-remote", "--", url)
+	listing, err := askServer(ctx, os.TempDir(), url, "ls-remote", "--", url)
 	if err != nil {
 		return "", "", err
 	}
@@ -126,7 +126,7 @@ func clone(ctx context.Context, dir, url, ref, commit string) error {
 	_, err := git(ctx, dir, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, cmp.Or(ref, commit))
 	if err != nil {
 		// Not every server gives out single commits, or shallow ones.
-		_, err = git(ctx, dir, "fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*")
+		_, err = askServer(ctx, dir, url, "fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*")
 	}
 	if err != nil {
 		return err
@@ -158,6 +158,29 @@ func fill(dir string, write func(partial string) error) error {
 	return nil
 }
 
+// Git tells these cases apart only in its words, or in those of curl and ssh.
+var (
+	gitServerBusy   = regexp.MustCompile(`returned error: (429|5\d\d)`)
+	gitServerSilent = regexp.MustCompile(`(?i)could(n't| not) (resolve|connect)|(failed|unable) to (connect|look up)|connect to host|timed out|tunnel failed`)
+)
+
+// askServer runs a git command that talks to a server, again while that is busy.
+func askServer(ctx context.Context, dir, url string, args ...string) (string, error) {
+	for attempt := 0; ; attempt++ {
+		out, err := git(ctx, dir, args...)
+		switch {
+		case err == nil:
+			return out, nil
+		case gitServerBusy.MatchString(err.Error()) && attempt < retries.MaxRetry:
+			time.Sleep(retries.Backoff(attempt, nil))
+		case gitServerBusy.MatchString(err.Error()), gitServerSilent.MatchString(err.Error()), ctx.Err() != nil:
+			return "", unreachable{err, hostOf(url)}
+		default:
+			return "", err
+		}
+	}
+}
+
 func git(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	// Within a Git hook these variables point at the user's own repository.
@@ -165,7 +188,7 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
 	})
-	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=http:https:ssh:git")
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=http:https:ssh:git")
 	var complaint bytes.Buffer
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &complaint, time.Second
 	stopAsGroup(cmd)

@@ -13,17 +13,16 @@ import (
 )
 
 // locate finds a chart in its repository's index, which is read once a run.
-func (c *Client) locate(chart Chart, access repo.Entry) (location, digest string, err error) {
+func (c *Client) locate(chart Chart, access repo.Entry) (entry *repo.ChartVersion, location string, err error) {
 	index, err := c.indexes.Get(access, func() (*repo.IndexFile, error) { return c.index(access, c.getters(chart)) })
 	if err != nil {
-		return "", "", fmt.Errorf("the repository cannot be reached or has no index: %w", err)
+		return nil, "", fmt.Errorf("the repository cannot be reached or has no index: %w", err)
 	}
-	found, err := index.Get(chart.Name, chart.Version)
-	if err != nil || len(found.URLs) == 0 {
-		return "", "", errors.New("the repository has no such chart or version")
+	if entry, err = index.Get(chart.Name, chart.Version); err != nil || len(entry.URLs) == 0 {
+		return nil, "", errors.New("the repository has no such chart or version")
 	}
-	location, err = repo.ResolveReferenceURL(chart.Repo, found.URLs[0])
-	return location, found.Digest, err
+	location, err = repo.ResolveReferenceURL(chart.Repo, entry.URLs[0])
+	return entry, location, err
 }
 
 func (c *Client) index(access repo.Entry, getters getter.Providers) (*repo.IndexFile, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,6 @@ import (
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/credentials"
-	"oras.land/oras-go/v2/registry/remote/retry"
 )
 
 // ociClient is Helm's, with what it takes to list tags that Helm would drop.
@@ -32,7 +32,7 @@ type ociClient struct {
 
 // registry finds credentials as Helm does: the given ones, else Helm's, else Docker's.
 func (c *Client) registry(access repo.Entry, plainHTTP bool, t *http.Transport) (*ociClient, error) {
-	o := &ociClient{auth: auth.Client{Client: &http.Client{Transport: retry.NewTransport(t)}, Cache: auth.NewCache()}, plainHTTP: plainHTTP}
+	o := &ociClient{auth: auth.Client{Client: &http.Client{Transport: t}, Cache: auth.NewCache()}, plainHTTP: plainHTTP}
 	o.auth.Credential = func(ctx context.Context, host string) (auth.Credential, error) {
 		if access.Username != "" && access.Password != "" {
 			return auth.Credential{Username: access.Username, Password: access.Password}, nil
@@ -95,6 +95,18 @@ func (o *ociClient) pin(location string, ref Chart) (string, error) {
 	return location + ":" + tag, err
 }
 
+// pinAsHelm is pin for what Helm's command line takes.
+func (o *ociClient) pinAsHelm(location string, ref Chart) (string, error) {
+	parsed, err := url.Parse(location)
+	if err != nil {
+		return "", err
+	}
+	if _, parsed, err = o.ValidateReference(location, ref.Version, parsed); err != nil {
+		return "", err
+	}
+	return strings.TrimPrefix(parsed.String(), "oci://"), nil
+}
+
 // newest returns the tag with the highest version in a range.
 func newest(tags []string, constraint string) (string, error) {
 	var versions []*semver.Version
@@ -112,7 +124,11 @@ func newest(tags []string, constraint string) (string, error) {
 }
 
 func (o *ociClient) chart(location string, ref Chart) ([]byte, error) {
-	reference, err := o.pin(location, ref)
+	pin := o.pin
+	if ref.Direct && !ref.isTag() {
+		pin = o.pinAsHelm
+	}
+	reference, err := pin(location, ref)
 	if err != nil {
 		return nil, err
 	}

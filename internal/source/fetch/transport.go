@@ -11,6 +11,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/repo/v1"
 	"k8s.io/client-go/transport"
+	"oras.land/oras-go/v2/registry/remote/retry"
 )
 
 // The limits of one download, which may take several requests.
@@ -28,6 +29,20 @@ type bounded struct {
 	stop context.CancelCauseFunc
 	base *http.Transport
 	size atomic.Int64
+	// silent is the host of the last request, unless that got a useful answer.
+	silent atomic.Pointer[string]
+}
+
+// retries ask again, a few times, when a server is busy or out of order.
+var retries = &retry.GenericPolicy{
+	Retryable: func(response *http.Response, err error) (bool, error) { return err == nil && isBusy(response), nil },
+	Backoff:   retry.DefaultBackoff,
+	MaxWait:   10 * time.Second,
+	MaxRetry:  3,
+}
+
+func isBusy(response *http.Response) bool {
+	return response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
 }
 
 // within ends the returned context at the limit of time, and names that as its cause.
@@ -58,16 +73,24 @@ func (c *Client) transfer(access repo.Entry, download func(*http.Transport) ([]b
 	outer.RegisterProtocol("https", b)
 	data, err := download(outer)
 	if cause := context.Cause(b.ctx); cause != nil {
-		return nil, cause
+		data, err = nil, cause
+	}
+	if host := b.silent.Load(); err != nil && host != nil {
+		return nil, unreachable{err, *host}
 	}
 	return data, err
 }
 
 // RoundTrip implements http.RoundTripper.
 func (b *bounded) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := b.base.RoundTrip(request.WithContext(b.ctx))
+	b.silent.Store(&request.URL.Host)
+	patient := retry.Transport{Base: b.base, Policy: func() retry.Policy { return retries }}
+	response, err := patient.RoundTrip(request.WithContext(b.ctx))
 	if err != nil {
 		return nil, err
+	}
+	if !isBusy(response) {
+		b.silent.Store(nil)
 	}
 	if response.ContentLength > MaxSize {
 		b.stop(errTooLarge)
