@@ -24,7 +24,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 // exitFor gives the exit code of a result, or nil for success.
 func exitFor(r *result.Result, allowUndecided bool) error {
 	switch {
-	case len(r.Errors) > 0:
+	case len(r.StandingErrors()) > 0:
 		return exitBadInput
 	case r.Has(result.Error):
 		return exitFindings

@@ -10,6 +10,9 @@ type App struct {
 	Status  AppStatus `json:"status"`
 	// Reason explains any status but AppChecked.
 	Reason string `json:"reason,omitempty"`
+	// Cause is a failed app's Reason without the app's own name and line, and so
+	// the same for all apps that one fault breaks.
+	Cause string `json:"-"`
 	// Unreachable is the host that an app failed to be fetched from.
 	Unreachable string `json:"unreachable,omitempty"`
 	// Waived is why a failed app does not count towards the exit code.

@@ -49,6 +49,9 @@ const (
 	StageConflict Stage = "conflict"
 )
 
+// StageAdvice is for warnings about pods that are admitted and still harmed.
+const StageAdvice Stage = "advice"
+
 // Finding is one thing that is wrong, doubtful or could not be decided.
 type Finding struct {
 	Stage    Stage    `json:"stage"`
@@ -75,8 +78,13 @@ type Finding struct {
 	Hint    string `json:"hint,omitempty"`
 	App     string `json:"app,omitempty"`
 	Cluster string `json:"cluster,omitempty"`
+	// Namespace is the quota's, for the capacity stage.
+	Namespace string `json:"namespace,omitempty"`
 	// At is the place in the user's own files that the finding is about.
 	At Origin `json:"at,omitzero"`
+	// Sources say where the refused values are written. Finding them takes
+	// further renders, so they are left out of JSON.
+	Sources []Source `json:"-"`
 	// Waived is why the finding does not count towards the exit code: the reason
 	// that the config gives for ignoring it, or that it is in the baseline.
 	Waived string `json:"waived,omitempty"`

@@ -24,6 +24,8 @@ type Result struct {
 	SkippedRules []string `json:"skippedRules,omitempty"`
 	// Errors are inputs that could not be read or rendered while others could.
 	Errors []string `json:"errors,omitempty"`
+	// Since is set when the inputs were judged against an earlier commit.
+	Since *Since `json:"since,omitempty"`
 	Fixing
 }
 

@@ -10,6 +10,8 @@ type Violation struct {
 	Field string `json:"field,omitempty"`
 	// Bound is what the rule allows: a quantity, a type, or the required value.
 	Bound string `json:"bound,omitempty"`
+	// Excess is the quantity by which a quota's hard limit is passed.
+	Excess string `json:"excess,omitempty"`
 }
 
 // Reason is the kind of a violation.
