@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/postrender"
 	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/workspace"
 )
@@ -41,6 +43,31 @@ func (p *Pod) Template() map[string]any {
 	value, _ := predict.TemplatePath(p.Owner.GetKind()).Get(p.Owner.Object)
 	template, _ := value.(map[string]any)
 	return template
+}
+
+// Written is Template with the containers that admission adds, each as its
+// injector writes it where the catalogue knows that.
+func (p *Pod) Written() map[string]any {
+	pod := p.Template()
+	for c, role := range result.Containers(&p.Admitted.Pod.Spec) {
+		at := fieldpath.Keys("spec", "initContainers").Named(c.Name)
+		if role == result.Regular {
+			at = fieldpath.Keys("spec", "containers").Named(c.Name)
+		}
+		if _, written := at.Get(pod); written {
+			continue
+		}
+		added, _ := at.Get(p.Admitted.Object.Object)
+		for _, injector := range p.Cluster.Catalogue.Injectors() {
+			if injector.Name == p.Admitted.AddedBy[c.Name] {
+				if injected, ok := at.Get(injector.Inject(p.Submitted, p.Admitted.Namespace).Object); ok {
+					added = injected
+				}
+			}
+		}
+		pod = at.Set(pod, added)
+	}
+	return pod
 }
 
 // Trial is a change to one pod.

@@ -4,13 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
 	"podtailor.dev/podtailor/internal/fix/route"
 	"podtailor.dev/podtailor/internal/fix/search"
-	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source/helm"
@@ -80,57 +77,25 @@ func subjectOf(pod *check.Pod) result.Subject {
 }
 
 func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
-	fix := result.Fix{Route: way.Route, File: way.File, Path: way.Path, Subject: subjectOf(part.Pod), Notes: slices.Clone(way.Passed)}
+	fix := result.Fix{Route: way.Route, File: way.File, Path: way.Path, Subject: subjectOf(part.Pod), Container: part.Container, Notes: slices.Clone(way.Passed)}
 	for _, spill := range way.Spills {
 		fix.Notes = append(fix.Notes, fmt.Sprintf("the same value also sets %s of %s", spill.Path, spill.Object.Ref()))
 	}
 	if way.ByNull {
 		fix.Notes = append(fix.Notes, "null is proven with Helm "+helm.Version+"; Helm's versions differ in how they treat it")
 	}
-	if part.Field != nil {
-		fix.Edits = []result.Edit{{Field: part.Field.Name, To: quantity.Text(part.Field.Added), Source: part.Field.Source}}
-		return fix
-	}
-	c := part.Container
-	fix.Container = c.Name
-	for _, key := range size.Keys(c.Amounts) {
-		a := c.Amounts[key]
-		edit := result.Edit{Field: key.String(), Source: a.Source, Guess: a.Guess, NeedsAcceptance: route.Unsafe(key, a)}
-		if had, ok := c.Admitted[key]; ok {
-			edit.From = size.Spell(had)
+	fix.Notes = append(fix.Notes, search.Consequences(part.Pod, after, part.Edits)...)
+	for _, e := range part.Edits {
+		shown := result.Edit{Field: e.Name(), Source: e.Source, Guess: e.Guess, NeedsAcceptance: e.Risk != ""}
+		if e.Old != nil {
+			shown.From = quantity.Text(e.Old)
 		}
-		if !a.Remove {
-			edit.To = size.Spell(a.Value)
+		if !e.Remove {
+			shown.To = quantity.Text(e.New())
 		}
-		fix.Edits = append(fix.Edits, edit)
-	}
-	for _, admitted := range after.Result.Containers {
-		if admitted.Name == c.Name {
-			fix.Notes = append(fix.Notes, consequences(c, size.Of(admitted.Resources))...)
+		if fix.Edits = append(fix.Edits, shown); e.Note != "" {
+			fix.Notes = append(fix.Notes, e.Note)
 		}
 	}
 	return fix
-}
-
-// lowCPULimit is the number of cores below which a copied limit is called out.
-const lowCPULimit = 0.1
-
-// consequences compares a container as admitted, since a default may move too.
-func consequences(c *search.Container, now size.Set) []string {
-	var notes []string
-	for _, key := range size.Keys(now) {
-		had, existed := c.Admitted[key]
-		_, given := c.Given()[key]
-		_, limitChanges := c.Amounts[size.Limit(key.Resource)]
-		switch {
-		case had.Cmp(now[key]) > 0:
-			notes = append(notes, fmt.Sprintf("this lowers %s from %s to %s", key, size.Spell(had), size.Spell(now[key])))
-		case !given && limitChanges && key.List == size.Requests && (!existed || !had.Equal(now[key])):
-			notes = append(notes, fmt.Sprintf("%s becomes %s, since a missing request follows its limit", key, size.Spell(now[key])))
-		}
-	}
-	if a := c.Amounts[size.Limit(corev1.ResourceCPU)]; a.Copy && !a.Remove && a.Value.AsApproximateFloat64() < lowCPULimit {
-		notes = append(notes, fmt.Sprintf("a CPU limit of %s throttles container %s hard; give it more with --size %s:limits.cpu=SIZE", size.Spell(a.Value), c.Name, c.Name))
-	}
-	return notes
 }

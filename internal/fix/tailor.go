@@ -28,7 +28,7 @@ func (f *fixer) tailor(ctx context.Context, aim search.Options) error {
 	var jobs []*proof.Job
 	for _, pod := range before.Pods {
 		if a := found[pod]; !a.Change.Empty() {
-			jobs = append(jobs, &proof.Job{Parts: route.Parts(holders, pod, a), Pod: pod, Expected: a.Expected})
+			jobs = append(jobs, &proof.Job{Parts: route.Parts(holders, pod, a.Expected, a.Change.Edits()), Pod: pod, Expected: a.Expected})
 		}
 	}
 	if err := f.settle(ctx, jobs); err != nil {

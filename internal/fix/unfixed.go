@@ -8,7 +8,7 @@ import (
 	"podtailor.dev/podtailor/internal/fix/proof"
 	"podtailor.dev/podtailor/internal/fix/repair"
 	"podtailor.dev/podtailor/internal/fix/route"
-	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 )
@@ -58,7 +58,7 @@ func (f *fixer) standing() []result.Finding {
 }
 
 func isAboutSizes(f result.Finding) bool {
-	return f.Stage == result.StageScheduler || search.ComplaintsIn([]result.Finding{f}).Open() > 0
+	return f.Stage == result.StageScheduler || tally.Of([]result.Finding{f}).Open() > 0
 }
 
 func (f *fixer) failed(finding result.Finding) bool {
@@ -74,7 +74,7 @@ func (f *fixer) hasOwnReason(pod *check.Pod, finding result.Finding) bool {
 
 // beyondReach explains a finding for which no change was found.
 func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
-	rule := search.Rule{Stage: f.Stage, Name: f.Rule}
+	rule := tally.RuleOf(f)
 	reason, wayOut := fmt.Sprintf("what %s refuses is not about resources or tolerations", rule), "change the field that its message names"
 	switch f.Stage {
 	case result.StageVAP, result.StageGatekeeper, result.StageKyverno, result.StageLimitRange:
@@ -112,10 +112,7 @@ func unrepaired(r repair.Repair, job *proof.Job) result.Unfixed {
 
 // unrouted explains a change that is known, but has nowhere to be written.
 func unrouted(part *route.Part, way *route.Way) result.Unfixed {
-	entry := result.Unfixed{Subject: subjectOf(part.Pod), Reasons: way.Passed, WayOut: "ask for a setting from whoever makes this pod"}
-	if part.Container != nil {
-		entry.Container = part.Container.Name
-	}
+	entry := result.Unfixed{Subject: subjectOf(part.Pod), Container: part.Container, Reasons: way.Passed, WayOut: "ask for a setting from whoever makes this pod"}
 	argo := part.App.Route == source.ArgoCD
 	switch {
 	case way.Upstream != "" && argo:

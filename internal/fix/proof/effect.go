@@ -3,15 +3,13 @@ package proof
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-
 	"podtailor.dev/podtailor/internal/check"
-	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/fix/route"
-	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/tally"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -41,7 +39,7 @@ func (t *trial) reroutePod(job *Job, partial bool) bool {
 	pod := t.twins[job.Pod]
 	missed := false
 	for _, part := range job.Parts {
-		if way := t.draft.Ways[part]; way.Route != "" && !reached(part, way, pod, job.Expected) {
+		if way := t.draft.Ways[part]; way.Route != "" && !reached(part.Edits, pod, job.Expected) {
 			// Another app's edit, or an overlay's patch, may have the last word there.
 			if way.Doubt != "" || !t.Router.Narrow(part, way, fmt.Sprintf("an edit to %s would not reach the pod", way.File)) {
 				part.Close(way.Route, cmp.Or(way.Doubt, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route)))
@@ -52,8 +50,8 @@ func (t *trial) reroutePod(job *Job, partial bool) bool {
 	if missed {
 		return true
 	}
-	before, after := search.ComplaintsIn(job.Pod.Result.Findings), search.ComplaintsIn(pod.Result.Findings)
-	f, short := search.ComplaintsIn(job.Expected.Result.Findings).FirstNew(pod.Result.Findings)
+	before, after := tally.Of(job.Pod.Result.Findings), tally.Of(pod.Result.Findings)
+	f, short := tally.Of(job.Expected.Result.Findings).FirstNew(pod.Result.Findings)
 	// What is wanted for its own sake need cure nothing.
 	if !short || partial && (after.Fewer(before) || after.Within(before) && wanted(job)) {
 		return false
@@ -69,37 +67,40 @@ func (t *trial) reroutePod(job *Job, partial bool) bool {
 
 func wanted(job *Job) bool {
 	return slices.ContainsFunc(job.Parts, func(part *route.Part) bool {
-		return part.Field != nil && part.Field.Wanted || part.Container != nil && part.Container.HasWanted()
+		return slices.ContainsFunc(part.Edits, func(e edit.Edit) bool { return e.Wanted })
 	})
 }
 
-// reached reports whether a part's container or field is as the search had it.
-func reached(part *route.Part, way *route.Way, pod, expected *check.Pod) bool {
-	if part.Container != nil {
-		resources := func(p *check.Pod) any {
-			for _, c := range p.Result.Containers {
-				if c.Name == part.Container.Name {
-					return c.Resources
-				}
-			}
-			return nil
-		}
-		return equality.Semantic.DeepEqual(resources(pod), resources(expected))
-	}
-	at := fieldpath.Keys("spec", part.Field.Name)
-	got, _ := at.Get(pod.Admitted.Object.Object)
-	want, _ := at.Get(expected.Admitted.Object.Object)
-	if wantList, isList := want.([]any); isList {
-		// A webhook's tolerations come after the server's own.
-		gotList, _ := got.([]any)
-		return !slices.ContainsFunc(wantList, func(w any) bool {
-			return !slices.ContainsFunc(gotList, func(g any) bool { return reflect.DeepEqual(g, w) })
+// reached reports whether a pod has what the expected one has at each edit's path.
+func reached(edits []edit.Edit, pod, expected *check.Pod) bool {
+	return !slices.ContainsFunc(edits, func(e edit.Edit) bool {
+		at, _ := e.In(expected.Admitted.Object.Object)
+		got, _ := at.Get(pod.Admitted.Object.Object)
+		want, _ := at.Get(expected.Admitted.Object.Object)
+		return !holds(got, want)
+	})
+}
+
+// holds lets a list or a map have more than is wanted, and in any order: a
+// webhook's tolerations come after the server's own, and a profile may repeat
+// the terms of an affinity.
+func holds(got, want any) bool {
+	switch want := want.(type) {
+	case []any:
+		list, _ := got.([]any)
+		return !slices.ContainsFunc(want, func(w any) bool {
+			return !slices.ContainsFunc(list, func(g any) bool { return holds(g, w) })
 		})
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for key, w := range want {
+			if !holds(fields[key], w) {
+				return false
+			}
+		}
+		return true
 	}
-	if part.Field.Name == "affinity" && slices.Contains(byProfile, way.Route) {
-		// A profile narrows terms that it already holds, and so may repeat some.
-		had, _ := at.Get(part.Pod.Admitted.Object.Object)
-		return !reflect.DeepEqual(got, had) || reflect.DeepEqual(got, want)
-	}
-	return reflect.DeepEqual(got, want)
+	a, errA := quantity.Parse(got)
+	b, errB := quantity.Parse(want)
+	return got == want || errA == nil && errB == nil && a.Equal(b)
 }

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/fix/route"
-	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
@@ -67,8 +66,14 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 		}
 	}
 	uncovered, meant, drafted := map[*source.App]bool{}, map[*check.Pod]bool{}, map[*check.Pod]bool{}
+	edits := map[string]edit.Edit{} // one for each path that some job changes
 	for _, job := range t.all {
 		meant[job.Pod] = true
+		for _, part := range job.Parts {
+			for _, e := range part.Edits {
+				edits[e.Path.String()] = e
+			}
+		}
 	}
 	for _, job := range t.jobs {
 		if drafted[job.Pod] = true; job.Uncovers && t.draft.Ways[job.Parts[0]].Route != "" {
@@ -80,7 +85,7 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 		if drafted[pod] && t.twins[pod] != nil || uncovered[pod.App] && isInvalid(pod) {
 			continue
 		}
-		if text := harmTo(pod, t.twins[pod], meant[pod] || uncovered[pod.App]); text != "" {
+		if text := harmTo(pod, t.twins[pod], meant[pod] || uncovered[pod.App], edits); text != "" {
 			return &harm{text: text, routes: [][]result.Route{byProfile, byEdit}}
 		}
 	}
@@ -115,7 +120,7 @@ func isInvalid(pod *check.Pod) bool {
 }
 
 // harmTo says what happens to a pod that should not, or nothing.
-func harmTo(pod, twin *check.Pod, mayChange bool) string {
+func harmTo(pod, twin *check.Pod, mayChange bool, edits map[string]edit.Edit) string {
 	name := pod.Result.Namespace + "/" + pod.Result.Name
 	if pod.Result.Cluster != "" {
 		name += " of cluster " + pod.Result.Cluster
@@ -123,23 +128,27 @@ func harmTo(pod, twin *check.Pod, mayChange bool) string {
 	if twin == nil {
 		return "the change would remove pod " + name
 	}
-	if f, worse := search.ComplaintsIn(pod.Result.Findings).FirstNew(twin.Result.Findings); worse {
+	if f, worse := tally.Of(pod.Result.Findings).FirstNew(twin.Result.Findings); worse {
 		return fmt.Sprintf("the change would bring a new finding on pod %s: %s", name, f.Message)
 	}
-	if _, isTest := pod.App.Hook(pod.Owner); !mayChange && !isTest && !equality.Semantic.DeepEqual(tailoring(pod), tailoring(twin)) {
+	if _, isTest := pod.App.Hook(pod.Owner); !mayChange && !isTest && differ(pod, twin, edits) {
 		return "the change would also reach pod " + name
 	}
 	return ""
 }
 
-// tailoring is all that fix can change of a pod.
-func tailoring(pod *check.Pod) []any {
-	spec := &pod.Admitted.Pod.Spec
-	parts := []any{spec.Tolerations, spec.NodeSelector, spec.Affinity, spec.TopologySpreadConstraints}
-	for _, c := range pod.Result.Containers {
-		parts = append(parts, c.Resources)
-	}
-	return parts
+// differ compares two admitted pods. Random names and checksums differ from run
+// to run, so only a difference in a field that some edit is about counts.
+func differ(pod, twin *check.Pod, edits map[string]edit.Edit) bool {
+	return slices.ContainsFunc(fieldpath.Changed(pod.Admitted.Object.Object, twin.Admitted.Object.Object), func(at fieldpath.Path) bool {
+		for _, e := range edits {
+			// The path of a container has three steps.
+			if e.Container == "" && at.HasPrefix(e.Path) || e.Container != "" && len(at) > 3 && at[3:].HasPrefix(e.Field()) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // holdsValues lists the kinds in which a chart's values or patches are written.

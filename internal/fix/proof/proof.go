@@ -2,8 +2,6 @@
 // check on the drafted bytes, and requires that each does what it is for, that
 // no finding is new, and that nothing else in any app's output differs. A change
 // that fails takes its next route, or is dropped with the reason.
-//
-// It imports check, route and search.
 package proof
 
 import (

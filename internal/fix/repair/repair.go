@@ -1,8 +1,6 @@
 // Package repair finds the edits for faults that need no search: a value of the
 // wrong type, a key repeated inside itself, and a quantity that an operator
 // never settles on. What a value means is never changed.
-//
-// It imports check and route.
 package repair
 
 import (

@@ -14,8 +14,6 @@ import (
 	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/fix/search"
-	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
@@ -35,7 +33,7 @@ func profileFile(route result.Route, pods [][]*Part) ([]byte, error) {
 			pod := parts[0].Pod
 			edits := append([]yamledit.Edit{{Path: fieldpath.Keys("metadata", "namespace"), Value: pod.Result.Namespace}}, selection(pod, route)...)
 			for _, p := range parts {
-				edits = append(edits, p.profileEdits()...)
+				edits = append(edits, p.inProfile()...)
 			}
 			// The same pod in two clusters needs one profile.
 			body := quantity.Text(edits)
@@ -103,33 +101,4 @@ func isStandIn(pod *check.Pod, label string) bool {
 	return slices.ContainsFunc(pod.Spawned.Approximate, func(at fieldpath.Path) bool {
 		return slices.Equal(at, fieldpath.Keys("metadata", "labels", label))
 	})
-}
-
-func (p *Part) profileEdits() []yamledit.Edit {
-	if p.Field != nil {
-		return []yamledit.Edit{{Path: fieldpath.Keys("spec", p.Field.Name), Value: p.Field.Added}}
-	}
-	c, at := p.Container, fieldpath.Keys("spec", "containers").Named(p.Container.Name)
-	var edits []yamledit.Edit
-	var removed []string
-	for _, key := range size.Keys(c.Amounts) {
-		switch a := c.Amounts[key]; {
-		case a.Remove:
-			removed = append(removed, key.String())
-		case !a.Kept: // a profile keeps it by itself
-			edits = append(edits, yamledit.Edit{Path: at.Key(verb(c, key)).Join(key.Path()[1:]), Value: size.Spell(a.Value), Comment: remark(key, a)})
-		}
-	}
-	if len(removed) > 0 {
-		edits = append(edits, yamledit.Edit{Path: at.Key("remove"), Value: removed})
-	}
-	return edits
-}
-
-// verb is default where that works, so that a later setting of the user's wins.
-func verb(c *search.Container, key size.Key) string {
-	if _, has := c.Admitted[key]; has {
-		return "override"
-	}
-	return "default"
 }

@@ -7,8 +7,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/fix/search"
-	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/producer/settings"
@@ -17,8 +16,8 @@ import (
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-// Part is the smallest piece of a change that takes one route: a container's
-// resources, a placement field, or one faulty value.
+// Part is the smallest piece of a change that takes one route: the edits to
+// one field of a container or a pod, or one faulty value.
 type Part struct {
 	// App holds the objects of Writes, which make the change.
 	App    *source.App
@@ -28,10 +27,10 @@ type Part struct {
 	// Alike are further places that may change with it.
 	Alike []Write
 
-	// Pod is set, with Container or Field, for what a profile can do.
+	// Pod and Edits are set for a change to a pod, and Container for one to a container.
 	Pod       *check.Pod
-	Container *search.Container
-	Field     *search.Field
+	Container string
+	Edits     []edit.Edit
 	// Optional parts are worth a setting but no profile, nor a word if they fail.
 	Optional bool
 
@@ -59,37 +58,34 @@ func (p *Part) Close(route result.Route, why string) {
 	p.closed[route] = why
 }
 
-// Parts divides the answer for a pod. holders knows all that was checked with it.
-func Parts(holders Holders, pod *check.Pod, answer search.Answer) []*Part {
-	var parts []*Part
-	add := func(p *Part, writes []settings.Write, err error) {
-		_, isTest := pod.App.Hook(pod.Owner)
-		p.Pod, p.App, p.Optional = pod, pod.App, isTest && pod.Result.Verdict == result.Fits
-		p.early = len(ownerErrors(answer.Expected)) < len(ownerErrors(pod))
+// Field is the field of the container or pod that the edits lie in.
+func (p *Part) Field() fieldpath.Path { return p.Edits[0].Field() }
+
+// Parts divides the edits that turn a pod into the expected one. holders knows
+// all that was checked with it.
+func Parts(holders Holders, pod, expected *check.Pod, edits []edit.Edit) []*Part {
+	var ofPod, ofContainers []*Part
+	_, isTest := pod.App.Hook(pod.Owner)
+	for _, edits := range grouped(edits, func(e edit.Edit) [2]string { return [2]string{e.Container, e.Field().String()} }) {
+		p := &Part{
+			App: pod.App, Pod: pod, Container: edits[0].Container, Edits: edits,
+			Optional: isTest && pod.Result.Verdict == result.Fits, early: len(ownerErrors(expected)) < len(ownerErrors(pod)),
+		}
+		writes, err := p.settingWrites()
 		if err == nil {
 			err = p.place(holders, writes)
 		}
 		if err != nil {
 			p.Writes, p.unset = nil, err.Error()
 		}
-		parts = append(parts, p)
-	}
-	// Fields go first: one may bring the list that a container is then set in.
-	for i := range answer.Change.Fields {
-		f := &answer.Change.Fields[i]
-		if pod.Spawned == nil {
-			add(&Part{Field: f}, []settings.Write{{Path: fieldpath.Keys("spec", f.Name), Value: f.Value}}, nil)
+		if p.Container == "" {
+			ofPod = append(ofPod, p)
 		} else {
-			writes, err := pod.Spawned.Settings.PlanField(settings.Field(f.Name), f.Value)
-			add(&Part{Field: f}, writes, err)
+			ofContainers = append(ofContainers, p)
 		}
 	}
-	for i := range answer.Change.Containers {
-		if c := &answer.Change.Containers[i]; len(c.Amounts) > 0 {
-			writes, err := containerWrites(pod, c)
-			add(&Part{Container: c}, writes, err)
-		}
-	}
+	// The pod's fields go first: one may bring the list that a container is then set in.
+	parts := slices.Concat(ofPod, ofContainers)
 	if len(parts) == 1 && parts[0].early {
 		parts[0].Close(result.RouteProfile, ownerRefused(pod))
 	}
@@ -105,26 +101,6 @@ func ownerErrors(pod *check.Pod) []result.Finding {
 
 func ownerRefused(pod *check.Pod) string {
 	return fmt.Sprintf("the %s itself is refused, so no pod would reach podtailor's webhook", ownerErrors(pod)[0].Object.Kind)
-}
-
-// containerWrites gives writes with no object for those within the pod's template.
-func containerWrites(pod *check.Pod, c *search.Container) ([]settings.Write, error) {
-	switch {
-	case c.Injected:
-		// In the admitted pod, the container itself would pass for one of its settings.
-		return pod.Cluster.Catalogue.InjectedSettings(pod.Admitted.AddedBy[c.Name], pod.Submitted).Plan(c.Name, c.Given().Requirements())
-	case pod.Spawned != nil:
-		return pod.Spawned.Settings.Plan(c.Name, c.Given().Requirements())
-	}
-	var writes []settings.Write
-	for _, key := range size.Keys(c.Amounts) {
-		w := settings.Write{Path: c.Path.Join(key.Path()), Delete: c.Amounts[key].Remove}
-		if !w.Delete {
-			w.Value = size.Spell(c.Amounts[key].Value)
-		}
-		writes = append(writes, w)
-	}
-	return writes, nil
 }
 
 // place finds the object and the app of each write.

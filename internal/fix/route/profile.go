@@ -75,7 +75,7 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 
 // profileRoute chooses who is to apply a part's profile, or returns nothing.
 func (p *Part) profileRoute(way *Way) result.Route {
-	inTemplate := p.Pod.Spawned == nil && (p.Container == nil || !p.Container.Injected)
+	inTemplate := p.Pod.Spawned == nil && !p.injected()
 	routes := []result.Route{result.RouteProfile, result.RoutePostRender}
 	if p.early && inTemplate {
 		slices.Reverse(routes)

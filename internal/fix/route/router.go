@@ -3,8 +3,7 @@
 // file, a Kustomize or Flux patch, and a profile for the webhook or the
 // post-renderer.
 //
-// It only drafts, in memory; package proof decides what stands. It imports
-// check, search, setting and the sources.
+// It only drafts, in memory; package proof decides what stands.
 package route
 
 import (

@@ -7,9 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -48,7 +52,7 @@ type Amount struct {
 	// would default it.
 	wanted, needed, follows bool
 	// bound is the rule whose bound gave the value.
-	bound Rule
+	bound tally.Rule
 }
 
 // Field is a new value for a placement field of the pod's spec.
@@ -66,13 +70,13 @@ func (ch Change) Empty() bool {
 	return len(ch.Fields) == 0 && !slices.ContainsFunc(ch.Containers, func(c Container) bool { return len(c.Amounts) > 0 })
 }
 
-// each returns a copy of the change, with every container passed through edit.
-func (ch Change) each(edit func(*Container)) Change {
+// each returns a copy of the change, with every container passed through update.
+func (ch Change) each(update func(*Container)) Change {
 	ch.Containers = slices.Clone(ch.Containers)
 	for i := range ch.Containers {
 		c := &ch.Containers[i]
 		c.Amounts = maps.Clone(c.Amounts)
-		edit(c)
+		update(c)
 	}
 	return ch
 }
@@ -143,9 +147,43 @@ func (c *Container) withoutCopiedRequests(pod map[string]any) map[string]any {
 	return pod
 }
 
-// HasWanted reports whether the user asks for any of the amounts.
-func (c *Container) HasWanted() bool {
-	return slices.ContainsFunc(size.Keys(c.Amounts), func(key size.Key) bool { return c.Amounts[key].wanted })
+// Edits lists what the change does.
+func (ch Change) Edits() []edit.Edit {
+	var edits []edit.Edit
+	for _, f := range ch.Fields {
+		edits = append(edits, edit.Edit{Path: fieldpath.Keys("spec", f.Name), Value: f.Value, Added: f.Added, Source: f.Source, Wanted: f.Wanted})
+	}
+	for _, c := range ch.Containers {
+		for _, key := range size.Keys(c.Amounts) {
+			edits = append(edits, c.edit(key))
+		}
+	}
+	return edits
+}
+
+// lowCPULimit is the number of cores below which a copied limit is called out.
+const lowCPULimit = 0.1
+
+func (c *Container) edit(key size.Key) edit.Edit {
+	a := c.Amounts[key]
+	e := edit.Edit{Container: c.Name, Path: key.Path(), Remove: a.Remove, Source: a.Source, Guess: a.Guess, Wanted: a.wanted}
+	if had, ok := c.Admitted[key]; ok {
+		e.Old = size.Spell(had)
+	}
+	if a.Remove {
+		return e
+	}
+	e.Value = size.Spell(a.Value)
+	if key == size.Limit(corev1.ResourceMemory) && (a.Guess || a.Copy) {
+		e.Risk, e.Comment = "a memory limit that is a guess or a copy of the request can kill its container", "podtailor: a copy of the request, not measured"
+	}
+	if a.Guess {
+		e.Comment = "podtailor: a guess, not measured"
+	}
+	if key == size.Limit(corev1.ResourceCPU) && a.Copy && a.Value.AsApproximateFloat64() < lowCPULimit {
+		e.Note = fmt.Sprintf("a CPU limit of %s throttles container %s hard; give it more with --size %s:limits.cpu=SIZE", e.Value, c.Name, c.Name)
+	}
+	return e
 }
 
 // Given is what the container is to be given, before admission.

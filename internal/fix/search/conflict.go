@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -25,7 +26,7 @@ func (s *search) conflicts(ctx context.Context, start, best *attempt) []result.F
 			})
 		}
 	}
-	if s.fewest(func(a *attempt) bool { return a.left.ofPolicies() > 0 }) != nil {
+	if s.fewest(func(a *attempt) bool { return a.left.ByPolicies() > 0 }) != nil {
 		complete := s.complete(start, start)
 		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
 			s.requiredAndForbidden(ctx, complete, name, best, add)
@@ -44,20 +45,20 @@ func (s *search) requiredAndForbidden(ctx context.Context, complete Change, name
 	with := s.probe(ctx, complete, false)
 	without := s.probe(ctx, complete.dropping(name).each(func(c *Container) { c.Amounts[key] = Amount{Remove: true} }), true)
 	for _, ban := range with.findings {
-		banner := Rule{ban.Stage, ban.Rule}
-		if !banner.isPolicy() || with.left.of(banner) <= without.left.of(banner) ||
-			s.probe(ctx, complete.tiny(name, func(*Container) bool { return true }), false).left.of(banner) <= without.left.of(banner) {
+		banner := tally.RuleOf(ban)
+		if !banner.IsPolicy() || with.left.By(banner) <= without.left.By(banner) ||
+			s.probe(ctx, complete.tiny(name, func(*Container) bool { return true }), false).left.By(banner) <= without.left.By(banner) {
 			continue
 		}
 		for _, f := range without.findings {
-			if r := (Rule{f.Stage, f.Rule}); without.left.of(r) > with.left.of(r) && best.left.of(r)+best.left.of(banner) > 0 {
+			if r := tally.RuleOf(f); without.left.By(r) > with.left.By(r) && best.left.By(r)+best.left.By(banner) > 0 {
 				add(ban, fmt.Sprintf("%s requires %s, and %s forbids it", r, key, banner))
 			}
 		}
 		defaulted := s.probe(ctx, complete.dropping(name), false)
 		for _, c := range defaulted.change.Containers {
 			by := changedBy(defaulted.pod.Result.Changes, &c, key)
-			if by != "" && defaulted.left.of(banner) > without.left.of(banner) && best.left.of(banner) > 0 {
+			if by != "" && defaulted.left.By(banner) > without.left.By(banner) && best.left.By(banner) > 0 {
 				add(ban, fmt.Sprintf("%s sets %s, and %s forbids it", by, key, banner))
 			}
 		}
@@ -68,14 +69,14 @@ func (s *search) requiredAndForbidden(ctx context.Context, complete Change, name
 func (s *search) crossedBounds(best *attempt, add func(result.Finding, string)) {
 	for _, a := range s.attempts {
 		f, worse := best.left.FirstNew(a.findings)
-		other := Rule{f.Stage, f.Rule}
-		if !worse || f.Severity != result.Error || !other.isPolicy() && other.Stage != result.StageLimitRange {
+		other := tally.RuleOf(f)
+		if !worse || f.Severity != result.Error || !other.IsPolicy() && other.Stage != result.StageLimitRange {
 			continue
 		}
 		for _, c := range a.change.Containers {
 			for _, key := range size.Keys(c.Amounts) {
 				amount := c.Amounts[key]
-				if r := amount.bound; r != other && best.left.of(r) > 0 && a.left.of(r) == 0 && strings.Contains(strings.ToLower(f.Message+s.read(other).own), string(key.Resource)) {
+				if r := amount.bound; r != other && best.left.By(r) > 0 && a.left.By(r) == 0 && strings.Contains(strings.ToLower(f.Message+s.read(other).own), string(key.Resource)) {
 					add(f, fmt.Sprintf("%s needs %s of %s, which %s refuses", r, key, size.Spell(amount.Value), other))
 					return
 				}
@@ -88,8 +89,8 @@ func (s *search) crossedBounds(best *attempt, add func(result.Finding, string)) 
 func (s *search) obstacles(best *attempt) []string {
 	var reasons []string
 	for _, f := range best.findings {
-		r := Rule{f.Stage, f.Rule}
-		passes := s.fewest(func(a *attempt) bool { return a.left.answers(best.left, r) })
+		r := tally.RuleOf(f)
+		passes := s.fewest(func(a *attempt) bool { return a.left.Answers(best.left, r) })
 		if f.Severity != result.Error || passes == nil {
 			continue
 		}

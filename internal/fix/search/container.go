@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 )
 
 // effective is what the container will have for a key once it is admitted, as
@@ -77,7 +78,7 @@ func (c *Container) drop(name corev1.ResourceName) {
 }
 
 // move sets a key to a rule's bound. A guess stays a guess.
-func (c *Container) move(key size.Key, to resource.Quantity, by Rule, source string) {
+func (c *Container) move(key size.Key, to resource.Quantity, by tally.Rule, source string) {
 	a := c.Amounts[key]
 	if a.wanted {
 		return

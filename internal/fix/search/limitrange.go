@@ -10,13 +10,14 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/result"
 )
 
 type limitRange struct {
 	*corev1.LimitRange
-	rule Rule
+	rule tally.Rule
 }
 
 func limitRangesOf(pod *check.Pod) ([]limitRange, error) {
@@ -25,7 +26,7 @@ func limitRangesOf(pod *check.Pod) ([]limitRange, error) {
 		if o.GetNamespace() != pod.Result.Namespace {
 			continue
 		}
-		r := limitRange{&corev1.LimitRange{}, Rule{result.StageLimitRange, o.GetName()}}
+		r := limitRange{&corev1.LimitRange{}, tally.Rule{Stage: result.StageLimitRange, Name: o.GetName()}}
 		if err := kube.Stored(o, r.LimitRange); err != nil {
 			return nil, err
 		}

@@ -7,19 +7,20 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 )
 
 // move is one step from a change to another, taken by all containers alike.
 type move func(Change) Change
 
-func atMost(key size.Key, most resource.Quantity, by Rule) move {
+func atMost(key size.Key, most resource.Quantity, by tally.Rule) move {
 	return func(change Change) Change {
 		return change.each(func(c *Container) { c.lower(key, most, by, "the maximum of "+by.String()) })
 	}
 }
 
 // lower brings a key down to a bound, and a request with its limit.
-func (c *Container) lower(key size.Key, most resource.Quantity, by Rule, source string) {
+func (c *Container) lower(key size.Key, most resource.Quantity, by tally.Rule, source string) {
 	for _, key := range []size.Key{key, size.Request(key.Resource)} {
 		if n := c.effective(key); n != nil && n.Value.Cmp(most) > 0 && most.Sign() > 0 {
 			c.move(key, most, by, source)
@@ -34,15 +35,15 @@ func toStated(key size.Key) move {
 		return change.each(func(c *Container) {
 			stated, ok := c.sources.Stated[key]
 			if n := c.effective(key); ok && n != nil && n.Value.Cmp(stated.Value) < 0 {
-				c.move(key, stated.Value, Rule{}, stated.Source)
+				c.move(key, stated.Value, tally.Rule{}, stated.Source)
 			} else if ok {
-				c.lower(key, stated.Value, Rule{}, stated.Source)
+				c.lower(key, stated.Value, tally.Rule{}, stated.Source)
 			}
 		})
 	}
 }
 
-func atLeast(key size.Key, least resource.Quantity, by Rule) move {
+func atLeast(key size.Key, least resource.Quantity, by tally.Rule) move {
 	return func(change Change) Change {
 		return change.each(func(c *Container) {
 			// A limit that is below the bound must rise too, and may be the request.
@@ -56,7 +57,7 @@ func atLeast(key size.Key, least resource.Quantity, by Rule) move {
 }
 
 // withinRatio raises requests, since lowering a limit could kill a container.
-func withinRatio(name corev1.ResourceName, ratio resource.Quantity, by Rule) move {
+func withinRatio(name corev1.ResourceName, ratio resource.Quantity, by tally.Rule) move {
 	return func(change Change) Change {
 		return change.each(func(c *Container) {
 			key := size.Request(name)

@@ -7,6 +7,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -43,7 +44,7 @@ func withinQuotas(ctx context.Context, pod *check.Pod, o Options) (Answer, error
 }
 
 // Left is what stands against the pod with the change.
-func (a Answer) Left() Complaints { return ComplaintsIn(a.Expected.Result.Findings) }
+func (a Answer) Left() tally.Tally { return tally.Of(a.Expected.Result.Findings) }
 
 // overflow is what the first attempt to exceed a quota with a guess asks of it.
 func (s *search) overflow() size.Set {

@@ -11,6 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
@@ -26,7 +27,7 @@ type reading struct {
 	own, template string
 }
 
-func (s *search) read(r Rule) reading {
+func (s *search) read(r tally.Rule) reading {
 	if known, ok := s.readings[r]; ok {
 		return known
 	}
@@ -76,10 +77,10 @@ func textAt(o *manifest.Object, keys ...string) string {
 }
 
 // policies lists the policies that refuse an attempt, each with what it says.
-func (a *attempt) policies() (rules []Rule, said map[Rule]string) {
-	said = map[Rule]string{}
+func (a *attempt) policies() (rules []tally.Rule, said map[tally.Rule]string) {
+	said = map[tally.Rule]string{}
 	for _, f := range a.findings {
-		if r := (Rule{f.Stage, f.Rule}); r.isPolicy() && f.Severity == result.Error {
+		if r := tally.RuleOf(f); r.IsPolicy() && f.Severity == result.Error {
 			if said[r] == "" {
 				rules = append(rules, r)
 			}
@@ -92,7 +93,7 @@ func (a *attempt) policies() (rules []Rule, said map[Rule]string) {
 // mentions reports whether a policy that refuses an attempt has a word in it.
 func (s *search) mentions(a *attempt, word string, inTemplate bool) bool {
 	rules, said := a.policies()
-	return slices.ContainsFunc(rules, func(r Rule) bool {
+	return slices.ContainsFunc(rules, func(r tally.Rule) bool {
 		text := s.read(r)
 		return strings.Contains(strings.ToLower(said[r]+text.own), word) || inTemplate && strings.Contains(text.template, word)
 	})
@@ -125,7 +126,7 @@ func numbersIn(text string, keep func(resource.Quantity, string) bool) []resourc
 func (s *search) moves(a *attempt) []move {
 	var moves, stated []move
 	for _, r := range s.ranges {
-		if a.left.of(r.rule) > 0 {
+		if a.left.By(r.rule) > 0 {
 			moves = append(moves, r.fit)
 		}
 	}
@@ -150,7 +151,7 @@ func (s *search) moves(a *attempt) []move {
 	return append(moves, stated...)
 }
 
-func movesBy(r Rule, name corev1.ResourceName, numbers []resource.Quantity) []move {
+func movesBy(r tally.Rule, name corev1.ResourceName, numbers []resource.Quantity) []move {
 	const mostCores, leastBytes, widestRatio = 512, 1 << 20, 100
 	var ratios, lowering, raising []move
 	for _, q := range numbers {

@@ -18,7 +18,7 @@ func (s *search) resize(ctx context.Context, start *attempt) *attempt {
 		return start
 	}
 	known := s.try(ctx, s.withinRanges(specified(start)))
-	if known.left.ofPolicies() > 0 {
+	if known.left.ByPolicies() > 0 {
 		s.guess(ctx, start, known)
 	}
 	if nearest := s.fewest(func(*attempt) bool { return true }); !nearest.left.Within(s.before) {
@@ -31,7 +31,7 @@ func (s *search) resize(ctx context.Context, start *attempt) *attempt {
 	best := s.fewest(func(a *attempt) bool { return a.left.Within(s.before) })
 	if best == nil {
 		// Other resources may still make room for the tolerations that come next.
-		best = s.fewest(func(a *attempt) bool { return a.left.sizing().Within(s.before) })
+		best = s.fewest(func(a *attempt) bool { return a.left.Sizing().Within(s.before) })
 	}
 	if best == nil {
 		return start
@@ -44,10 +44,10 @@ func specified(start *attempt) Change {
 	return start.change.each(func(c *Container) {
 		for _, list := range []string{size.Limits, size.Requests} {
 			for complaint := range start.left {
-				if complaint.Stage != result.StageQuota || complaint.container != c.Name {
+				if complaint.Stage != result.StageQuota || complaint.Container != c.Name {
 					continue
 				}
-				if key := size.InQuota(complaint.key); key.List == list {
+				if key := size.InQuota(complaint.Key); key.List == list {
 					c.fill(key)
 					if a, filled := c.Amounts[key]; filled {
 						a.needed = true
@@ -140,7 +140,7 @@ func (s *search) slips(ctx context.Context, a *attempt, dropped []corev1.Resourc
 			return c.Amounts[size.Limit(name)].Remove && !c.Amounts[size.Limit(name)].wanted
 		}
 		small := a.change.tiny(name, removes)
-		return small.fingerprint() != a.change.fingerprint() && s.probe(ctx, small, false).left.ofPolicies() <= a.left.ofPolicies()
+		return small.fingerprint() != a.change.fingerprint() && s.probe(ctx, small, false).left.ByPolicies() <= a.left.ByPolicies()
 	})
 }
 

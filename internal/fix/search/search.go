@@ -13,6 +13,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -51,8 +52,8 @@ type Answer struct {
 type search struct {
 	pod      *check.Pod
 	ranges   []limitRange
-	before   Complaints
-	readings map[Rule]reading
+	before   tally.Tally
+	readings map[tally.Rule]reading
 	// attempts are in the order tried.
 	attempts []*attempt
 	tried    map[string]*check.Pod
@@ -65,7 +66,7 @@ type attempt struct {
 	pod    *check.Pod
 	// findings are those of the pod that count, and left their complaints.
 	findings []result.Finding
-	left     Complaints
+	left     tally.Tally
 	// slips says that it takes away a limit which is only bounded.
 	slips bool
 }
@@ -77,8 +78,8 @@ func withGuesses(ctx context.Context, pod *check.Pod, o Options) (Answer, error)
 	if !broken && len(o.Want) == 0 || pod.Template() == nil {
 		return answer, nil
 	}
-	s := &search{pod: pod, readings: map[Rule]reading{}, tried: map[string]*check.Pod{"": pod}}
-	s.before = ComplaintsIn(s.counting(pod.Result.Findings))
+	s := &search{pod: pod, readings: map[tally.Rule]reading{}, tried: map[string]*check.Pod{"": pod}}
+	s.before = tally.Of(s.counting(pod.Result.Findings))
 	if s.ranges, s.err = limitRangesOf(pod); s.err != nil {
 		return answer, s.err
 	}
@@ -120,7 +121,7 @@ func (s *search) probe(ctx context.Context, change Change, forced bool) *attempt
 		pod = s.pod
 	}
 	findings := s.counting(pod.Result.Findings)
-	return &attempt{change: change, pod: pod, findings: findings, left: ComplaintsIn(findings)}
+	return &attempt{change: change, pod: pod, findings: findings, left: tally.Of(findings)}
 }
 
 // counting leaves out the findings of rules that the user ignores for this pod.

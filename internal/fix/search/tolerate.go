@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -17,7 +18,7 @@ const tolerations = "tolerations"
 // one that its release's values name. Any other taint is there to keep it away.
 func (s *search) tolerate(ctx context.Context, at *attempt) *attempt {
 	unplaced := func(a *attempt) bool {
-		return a.left.count(func(c complaint) bool { return c.Stage == result.StageScheduler && !c.undecided }) > 0
+		return a.left.Count(func(c tally.Entry) bool { return c.Stage == result.StageScheduler && !c.Undecided }) > 0
 	}
 	if !unplaced(at) {
 		return at

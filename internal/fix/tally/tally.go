@@ -1,4 +1,6 @@
-package search
+// Package tally counts what stands against a pod, so that two versions of the pod
+// can be compared.
+package tally
 
 import (
 	"maps"
@@ -26,50 +28,50 @@ func (r Rule) String() string {
 	return strings.TrimSpace(kind + " " + r.Name)
 }
 
-func (r Rule) isPolicy() bool {
+func (r Rule) IsPolicy() bool {
 	return r.Stage == result.StageVAP || r.Stage == result.StageGatekeeper || r.Stage == result.StageKyverno
 }
 
-// complaint is one thing that a finding says, without the numbers that a change
+// Entry is one thing that a finding says, without the numbers that a change
 // would move.
-type complaint struct {
+type Entry struct {
 	Rule
-	undecided bool
+	Undecided bool
 	// key and container are set for what a quota says must be specified. For
 	// validation and LimitRanges, key is the field or the bound.
-	key, container string
+	Key, Container string
 }
 
-// Complaints counts what stands against a pod.
-type Complaints map[complaint]int
+// Tally counts what stands against a pod.
+type Tally map[Entry]int
 
 var limitRangeBound = regexp.MustCompile(`(minimum|maximum) \S+ usage per \w+|\S+ max limit to request ratio per \w+`)
 
-// ComplaintsIn takes findings apart. Warnings are no complaints.
-func ComplaintsIn(findings []result.Finding) Complaints {
-	all := Complaints{}
+// Of takes findings apart. Warnings are no complaints.
+func Of(findings []result.Finding) Tally {
+	all := Tally{}
 	for _, f := range findings {
 		if f.Severity == result.Warning {
 			continue
 		}
-		c := complaint{Rule: Rule{f.Stage, f.Rule}, undecided: f.Severity == result.Undecided}
+		c := Entry{Rule: Rule{f.Stage, f.Rule}, Undecided: f.Severity == result.Undecided}
 		_, unspecified, mustSpecify := strings.Cut(f.Message, ": must specify ")
 		switch bounds := limitRangeBound.FindAllString(f.Message, -1); {
 		case f.Stage == result.StageQuota && mustSpecify:
 			for clause := range strings.SplitSeq(unspecified, "; ") {
 				var names string
-				c.key, names, _ = strings.Cut(clause, " for: ")
-				for c.container = range strings.SplitSeq(names, ",") {
+				c.Key, names, _ = strings.Cut(clause, " for: ")
+				for c.Container = range strings.SplitSeq(names, ",") {
 					all[c]++
 				}
 			}
 		case f.Stage == result.StageLimitRange && len(bounds) > 0:
-			for _, c.key = range bounds {
+			for _, c.Key = range bounds {
 				all[c] = 1 // the server merges complaints that read alike
 			}
 		case f.Stage == result.StageValidation && len(f.Causes) > 0:
 			for _, cause := range f.Causes {
-				c.key, _, _ = strings.Cut(cause, ": ")
+				c.Key, _, _ = strings.Cut(cause, ": ")
 				all[c]++
 			}
 		default:
@@ -80,7 +82,7 @@ func ComplaintsIn(findings []result.Finding) Complaints {
 }
 
 // Within reports whether all of these complaints are among the others.
-func (cs Complaints) Within(others Complaints) bool {
+func (cs Tally) Within(others Tally) bool {
 	for c, n := range cs {
 		if n > others[c] {
 			return false
@@ -90,20 +92,20 @@ func (cs Complaints) Within(others Complaints) bool {
 }
 
 // Fewer reports whether some of the others are gone, and none is new.
-func (cs Complaints) Fewer(others Complaints) bool { return cs.Within(others) && !others.Within(cs) }
+func (cs Tally) Fewer(others Tally) bool { return cs.Within(others) && !others.Within(cs) }
 
 // FirstNew returns the first of the findings that brings a complaint which is
 // not among these.
-func (cs Complaints) FirstNew(findings []result.Finding) (result.Finding, bool) {
+func (cs Tally) FirstNew(findings []result.Finding) (result.Finding, bool) {
 	for i, f := range findings {
-		if !ComplaintsIn(findings[:i+1]).Within(cs) {
+		if !Of(findings[:i+1]).Within(cs) {
 			return f, true
 		}
 	}
 	return result.Finding{}, false
 }
 
-func (cs Complaints) count(counts func(complaint) bool) int {
+func (cs Tally) Count(counts func(Entry) bool) int {
 	total := 0
 	for c, n := range cs {
 		if counts(c) {
@@ -113,30 +115,33 @@ func (cs Complaints) count(counts func(complaint) bool) int {
 	return total
 }
 
-func (cs Complaints) of(r Rule) int {
-	return cs.count(func(c complaint) bool { return c.Rule == r && !c.undecided })
+func (cs Tally) By(r Rule) int {
+	return cs.Count(func(c Entry) bool { return c.Rule == r && !c.Undecided })
 }
 
-func (cs Complaints) ofPolicies() int {
-	return cs.count(func(c complaint) bool { return c.isPolicy() && !c.undecided })
+func (cs Tally) ByPolicies() int {
+	return cs.Count(func(c Entry) bool { return c.IsPolicy() && !c.Undecided })
 }
 
 // Open counts the complaints that other resources might answer.
-func (cs Complaints) Open() int {
-	return cs.count(func(c complaint) bool {
-		return !c.undecided && (c.isPolicy() || c.Stage == result.StageLimitRange || c.Stage == result.StageQuota ||
-			c.Stage == result.StageValidation && strings.Contains(c.key, ".resources"))
+func (cs Tally) Open() int {
+	return cs.Count(func(c Entry) bool {
+		return !c.Undecided && (c.IsPolicy() || c.Stage == result.StageLimitRange || c.Stage == result.StageQuota ||
+			c.Stage == result.StageValidation && strings.Contains(c.Key, ".resources"))
 	})
 }
 
-// sizing leaves out the scheduler's complaints.
-func (cs Complaints) sizing() Complaints {
+// Sizing leaves out the scheduler's complaints.
+func (cs Tally) Sizing() Tally {
 	out := maps.Clone(cs)
-	maps.DeleteFunc(out, func(c complaint, _ int) bool { return c.Stage == result.StageScheduler })
+	maps.DeleteFunc(out, func(c Entry, _ int) bool { return c.Stage == result.StageScheduler })
 	return out
 }
 
-// answers reports whether none of what a rule said among the others is left.
-func (cs Complaints) answers(others Complaints, r Rule) bool {
-	return cs.count(func(c complaint) bool { return c.Rule == r && others[c] > 0 }) == 0
+// Answers reports whether none of what a rule said among the others is left.
+func (cs Tally) Answers(others Tally, r Rule) bool {
+	return cs.Count(func(c Entry) bool { return c.Rule == r && others[c] > 0 }) == 0
 }
+
+// RuleOf is the rule behind a finding.
+func RuleOf(f result.Finding) Rule { return Rule{f.Stage, f.Rule} }
