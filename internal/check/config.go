@@ -9,6 +9,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/config"
 	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/waiver"
 )
 
@@ -27,6 +28,7 @@ func (o Options) Over(c *config.Config) Options {
 	}
 	in.Namespace, in.KubeVersion = cmp.Or(in.Namespace, c.Namespace), cmp.Or(in.KubeVersion, c.KubeVersion)
 	in.APIVersions = slices.Concat(c.APIVersions, in.APIVersions)
+	in.HelmVersion = cmp.Or(in.HelmVersion, helm.Major(c.HelmVersion.IntValue()))
 	var charts []string
 	for _, name := range slices.Sorted(maps.Keys(c.Charts)) {
 		charts = append(charts, name+"="+c.Charts[name])

@@ -12,6 +12,7 @@ func addInputFlags(flags *pflag.FlagSet, o *discover.Options) {
 	flags.StringVarP(&o.Namespace, "namespace", "n", "default", "namespace of the release, and of objects that name none")
 	flags.StringVar(&o.KubeVersion, "kube-version", "", "Kubernetes version of the cluster (default: the snapshot's, else the embedded one)")
 	flags.StringSliceVarP(&o.APIVersions, "api-versions", "a", nil, "API versions that charts see, besides the built-in ones")
+	flags.Var(&o.HelmVersion, "helm-version", "major version of the Helm that deploys charts (default: that of your Argo CD or Flux, else 4)")
 
 	flags.StringVar(&o.ReleaseName, "release-name", "", `name of the release (default "release-name")`)
 	flags.StringSliceVarP(&o.ValueFiles, "values", "f", nil, "chart values in a YAML `file` or at a URL; repeats")
@@ -23,6 +24,7 @@ func addInputFlags(flags *pflag.FlagSet, o *discover.Options) {
 	flags.BoolVar(&o.SkipSchemaValidation, "skip-schema-validation", false, "do not check values against the chart's schema")
 	flags.BoolVar(&o.IsUpgrade, "is-upgrade", false, "set .Release.IsUpgrade in place of .Release.IsInstall")
 	flags.StringVar(&o.Version, "version", "", "version or range of a remote chart (default: the newest)")
+	flags.BoolVar(&o.Devel, "devel", false, "count pre-releases too when no --version is given")
 	flags.StringVar(&o.Repo, "repo", "", "`URL` of the repository that holds the chart")
 	flags.StringArrayVar(&o.Charts, "chart", nil, "stand a local chart in for one that an app names, as in `NAME=PATH`; repeats")
 	flags.StringArrayVar(&o.Checkouts, "checkout", nil, "stand a directory in for a Git repository that an app names, as in `URL=DIR`; repeats")

@@ -17,7 +17,7 @@ func newVersionCommand() *cobra.Command {
 		Example: "  podtailor version",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "podtailor %s\nKubernetes %s\nHelm %s\n", version.String(), kube.EmbeddedVersion, helm.Version)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "podtailor %s\nKubernetes %s\nHelm %s and %s\n", version.String(), kube.EmbeddedVersion, helm.Helm4.Version(), helm.Helm3.Version())
 			return err
 		},
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -35,6 +36,8 @@ type Config struct {
 	Namespace   string   `json:"namespace,omitempty"`
 	KubeVersion string   `json:"kubeVersion,omitempty"`
 	APIVersions []string `json:"apiVersions,omitempty"`
+	// HelmVersion is 3 or 4, as a number or as text.
+	HelmVersion intstr.IntOrString `json:"helmVersion,omitzero"`
 	// Charts maps the name of a remote chart to a local one that stands in for it.
 	Charts map[string]string `json:"charts,omitempty"`
 	// The embedded settings hold for every cluster.
@@ -101,6 +104,9 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 	}
 	if c.Version != version {
 		fail(fieldpath.Keys("version"), fmt.Sprintf("is %d, and this podtailor reads version %d", c.Version, version))
+	}
+	if _, stated := doc.Object["helmVersion"]; stated && c.HelmVersion.IntValue() != 3 && c.HelmVersion.IntValue() != 4 {
+		fail(fieldpath.Keys("helmVersion"), "must be 3 or 4")
 	}
 	for i, ignore := range c.Ignore {
 		if err := ignore.Validate(); err != nil {

@@ -10,7 +10,6 @@ import (
 	"podtailor.dev/podtailor/internal/fix/search"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
-	"podtailor.dev/podtailor/internal/source/helm"
 )
 
 // record notes what became of each pod's answer.
@@ -81,8 +80,8 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 	for _, spill := range way.Spills {
 		fix.Notes = append(fix.Notes, fmt.Sprintf("the same value also sets %s of %s", spill.Path, spill.Object.Ref()))
 	}
-	if way.ByNull {
-		fix.Notes = append(fix.Notes, "null is proven with Helm "+helm.Version+"; Helm's versions differ in how they treat it")
+	if release := part.Pod.App.Release; way.ByNull && release != nil {
+		fix.Notes = append(fix.Notes, "null is proven with Helm "+release.Major.Version()+"; Helm's versions differ in how they treat it")
 	}
 	fix.Notes = append(fix.Notes, search.Consequences(part.Pod, after, part.Edits)...)
 	for _, e := range part.Edits {

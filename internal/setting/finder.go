@@ -11,8 +11,6 @@ import (
 	"context"
 	"sync"
 
-	"helm.sh/helm/v4/pkg/chart/common/util"
-
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/setting/names"
 	"podtailor.dev/podtailor/internal/source/helm"
@@ -61,7 +59,7 @@ func New(release *helm.Release) *Finder {
 		if err != nil {
 			return nil, err
 		}
-		defaults, err := util.CoalesceValues(release.Chart, nil)
+		defaults, err := release.Defaults()
 		return newValues(release.Values, defaults, effective), err
 	})
 	f.read = sync.OnceValue(func() uses {

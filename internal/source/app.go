@@ -81,6 +81,7 @@ func (a *App) Adopt(release *helm.Release) {
 	a.Reads = append(a.Reads, release.Source.Dirs()...)
 	a.Objects = append(a.Objects, release.Objects...)
 	a.Assumptions = append(a.Assumptions, release.Assumptions...)
+	a.Findings = append(a.Findings, release.Warnings...)
 	for _, dropped := range release.Dropped {
 		a.Findings = append(a.Findings, dropped.Finding(dropped.Problem))
 	}

@@ -20,6 +20,8 @@ type Env struct {
 	Namespace   string
 	KubeVersion string
 	APIVersions []string
+	// HelmVersion is zero unless the user states it.
+	HelmVersion helm.Major
 	// Checkouts maps the URLs of Git repositories to directories that stand in.
 	Checkouts map[string]string
 
@@ -45,7 +47,7 @@ func (e *Env) Objects(t tree.Tree, path string) ([]*manifest.Object, error) {
 
 // Settings are those of a release whose route states no versions of its own.
 func (e *Env) Settings(name, namespace string) helm.Settings {
-	return helm.Settings{Name: name, Namespace: namespace, KubeVersion: e.KubeVersion, APIVersions: e.APIVersions}
+	return helm.Settings{Name: name, Namespace: namespace, KubeVersion: e.KubeVersion, APIVersions: e.APIVersions, Major: e.HelmVersion}
 }
 
 // MeantAsManifest reports whether a file that gave this error, and was only met

@@ -69,7 +69,11 @@ func (l *Loader) renderChart(ctx context.Context, u *unit) *source.App {
 
 func (l *Loader) load(u *unit) (*helm.Chart, error) {
 	if u.kind == remoteChart {
-		return l.env.Charts.Remote(fetch.Chart{Repo: l.options.Repo, Name: u.path, Version: l.options.Version, Direct: true})
+		ref := fetch.Chart{Repo: l.options.Repo, Name: u.path, Version: l.options.Version, Direct: true}
+		if ref.Version == "" && l.options.Devel {
+			ref.Version = ">0.0.0-0"
+		}
+		return l.env.Charts.Remote(ref)
 	}
 	t := u.home
 	if u.direct && (t.Guessed || t.Check(u.path) != nil) {

@@ -48,7 +48,7 @@ func NewLoader(o Options) *Loader {
 	client := fetch.New(o.Fetch)
 	env := &source.Env{
 		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts,
-		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions,
+		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, HelmVersion: o.HelmVersion,
 	}
 	return &Loader{options: o, usage: cmp.Or(errCharts, errCheckouts), env: env, overlays: kustomize.NewBuilder(env)}
 }

@@ -20,12 +20,14 @@ type Options struct {
 	Namespace   string
 	KubeVersion string
 	APIVersions []string
+	// HelmVersion, unless zero, renders every chart.
+	HelmVersion helm.Major
 
 	// These are Helm's flags. They apply to the charts that Inputs name.
 	ReleaseName, Version, Repo                   string
 	ValueFiles                                   []string
 	Set, SetString, SetJSON, SetFile, SetLiteral []string
-	SkipSchemaValidation, IsUpgrade              bool
+	SkipSchemaValidation, IsUpgrade, Devel       bool
 
 	// OutDir, when set, is where fix keeps a chart's values for want of -f. A
 	// values.yaml there is then read.

@@ -15,9 +15,6 @@ import (
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 )
 
-// Version is the Helm that renders. How nulls merge differs between releases.
-const Version = "v4.2.4"
-
 // builtinVersions is the list that the helm program has. The SDK's own comes
 // from a process-wide scheme, to which other libraries here may add.
 var builtinVersions = sync.OnceValues(func() ([]string, error) {
@@ -40,7 +37,7 @@ func capabilities(s Settings) (*common.Capabilities, error) {
 	builtin, err := builtinVersions()
 	caps := common.DefaultCapabilities.Copy()
 	caps.KubeVersion, caps.APIVersions = *version, slices.Concat(builtin, s.APIVersions)
-	caps.HelmVersion.Version = Version
+	caps.HelmVersion.Version = s.Major.Version()
 	return caps, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
-	"helm.sh/helm/v4/pkg/chart/common/util"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
@@ -19,8 +18,8 @@ import (
 
 // assemble returns a copy of the chart with the subcharts that these values
 // switch on. One that charts/ lacks is fetched, but only when it is on.
-func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
-	chart, err := processed(c.loaded, nil, values)
+func (c *Chart) assemble(major Major, values map[string]any) (*chartv2.Chart, error) {
+	chart, err := major.withDependencies(c.loaded, nil, values)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +28,7 @@ func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
 		held := func(sub *chartv2.Chart) bool { return sub.Name() == wanted.Name }
 		isOn := func(d *chartv2.Dependency) bool { return d.Name == wanted.Name || d.Name == wanted.Alias }
 		if slices.ContainsFunc(c.loaded.Dependencies(), held) ||
-			!slices.ContainsFunc(chart.Metadata.Dependencies, isOn) && !decidesItself(wanted, chart, values) {
+			!slices.ContainsFunc(chart.Metadata.Dependencies, isOn) && !decidesItself(major, wanted, chart, values) {
 			continue
 		}
 		sub, err := c.dependency(wanted)
@@ -43,18 +42,18 @@ func (c *Chart) assemble(values map[string]any) (*chartv2.Chart, error) {
 	if len(fetched) == 0 {
 		return chart, nil
 	}
-	return processed(c.loaded, fetched, values)
+	return major.withDependencies(c.loaded, fetched, values)
 }
 
 // decidesItself reports whether a subchart's own defaults may switch it on: a
 // condition in them comes before any that the other values settle.
-func decidesItself(wanted *chartv2.Dependency, chart *chartv2.Chart, values map[string]any) bool {
-	effective, err := util.CoalesceValues(chart, values)
+func decidesItself(major Major, wanted *chartv2.Dependency, chart *chartv2.Chart, values map[string]any) bool {
+	effective, err := major.coalesce(chart, values)
 	if err != nil {
 		return false // The render reports this.
 	}
 	for condition := range strings.SplitSeq(strings.TrimSpace(wanted.Condition), ",") {
-		value, _ := fieldpath.Keys(strings.Split(condition, ".")...).Get(effective.AsMap())
+		value, _ := fieldpath.Keys(strings.Split(condition, ".")...).Get(effective)
 		if _, isSettled := value.(bool); isSettled {
 			return false
 		}
@@ -97,17 +96,6 @@ func stale(chart *chartv2.Chart) []string {
 		}
 	}
 	return slices.Compact(notes)
-}
-
-func processed(loaded *chartv2.Chart, fetched []*chartv2.Chart, values map[string]any) (*chartv2.Chart, error) {
-	chart := clone(loaded, nil)
-	for _, sub := range fetched {
-		chart.AddDependency(clone(sub, nil))
-	}
-	if err := chartutil.ProcessDependencies(chart, values); err != nil {
-		return nil, fmt.Errorf("chart dependencies processing failed: %w", err)
-	}
-	return chart, nil
 }
 
 // dependency loads what `helm dependency build` would put into charts/.
@@ -159,15 +147,7 @@ func (c *Chart) Dirs() []string {
 // clone copies the parts of a chart that Helm changes while it renders, and
 // shares the rest. Unless it is nil, rewrite replaces or drops each template.
 func clone(chart *chartv2.Chart, rewrite func(*common.File) *common.File) *chartv2.Chart {
-	metadata := *chart.Metadata
-	metadata.Dependencies = slices.Clone(metadata.Dependencies)
-	for i, d := range metadata.Dependencies {
-		metadata.Dependencies[i] = new(*d)
-	}
-	out := &chartv2.Chart{
-		Raw: chart.Raw, Metadata: &metadata, Lock: chart.Lock, Templates: chart.Templates,
-		Values: chart.Values, Schema: chart.Schema, Files: chart.Files,
-	}
+	out := withoutSubcharts(chart)
 	if rewrite != nil {
 		out.Templates = nil
 		for _, template := range chart.Templates {
@@ -182,4 +162,16 @@ func clone(chart *chartv2.Chart, rewrite func(*common.File) *common.File) *chart
 		out.AddDependency(clone(sub, rewrite))
 	}
 	return out
+}
+
+func withoutSubcharts(chart *chartv2.Chart) *chartv2.Chart {
+	metadata := *chart.Metadata
+	metadata.Dependencies = slices.Clone(metadata.Dependencies)
+	for i, d := range metadata.Dependencies {
+		metadata.Dependencies[i] = new(*d)
+	}
+	return &chartv2.Chart{
+		Raw: chart.Raw, Metadata: &metadata, Lock: chart.Lock, Templates: chart.Templates,
+		Values: chart.Values, Schema: chart.Schema, Files: chart.Files,
+	}
 }

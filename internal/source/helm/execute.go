@@ -15,8 +15,8 @@ import (
 )
 
 // execute runs Helm's engine within the limits. It also returns the kinds that
-// templates looked up.
-func (c *Chart) execute(ctx context.Context, chart *chartv2.Chart, top common.Values) (map[string]string, []string, error) {
+// templates looked up and got no answer for.
+func (c *Chart) execute(ctx context.Context, major Major, chart *chartv2.Chart, top common.Values) (map[string]string, []string, error) {
 	var (
 		files  map[string]string
 		mu     sync.Mutex
@@ -25,7 +25,13 @@ func (c *Chart) execute(ctx context.Context, chart *chartv2.Chart, top common.Va
 	guarded := clone(chart, c.guard)
 	err := limit.Run(ctx, func(functions template.FuncMap) error {
 		seedRandom(functions)
-		functions["lookup"] = func(_, kind, _, _ string) (map[string]any, error) {
+		if major == Helm3 {
+			withholdHelm4Functions(functions)
+		}
+		functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+			if c.store.Lookup != nil {
+				return c.store.Lookup(ctx, apiVersion, kind, namespace, name)
+			}
 			mu.Lock()
 			defer mu.Unlock()
 			looked[kind] = true

@@ -7,8 +7,6 @@ import (
 	"reflect"
 	"slices"
 
-	"helm.sh/helm/v4/pkg/chart/common/util"
-
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
@@ -102,11 +100,11 @@ func (s suspect) repair(values map[string]any) map[string]any {
 // suspects are the user's values that have another shape than the chart's
 // defaults, or that spell a list or a map where the chart has no default.
 func (r *Release) suspects() []suspect {
-	chart, err := r.Source.assemble(r.Values)
+	chart, err := r.Source.assemble(r.Major, r.Values)
 	if err != nil {
 		return nil
 	}
-	defaults, err := util.CoalesceValues(chart, nil)
+	defaults, err := r.Major.coalesce(chart, nil)
 	if err != nil {
 		return nil
 	}
@@ -115,7 +113,7 @@ func (r *Release) suspects() []suspect {
 		if value == nil || (len(suspects) > 0 && path.HasPrefix(suspects[len(suspects)-1].Path)) {
 			return
 		}
-		needed, _ := path.Get(defaults.AsMap())
+		needed, _ := path.Get(defaults)
 		_, isText := value.(string)
 		if manifest.Describe(value) == manifest.Describe(needed) || (!isStructured(needed) && (needed != nil || !isText)) {
 			return

@@ -20,10 +20,7 @@ const leastSaved = 16 << 10
 // objects, and perhaps not the others. No value switches a subchart of it on or
 // off.
 func (r *Release) Part(ctx context.Context, objects []*manifest.Object) *Release {
-	files := map[string]bool{}
-	for _, object := range objects {
-		files[object.Origin.File] = true
-	}
+	files := filesOf(objects)
 	whole := *r
 	whole.isPart = true
 	needed, saved := r.templatesFor(files)
@@ -32,12 +29,7 @@ func (r *Release) Part(ctx context.Context, objects []*manifest.Object) *Release
 		return &whole
 	}
 	part := whole
-	part.Chart = clone(r.Chart, func(template *common.File) *common.File {
-		if needed[template] {
-			return template
-		}
-		return nil
-	})
+	part.Chart = withTemplates(r.Chart, needed)
 	// A template that is left out may have changed the values for those after it.
 	isOther := func(o *manifest.Object) bool { return !files[o.Origin.File] }
 	var err error
@@ -48,12 +40,28 @@ func (r *Release) Part(ctx context.Context, objects []*manifest.Object) *Release
 	return &part
 }
 
+func filesOf(objects []*manifest.Object) map[string]bool {
+	files := map[string]bool{}
+	for _, object := range objects {
+		files[object.Origin.File] = true
+	}
+	return files
+}
+
+func withTemplates(chart *chartv2.Chart, needed map[*common.File]bool) *chartv2.Chart {
+	return clone(chart, func(template *common.File) *common.File {
+		if needed[template] {
+			return template
+		}
+		return nil
+	})
+}
+
 // templatesFor finds the templates that the files of output may need. Saved is by
 // how many bytes the others are longer.
 func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]bool, saved int) {
 	var kept, others []*common.File
-	var visit func(*chartv2.Chart)
-	visit = func(chart *chartv2.Chart) {
+	eachChart(r.Chart, func(chart *chartv2.Chart) {
 		for _, template := range chart.Templates {
 			if strings.HasPrefix(path.Base(template.Name), "_") || bytes.Contains(template.Data, []byte(`define "`)) ||
 				files[r.Source.pathOf(chart.ChartFullPath()+"/"+template.Name)] {
@@ -62,11 +70,7 @@ func (r *Release) templatesFor(files map[string]bool) (needed map[*common.File]b
 				others = append(others, template)
 			}
 		}
-		for _, sub := range chart.Dependencies() {
-			visit(sub)
-		}
-	}
-	visit(r.Chart)
+	})
 	needed = map[*common.File]bool{}
 	for i := 0; i < len(kept); i++ {
 		needed[kept[i]], saved = true, saved-len(kept[i].Data)

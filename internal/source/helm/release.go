@@ -8,16 +8,17 @@ import (
 	"maps"
 	"slices"
 
-	"helm.sh/helm/v4/pkg/chart/common/util"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 // Settings are what a chart sees besides its values.
 type Settings struct {
 	Name, Namespace string
 	KubeVersion     string
+	Major           Major
 	// APIVersions are added to those that Helm knows.
 	APIVersions           []string
 	SkipSchema, IsUpgrade bool
@@ -37,6 +38,8 @@ type Release struct {
 	// Objects are what `helm template` prints, hooks and tests included.
 	Objects     []*manifest.Object
 	Assumptions []string
+	// Warnings say where the user's Helm may not do what was rendered.
+	Warnings []result.Finding
 	// Dropped are values of the wrong type that the chart cannot be rendered
 	// with. Objects are rendered without them.
 	Dropped []Dropped
@@ -49,15 +52,23 @@ type Release struct {
 // Release renders the chart. Equal inputs are rendered only once, so that even
 // random output is the same each time.
 func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (*Release, error) {
+	given = given.as(settings.Major)
 	r := &Release{Settings: settings, Source: c, Values: given.merged, given: given, Dropped: slices.Clone(given.unreadable)}
 	out, err := r.remembered(ctx, r.Values)
 	if err != nil {
 		if out = r.dropMistyped(ctx, err); out == nil {
-			return nil, fmt.Errorf("render chart %q: %w", c.Name(), conceal(err, given.merged))
+			return nil, fmt.Errorf("render chart %q: %w", c.Name(), conceal(r.helm3Hint(ctx, err), given.merged))
 		}
 	}
 	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, slices.Concat(out.assumptions, stale(c.loaded))
 	r.findAffected(ctx)
+	if r.Major != Helm3 {
+		r.Warnings = slices.Clone(given.notForHelm4)
+	}
+	if r.Major == 0 {
+		compared, _ := c.comparisons.Get(out, func() ([]result.Finding, error) { return r.compareWithHelm3(ctx), nil })
+		r.Warnings = append(r.Warnings, compared...)
+	}
 	return r, nil
 }
 
@@ -90,7 +101,10 @@ func (r *Release) objects(ctx context.Context, settings Settings, values map[str
 
 // Effective returns the values that templates see: the user's over the defaults
 // of the chart and its subcharts. The caller owns the result.
-func (r *Release) Effective() (map[string]any, error) { return util.CoalesceValues(r.Chart, r.Values) }
+func (r *Release) Effective() (map[string]any, error) { return r.Major.coalesce(r.Chart, r.Values) }
+
+// Defaults is Effective without the user's values.
+func (r *Release) Defaults() (map[string]any, error) { return r.Major.coalesce(r.Chart, nil) }
 
 func (r *Release) remembered(ctx context.Context, values map[string]any) (*rendering, error) {
 	digest := sha256.New()

@@ -38,7 +38,7 @@ func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (
 	if err := chartutil.ValidateReleaseName(s.Name); err != nil {
 		return nil, fmt.Errorf("release name %q: %w", s.Name, err)
 	}
-	chart, err := c.assemble(values)
+	chart, err := c.assemble(s.Major, values)
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +51,15 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 		return nil, err
 	}
 	options := common.ReleaseOptions{Name: s.Name, Namespace: s.Namespace, Revision: 1, IsInstall: !s.IsUpgrade, IsUpgrade: s.IsUpgrade}
-	top, err := util.ToRenderValuesWithSchemaValidation(chart, values, options, caps, true)
+	top, err := util.ToRenderValuesWithSchemaValidation(&chartv2.Chart{Metadata: chart.Metadata}, nil, options, caps, true)
 	if err != nil {
 		return nil, err
 	}
+	seen, err := s.Major.coalesce(chart, values)
+	if err != nil {
+		return nil, err
+	}
+	top["Values"] = common.Values(seen)
 	out := &rendering{chart: chart}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -62,8 +67,7 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 	var validation errgroup.Group
 	if !s.SkipSchema && hasSchema(chart) {
 		// Templates may change the values that they are given.
-		seen, _ := top["Values"].(common.Values)
-		effective, _ := deepCopy(seen.AsMap()).(map[string]any)
+		effective, _ := deepCopy(seen).(map[string]any)
 		validation.Go(func() (err error) {
 			if out.assumptions, err = c.validate(chart, effective, values); err != nil {
 				stop()
@@ -74,7 +78,7 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 	var files map[string]string
 	var lookups []string
 	if err = checkKubeVersion(chart, caps); err == nil {
-		files, lookups, err = c.execute(ctx, chart, top)
+		files, lookups, err = c.execute(ctx, s.Major, chart, top)
 	}
 	if err = cmp.Or(validation.Wait(), lookupHint(err, lookups)); err != nil {
 		return nil, err

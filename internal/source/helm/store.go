@@ -2,12 +2,12 @@
 // and remembers where each value was given.
 //
 // A chart is loaded once and rendered many times. Templates get no network, no
-// disk and no cluster: a lookup finds nothing, and a schema's reference to
-// another document is left unchecked. Both are reported as assumptions. It
-// imports leaf packages, fetch, limit, secret and tree.
+// disk and, by default, no cluster: a lookup finds nothing, and a schema's reference
+// to another document is left unchecked. Both are reported as assumptions.
 package helm
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"path"
@@ -20,6 +20,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/memo"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
@@ -27,6 +28,10 @@ import (
 
 // Store loads charts, each once. It is safe for concurrent use.
 type Store struct {
+	// Lookup, when set before the first render, answers templates' lookups. Its
+	// results belong to the template, which may change them.
+	Lookup func(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error)
+
 	client   *fetch.Client
 	standIns map[string]string
 	local    memo.Map[localKey, *Chart]
@@ -55,6 +60,8 @@ type Chart struct {
 	defaults  memo.Map[string, defaults]
 	documents memo.Map[documentKey, []*manifest.Object]
 	renders   memo.Map[[sha256.Size]byte, *rendering]
+	// comparisons hold what compareWithHelm3 found.
+	comparisons memo.Map[*rendering, []result.Finding]
 }
 
 // NewStore returns a store that gets remote charts through client, but for those

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
@@ -24,6 +26,18 @@ type Values struct {
 	layers []layer
 	// unreadable are assignments that Helm's parser refuses.
 	unreadable []Dropped
+	// forHelm3 is set once Helm 3 would have read a file differently.
+	forHelm3 *Values
+	// notForHelm4 are warnings about the files that only Helm 3 can read.
+	notForHelm4 []result.Finding
+}
+
+// as returns the values as one version of Helm reads them.
+func (v *Values) as(major Major) *Values {
+	if major == Helm3 && v.forHelm3 != nil {
+		return v.forHelm3
+	}
+	return v
 }
 
 // Place is where some values are given.
@@ -51,6 +65,13 @@ type layer struct {
 
 // Merge adds structured values. Maps merge, and anything else replaces.
 func (v *Values) Merge(values map[string]any, place Place) {
+	if v.forHelm3 != nil {
+		v.forHelm3.add(values, place)
+	}
+	v.add(values, place)
+}
+
+func (v *Values) add(values map[string]any, place Place) {
 	v.merged = loader.MergeMaps(v.merged, values)
 	v.layers = append(v.layers, layer{Place: place, values: values})
 }
@@ -76,9 +97,26 @@ func (v *Values) MergeFile(path string, data []byte) error {
 		return fmt.Errorf("read values %q: %w", path, err)
 	}
 	line := manifest.Lines(data)
-	v.Merge(values, Place{Locate: func(at fieldpath.Path) result.Origin {
-		return result.Origin{File: path, Line: line(at)}
-	}})
+	place := Place{Locate: func(at fieldpath.Path) result.Origin { return result.Origin{File: path, Line: line(at)} }}
+	if !utf8.Valid(data) {
+		if _, err := loader.LoadValues(bytes.NewReader(data)); err != nil {
+			v.notForHelm4 = append(v.notForHelm4, result.Finding{
+				Stage: result.StageValues, Severity: result.Warning, Origin: result.Origin{File: path, Line: 1},
+				Message: fmt.Sprintf("Helm 4 cannot read %s, which is not UTF-8: %v", path, err),
+				Hint:    "save it as UTF-8; Windows PowerShell writes UTF-16 unless told otherwise",
+			})
+		}
+	}
+	first, ok := firstOfSeveralDocuments(data)
+	if !ok || reflect.DeepEqual(first, values) {
+		v.Merge(values, place)
+		return nil
+	}
+	if v.forHelm3 == nil {
+		v.forHelm3 = &Values{merged: v.merged, layers: slices.Clone(v.layers), unreadable: slices.Clone(v.unreadable)}
+	}
+	v.forHelm3.add(first, place)
+	v.add(values, place)
 	return nil
 }
 
@@ -129,6 +167,11 @@ func SetFile(read func(path string) ([]byte, error)) Parser {
 // Set adds an assignment such as "a.b=1". One that cannot be parsed because its
 // value is written as YAML or JSON is kept to be reported, and is no error.
 func (v *Values) Set(parse Parser, assignment string, place Place) error {
+	if v.forHelm3 != nil {
+		if err := v.forHelm3.Set(parse, assignment, place); err != nil {
+			return err
+		}
+	}
 	name, text, _ := strings.Cut(assignment, "=")
 	l := layer{Place: place, values: map[string]any{}, text: strings.ReplaceAll(text, `\,`, ","), target: Target(name)}
 	merged, _ := deepCopy(v.merged).(map[string]any)
@@ -147,13 +190,16 @@ func (v *Values) Set(parse Parser, assignment string, place Place) error {
 		}
 		return fmt.Errorf("failed parsing %s data for %q: %w", place.Flag, name, err)
 	}
-	v.Refuse(ref, mismatch("", ref.Meant))
+	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Problem: mismatch("", ref.Meant)})
 	return nil
 }
 
 // Refuse records an assignment that its route would not accept. The release is
 // rendered without it.
 func (v *Values) Refuse(ref ValueRef, problem string) {
+	if v.forHelm3 != nil {
+		v.forHelm3.Refuse(ref, problem)
+	}
 	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Problem: problem})
 }
 
