@@ -117,7 +117,9 @@ func (c *Checker) Close() {
 // Run is one check: its result, and what led to it.
 type Run struct {
 	Result result.Result
-	Apps   []*source.App
+	// Apps are those that were checked, and Graph also knows the others.
+	Apps  []*source.App
+	Graph *source.Graph
 	// Pods hold the results that Result.Pods points at.
 	Pods []*Pod
 }
@@ -131,9 +133,16 @@ func (c *Checker) Run(ctx context.Context, files *workspace.Files) (*Run, error)
 	return c.RunApps(ctx, apps)
 }
 
+// WorkTree loads every app of the Git work trees around the inputs, whatever the
+// inputs name. The apps of the inputs are among them, loaded as Run loads them.
+func (c *Checker) WorkTree(ctx context.Context, files *workspace.Files) (*source.Graph, error) {
+	apps, err := c.loader.WorkTree().Apps(ctx, files)
+	return source.NewGraph(apps), err
+}
+
 // RunApps checks apps that are already loaded.
 func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error) {
-	run := &Run{Apps: apps, Result: result.Result{
+	run := &Run{Apps: apps, Graph: source.NewGraph(apps), Result: result.Result{
 		SchemaVersion: result.SchemaVersion,
 		Pods:          []*result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
 		Assumptions: slices.Concat(c.assumptions, c.rules.Notes), SkippedRules: slices.Clone(c.rules.Skipped),
@@ -146,9 +155,6 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 	for _, app := range apps {
 		byCluster[app.Cluster] = append(byCluster[app.Cluster], app)
 		run.addFindings(app.Name, app.Cluster, locate(app, nil, app.Findings))
-		if app.Err != nil {
-			run.Result.Errors = append(run.Result.Errors, app.Err.Error())
-		}
 	}
 	names := slices.Sorted(maps.Keys(byCluster))
 	run.Result.Assumptions = append(run.Result.Assumptions, c.unusedSettings(names)...)
@@ -162,7 +168,7 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 		}
 	}
 	run.noteAppsWithoutPods()
-	run.Result.Errors = result.Distinct(run.Result.Errors) // two clusters may deploy one broken app
+	run.listApps()
 	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
 	return run, ctx.Err()
 }

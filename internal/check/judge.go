@@ -56,7 +56,7 @@ type Pod struct {
 // namespace. The object may be a trial variant of one of the app's.
 func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.Object) (Judgement, error) {
 	hook, isTest := app.Hook(object)
-	if isTest && app.Route == source.ArgoCD {
+	if isTest && app.Route.NeverTests {
 		return Judgement{}, nil
 	}
 	deployed, err := cl.postRender.Object(object, app.Namespace)

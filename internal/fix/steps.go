@@ -79,7 +79,7 @@ func (f *fixer) secrets() []string {
 func (f *fixer) keptValuesFile() string {
 	file := filepath.Join(f.Out, "values.yaml")
 	if len(f.checker.Options().Inputs.ValueFiles) == 0 && slices.ContainsFunc(f.run.Apps, func(app *source.App) bool {
-		return app.Route == source.Helm && app.Origin.File == file
+		return app.Route.RunsHelm && app.Origin.File == file
 	}) {
 		return file
 	}
@@ -113,16 +113,16 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 		})
 	case result.RoutePostRender:
 		text := fmt.Sprintf("%s needs podtailor's post-renderer. Give it to `podtailor check` with --post-render.", way.File)
-		if part.Pod.App.Route == source.Helm {
+		if part.Pod.App.Route.RunsHelm {
 			text += " Helm 4 needs the podtailor plugin; for Helm 3, put --post-renderer-args=post-render first."
 		}
 		add(result.Step{Text: text, Command: f.postRenderCommand(part.Pod.App)})
-		if part.Pod.Result.Hook != "" && part.Pod.App.Route == source.Helm {
+		if part.Pod.Result.Hook != "" && part.Pod.App.Route.RunsHelm {
 			add(result.Step{Text: "Use Helm 4: Helm 3 does not pass hooks through a post-renderer."})
 		}
 	}
 	byProfile := way.Route == result.RouteProfile || way.Route == result.RoutePostRender
-	if byProfile && part.Pod.App.Route == source.Helm && f.checker.Options().Inputs.ReleaseName == "" {
+	if byProfile && part.Pod.App.Route.RunsHelm && f.checker.Options().Inputs.ReleaseName == "" {
 		add(result.Step{Text: fmt.Sprintf("The profiles are for a release named %q. If yours is not, delete them and run fix with --release-name.", part.Pod.App.Release.Name)})
 	}
 	if way.Upstream != "" {
@@ -139,7 +139,7 @@ func (f *fixer) postRenderCommand(app *source.App) string {
 		args = append(args, "--profiles="+filepath.Clean(file))
 	}
 	args = append(result.Distinct(args), "--namespace="+app.Namespace)
-	if app.Route != source.Helm {
+	if !app.Route.RunsHelm {
 		return "YOUR_MANIFESTS | " + shellWords(append([]string{"podtailor", "post-render"}, args...)) + " | kubectl apply -f -"
 	}
 	in := o.Inputs

@@ -14,27 +14,22 @@ import (
 	"podtailor.dev/podtailor/internal/source/helm"
 )
 
-// Route is how an app reaches the cluster.
-type Route string
-
-// The routes.
-const (
-	Manifests Route = "manifests"
-	Helm      Route = "helm"
-	Kustomize Route = "kustomize"
-	ArgoCD    Route = "argocd"
-	Flux      Route = "flux"
-)
-
-// HasPostRenderer reports whether a program can change the route's objects
-// before they are applied. Flux's post-renderers are only patches.
-func (r Route) HasPostRenderer() bool { return r == Helm || r == Manifests || r == Kustomize }
-
 // App is objects that are deployed together.
 type App struct {
 	// Name is empty for plain manifests and for what is given directly. An
 	// Application or overlay with several charts gives several apps of one name.
 	Name string
+	// Kind is what declares the app: the kind of an object, or chart, overlay or
+	// manifests.
+	Kind string
+	// Path is the file or directory of an app that no object declares.
+	Path string
+	// DeployedBy is the app that holds the declaration, or nil for a root.
+	DeployedBy *App
+	// NotDeployed, unless empty, says why no root of the repository reaches it.
+	NotDeployed string
+	// MayDeclare says that a part is missing which could declare further apps.
+	MayDeclare bool
 	// Cluster is empty for the cluster that the inputs are applied to. Else it is
 	// an Argo CD destination's name or address, the NAME of Flux's clusters/NAME or
 	// of a kubeConfig, or a directory that is one of several with the same
@@ -55,6 +50,12 @@ type App struct {
 	// Release is nil when the app has no chart.
 	Release *helm.Release
 
+	// Apply is how the objects are sent. ObjectApply is set where an object can
+	// choose otherwise; see ApplyOf.
+	Apply       Apply
+	ObjectApply func(*manifest.Object) Apply
+	// LeavesHooks says that the route's post-renderers and patches never see hooks.
+	LeavesHooks bool
 	// RunsTests says that the route runs Helm's tests on every release.
 	RunsTests bool
 	// SkipsCRDs says that the route leaves out the chart's crds directory.
@@ -109,7 +110,7 @@ func (a *App) Dropped(object *manifest.Object) []result.Finding {
 // Hook returns the events at which a hook is made, as its annotation lists them,
 // or nothing for an ordinary object. A test is made only on request.
 func (a *App) Hook(object *manifest.Object) (hook string, isTest bool) {
-	if hook = Annotation(object, "argocd.argoproj.io/hook"); hook != "" && a.Route != Helm && a.Route != Flux {
+	if hook = Annotation(object, "argocd.argoproj.io/hook"); hook != "" && !a.Route.IgnoresArgoHooks {
 		return hook, false
 	}
 	hook = strings.ReplaceAll(Annotation(object, "helm.sh/hook"), " ", "")
@@ -125,3 +126,10 @@ func (a *App) Hook(object *manifest.Object) (hook string, isTest bool) {
 func Annotation(object *manifest.Object, key string) string {
 	return String(object, "metadata", "annotations", key)
 }
+
+// The kinds of apps that no object declares.
+const (
+	KindManifests = "manifests"
+	KindOverlay   = "overlay"
+	KindChart     = "chart"
+)

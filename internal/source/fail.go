@@ -33,6 +33,32 @@ func At(path fieldpath.Path, err error) error {
 	return fieldError{err, path}
 }
 
+// Failure is an error of a declared app, with the line that leads to it.
+type Failure struct {
+	Origin result.Origin
+	Object result.Ref
+	Cause  error
+}
+
+func (f *Failure) Error() string { return fmt.Sprintf("%s: %s: %v", f.Origin, f.Object, f.Cause) }
+func (f *Failure) Unwrap() error { return f.Cause }
+
+// Failures takes an app's Err apart into the errors that were joined in it.
+func Failures(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	switch {
+	case err == nil:
+		return nil
+	case !ok || errors.Join(joined.Unwrap()...).Error() != err.Error():
+		return []error{err}
+	}
+	var all []error
+	for _, part := range joined.Unwrap() {
+		all = append(all, Failures(part)...)
+	}
+	return all
+}
+
 // Fail records why the app, or a part of it, is missing. It names the object
 // that asked for it, and that object's line.
 func (a *App) Fail(d *Declared, err error) {
@@ -42,7 +68,7 @@ func (a *App) Fail(d *Declared, err error) {
 	field, _ := errors.AsType[fieldError](err)
 	origin := d.Locate(field.path)
 	if !errors.Is(err, ErrUndecided) {
-		a.Err = errors.Join(a.Err, fmt.Errorf("%s: %s: %w", origin, d.Ref(), err))
+		a.Err = errors.Join(a.Err, &Failure{Origin: origin, Object: d.Ref(), Cause: err})
 		return
 	}
 	a.Findings = append(a.Findings, result.Finding{

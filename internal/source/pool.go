@@ -81,7 +81,7 @@ func (p *Pool) find(d *Declared, kind, namespace, name string) pooled {
 		beside := entry.dir == dir
 		rank := 0
 		for _, holds := range []bool{
-			(entry.by != nil && entry.by == d.by) || (beside && entry.by == nil && d.by != nil && d.by.Route == Manifests),
+			(entry.by != nil && entry.by == d.by) || (beside && entry.by == nil && d.by != nil && d.by.Kind == KindManifests),
 			entry.cluster == d.Cluster,
 			entry.by != nil,
 			beside,

@@ -71,15 +71,15 @@ type side struct {
 
 func load(ctx context.Context, files *workspace.Files, input string, o Options) (s side, err error) {
 	o.Check.Inputs.Inputs = []string{input}
-	route := routeOf(files, input, o.Check.Inputs)
-	if route == source.Manifests {
+	kind := kindOf(files, input, o.Check.Inputs)
+	if kind == source.KindManifests {
 		if s.objects, err = diff.Read(files, input); err != nil {
 			return s, err
 		}
 	}
 	if !o.Pods {
-		if route != source.Manifests {
-			s.objects, err = render(ctx, files, o.Check.Inputs, route)
+		if kind != source.KindManifests {
+			s.objects, err = render(ctx, files, o.Check.Inputs, kind)
 		}
 		return s, err
 	}
@@ -100,24 +100,24 @@ func load(ctx context.Context, files *workspace.Files, input string, o Options) 
 	if len(run.Result.Errors) > 0 {
 		return s, errors.New(strings.Join(run.Result.Errors, "\n"))
 	}
-	if s.checked = &run.Result; route != source.Manifests {
-		s.objects, err = objectsOf(run.Apps, route)
+	if s.checked = &run.Result; kind != source.KindManifests {
+		s.objects, err = objectsOf(run.Apps, kind)
 	}
 	return s, err
 }
 
-// routeOf tells a chart and an overlay, which are rendered, from plain files.
-func routeOf(files *workspace.Files, input string, o discover.Options) source.Route {
+// kindOf tells a chart and an overlay, which are rendered, from plain files.
+func kindOf(files *workspace.Files, input string, o discover.Options) string {
 	switch t := (tree.Tree{Files: files}); {
 	case o.Repo != "" || strings.Contains(input, "://") || strings.HasSuffix(input, ".tgz") || helm.IsChart(t, input):
-		return source.Helm
+		return source.KindChart
 	case kustomize.File(t, input) != "":
-		return source.Kustomize
+		return source.KindOverlay
 	}
-	return source.Manifests
+	return source.KindManifests
 }
 
-func render(ctx context.Context, files *workspace.Files, o discover.Options, route source.Route) ([]*manifest.Object, error) {
+func render(ctx context.Context, files *workspace.Files, o discover.Options, kind string) ([]*manifest.Object, error) {
 	if o.KubeVersion == "" {
 		o.KubeVersion = kube.EmbeddedVersion
 	}
@@ -125,14 +125,14 @@ func render(ctx context.Context, files *workspace.Files, o discover.Options, rou
 	if err != nil {
 		return nil, err
 	}
-	return objectsOf(apps, route)
+	return objectsOf(apps, kind)
 }
 
-func objectsOf(apps []*source.App, route source.Route) ([]*manifest.Object, error) {
+func objectsOf(apps []*source.App, kind string) ([]*manifest.Object, error) {
 	var objects []*manifest.Object
 	for _, app := range apps {
 		switch {
-		case route == source.Kustomize && app.Route != route: // an Application or HelmRelease in the overlay stands for itself
+		case kind == source.KindOverlay && app.Route.IsController: // an Application or HelmRelease in the overlay stands for itself
 		case app.Err != nil:
 			return nil, app.Err
 		default:

@@ -160,7 +160,7 @@ func wayOf(p *Part, asks []ask, plan setting.Plan) Way {
 // overridden says which flag on the command line would win over an edit. Argo
 // CD's parameters are no obstacle, since they are edited too.
 func (c *chart) overridden(edits []yamledit.Edit) string {
-	if err := source.Overridden(c.app.Release, edits); err != nil && c.app.Route == source.Helm {
+	if err := source.Overridden(c.app.Release, edits); err != nil && c.app.Route.RunsHelm {
 		return err.Error()
 	}
 	return ""

@@ -128,7 +128,7 @@ func describe(apps []*source.App) string {
 		if len(app.Objects)+len(app.Findings)+len(app.Assumptions) == 0 && app.Err == nil {
 			continue
 		}
-		fmt.Fprintf(&b, "%s %q in %s\n", app.Route, app.Name, strings.TrimPrefix(app.Cluster+"/"+app.Namespace, "/"))
+		fmt.Fprintf(&b, "%s %q in %s\n", strings.NewReplacer("kubectl", "manifests", " ", "").Replace(strings.ToLower(app.Route.Tool)), app.Name, strings.TrimPrefix(app.Cluster+"/"+app.Namespace, "/"))
 		for _, o := range app.Objects {
 			fmt.Fprintf(&b, "  %s  %s%s", o.Ref(), o.Origin, summary(o))
 			if hook, isTest := app.Hook(o); hook != "" {

@@ -46,6 +46,7 @@ func (s *survey) apps() []*source.App {
 				plain[app.Cluster], apps = app, append(apps, app)
 			default:
 				all := plain[app.Cluster]
+				all.Path = ""
 				all.Objects, all.Findings = append(all.Objects, app.Objects...), append(all.Findings, app.Findings...)
 			}
 		}

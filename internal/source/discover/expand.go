@@ -120,6 +120,10 @@ func (s *survey) render(ctx context.Context, n *node) {
 func (s *survey) adopt(n *node) []*node {
 	declarations := n.generated
 	for _, app := range n.apps {
+		app.Kind = [...]string{source.KindManifests, source.KindOverlay, source.KindChart, source.KindChart}[n.unit.kind]
+		if app.Path = n.unit.path; n.declared != nil {
+			app.Kind, app.Path, app.DeployedBy = n.declared.GetKind(), "", n.parent.apps[0]
+		}
 		s.claim(n.unit, app)
 		if n.declared != nil || n.unit.kind != manifestFile {
 			s.pool.Deploy(app)

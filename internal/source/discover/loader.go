@@ -36,7 +36,9 @@ type Loader struct {
 	overlays *kustomize.Builder
 
 	// written holds the values files that fix has made for want of -f.
-	written sync.Map
+	written *sync.Map
+	// workTree is the loader that WorkTree returns.
+	workTree func() *Loader
 }
 
 // NewLoader returns a loader. It silences the standard logger, to which Helm
@@ -50,7 +52,24 @@ func NewLoader(o Options) *Loader {
 		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts,
 		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, HelmVersion: o.HelmVersion,
 	}
-	return &Loader{options: o, usage: cmp.Or(errCharts, errCheckouts), env: env, overlays: kustomize.NewBuilder(env)}
+	l := &Loader{options: o, usage: cmp.Or(errCharts, errCheckouts), env: env, overlays: kustomize.NewBuilder(env), written: &sync.Map{}}
+	l.workTree = sync.OnceValue(l.widened)
+	return l
+}
+
+// WorkTree returns a loader of the inputs and of the Git work trees around them.
+// The two share their charts and builds.
+func (l *Loader) WorkTree() *Loader { return l.workTree() }
+
+func (l *Loader) widened() *Loader {
+	wide := *l
+	wide.options.Inputs, wide.options.Progress = slices.Clone(l.options.Inputs), nil
+	for _, input := range l.options.Inputs {
+		if home := tree.Around(nil, input); !home.Guessed && !slices.Contains(wide.options.Inputs, home.Root) {
+			wide.options.Inputs = append(wide.options.Inputs, home.Root)
+		}
+	}
+	return &wide
 }
 
 func pairs(flag, form string, given []string) (map[string]string, error) {
@@ -117,7 +136,7 @@ func (l *Loader) units(files *workspace.Files) (units []*unit, empty []*source.A
 		isFile := len(found) == 1 && found[0].direct && input != workspace.Stdin
 		if !slices.ContainsFunc(found, (*unit).holdsSomething) && (!isFile || !slices.ContainsFunc(units, (*unit).holdsSomething)) {
 			err := fmt.Errorf("read %q: it holds no manifest, chart or kustomization", input)
-			empty = append(empty, &source.App{Route: source.Manifests, Namespace: l.env.Namespace, Err: err})
+			empty = append(empty, &source.App{Kind: source.KindManifests, Path: input, Route: source.Manifests, Namespace: l.env.Namespace, Err: err})
 		}
 	}
 	markNamed(units)

@@ -27,9 +27,10 @@ func (h *release) skips(object *manifest.Object) bool {
 }
 
 func (h *release) postRender(ctx context.Context) error {
+	h.app.LeavesHooks = h.spec.PostRenderStrategy == "nohooks"
 	var objects, untouched []*manifest.Object
 	for _, object := range h.app.Objects {
-		if h.spec.PostRenderStrategy == "nohooks" && source.Annotation(object, "helm.sh/hook") != "" {
+		if h.app.LeavesHooks && source.Annotation(object, "helm.sh/hook") != "" {
 			untouched = append(untouched, object)
 		} else {
 			objects = append(objects, object)
