@@ -5,8 +5,11 @@ import (
 	"reflect"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/postrender"
 	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/result"
@@ -68,6 +71,30 @@ func (p *Pod) Written() map[string]any {
 		pod = at.Set(pod, added)
 	}
 	return pod
+}
+
+// LimitRanges returns those of the pod's namespace.
+func (p *Pod) LimitRanges() (ranges []*corev1.LimitRange) {
+	for _, o := range p.Cluster.Rules.OfKind("", "LimitRange") {
+		// The check has read each of them already.
+		if r := new(corev1.LimitRange); o.GetNamespace() == p.Result.Namespace && kube.Stored(o, r) == nil {
+			ranges = append(ranges, r)
+		}
+	}
+	return ranges
+}
+
+// BlockingTaints gives, for each pool that the pod selects, the taints that keep it away.
+func (p *Pod) BlockingTaints() [][]corev1.Taint {
+	return p.Cluster.Scheduler.BlockingTaints(p.Admitted.Pod)
+}
+
+// Values returns the user's values for the chart that the pod comes from, if any.
+func (p *Pod) Values() map[string]any {
+	if p.App.Release == nil {
+		return nil
+	}
+	return p.App.Release.Values
 }
 
 // Trial is a change to one pod.

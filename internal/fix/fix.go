@@ -2,7 +2,7 @@
 // first; then each pod's smallest change is searched for, routed into the user's
 // files, and proven by a whole check of the edited bytes.
 //
-// Nothing here writes to disk. It calls check, and only cli calls it.
+// Nothing here writes to disk.
 package fix
 
 import (
@@ -14,9 +14,10 @@ import (
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
 	"podtailor.dev/podtailor/internal/fix/repair"
+	"podtailor.dev/podtailor/internal/fix/resize"
 	"podtailor.dev/podtailor/internal/fix/route"
-	"podtailor.dev/podtailor/internal/fix/search"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/result"
@@ -65,6 +66,8 @@ type fixer struct {
 	// way of each pod of run.
 	unrepaired []failure
 	obstacles  map[*check.Pod][]result.Unfixed
+	// addressed are the rules that a pod's obstacles account for.
+	addressed map[*check.Pod]map[tally.Rule]bool
 }
 
 type failure struct {
@@ -77,12 +80,12 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	o.Out = cmp.Or(o.Out, ".")
 	earlier := route.Written(files, o.Out)
 	f := &fixer{Options: o, checker: checker, files: files, profiles: earlier, report: result.Fixing{Fixes: []result.Fix{}}}
-	aim := search.Options{Sizes: o.Sizes}
+	aim := aim{Options: resize.Options{Sizes: o.Sizes}}
 	var err error
-	if aim.Want, err = readProfiles(files, o.Want); err != nil {
+	if aim.want, err = readProfiles(files, o.Want); err != nil {
 		return nil, fmt.Errorf("--want: %w", err)
 	}
-	if aim.Deployed, err = readProfiles(files, slices.Concat(earlier.Webhook, earlier.PostRender)); err != nil {
+	if aim.deployed, err = readProfiles(files, slices.Concat(earlier.Webhook, earlier.PostRender)); err != nil {
 		return nil, err
 	}
 	if f.run, err = checker.RunWith(ctx, files, earlier.Webhook, earlier.PostRender); err != nil {

@@ -1,13 +1,15 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
+	"podtailor.dev/podtailor/internal/fix/resize"
 	"podtailor.dev/podtailor/internal/fix/route"
-	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -15,15 +17,16 @@ import (
 // record notes what became of each pod's answer.
 func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
 	twins := proof.Twins(before, f.run)
-	f.obstacles = map[*check.Pod][]result.Unfixed{}
+	f.obstacles, f.addressed = map[*check.Pod][]result.Unfixed{}, map[*check.Pod]map[tally.Rule]bool{}
 	wayOut := "give other sizes with --size, or change the rule"
 	if len(f.Want) > 0 {
 		wayOut = "change the wanted profile, or " + wayOut
 	}
 	for _, pod := range before.Pods {
 		a := found[pod]
-		if len(a.Obstacles) > 0 {
-			f.obstacles[twins[pod]] = []result.Unfixed{{Subject: subjectOf(pod), Reasons: a.Obstacles, WayOut: wayOut}}
+		f.addressed[twins[pod]] = a.Addressed
+		for _, o := range result.Distinct(a.Obstacles) {
+			f.obstruct(twins[pod], result.Unfixed{Subject: subjectOf(pod), Container: o.Container, Reasons: []string{o.Reason}, WayOut: cmp.Or(o.WayOut, wayOut)})
 		}
 		for _, conflict := range a.Conflicts {
 			if !slices.ContainsFunc(f.conflicts, conflict.Same) {
@@ -65,6 +68,17 @@ func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
 	}
 }
 
+// obstruct adds an entry to a pod's obstacles, or its reasons to one with the same way out.
+func (f *fixer) obstruct(pod *check.Pod, entry result.Unfixed) {
+	for i := range f.obstacles[pod] {
+		if other := &f.obstacles[pod][i]; other.Container == entry.Container && other.WayOut == entry.WayOut {
+			other.Reasons = append(other.Reasons, entry.Reasons...)
+			return
+		}
+	}
+	f.obstacles[pod] = append(f.obstacles[pod], entry)
+}
+
 type routed struct {
 	part *route.Part
 	way  *route.Way
@@ -83,7 +97,7 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 	if release := part.Pod.App.Release; way.ByNull && release != nil {
 		fix.Notes = append(fix.Notes, "null is proven with Helm "+release.Major.Version()+"; Helm's versions differ in how they treat it")
 	}
-	fix.Notes = append(fix.Notes, search.Consequences(part.Pod, after, part.Edits)...)
+	fix.Notes = append(fix.Notes, resize.Consequences(part.Pod, after, part.Edits)...)
 	for _, e := range part.Edits {
 		shown := result.Edit{Field: e.Name(), Source: e.Source, Guess: e.Guess, NeedsAcceptance: e.Risk != ""}
 		if e.Old != nil {

@@ -8,7 +8,8 @@ import (
 	"sort"
 
 	"podtailor.dev/podtailor/internal/check"
-	"podtailor.dev/podtailor/internal/fix/search"
+	"podtailor.dev/podtailor/internal/fix/remedy"
+	"podtailor.dev/podtailor/internal/fix/resize"
 	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
@@ -72,7 +73,7 @@ func (o overflow) in(uses []result.QuotaUse) string {
 
 // makeRoom changes the answers until all replicas together fit the quotas: by
 // lower guesses, or else by leaving some pods as they are.
-func (n *namespace) makeRoom(ctx context.Context, found answers, aim search.Options) error {
+func (n *namespace) makeRoom(ctx context.Context, found answers, aim aim) error {
 	if len(n.overflows(found)) == 0 {
 		return nil
 	}
@@ -86,19 +87,21 @@ func (n *namespace) makeRoom(ctx context.Context, found answers, aim search.Opti
 }
 
 // withLowerGuesses returns answers that fit, or none.
-func (n *namespace) withLowerGuesses(ctx context.Context, found answers, aim search.Options) (answers, error) {
+func (n *namespace) withLowerGuesses(ctx context.Context, found answers, aim aim) (answers, error) {
 	lowered := found.only(n.pods)
 	measure := func() size.Set {
 		over := size.Set{}
 		for _, o := range n.overflows(lowered) {
-			over[size.InQuota(o.resource)], _ = quantity.Parse(o.needed) // it was printed from one
+			over[quantity.InQuota(o.resource)], _ = quantity.Parse(o.needed) // it was printed from one
 		}
 		return over
 	}
 	var err error
 	fits := aim.Guesses.Shrink(measure(), func(g size.Guesses) size.Set {
 		guessers := slices.DeleteFunc(slices.Clone(n.pods), func(pod *check.Pod) bool {
-			return !slices.ContainsFunc(size.Keys(g), func(key size.Key) bool { return g[key] != aim.Guesses[key] && found[pod].Change.Guesses(key) })
+			return !slices.ContainsFunc(quantity.Keys(g), func(key quantity.Key) bool {
+				return g[key] != aim.Guesses[key] && resize.Guesses(found[pod].Edits, key)
+			})
 		})
 		aim.Guesses = g
 		var again answers
@@ -144,8 +147,8 @@ func (n *namespace) ration(found answers, o overflow) {
 	kept := sort.Search(len(changed)-1, func(i int) bool { return slices.ContainsFunc(n.overflows(found.only(changed[:i+1])), o.same) })
 	for _, pod := range changed[kept:] {
 		a := found[pod]
-		a.Change, a.Expected = search.Change{}, pod
-		a.Obstacles = append(a.Obstacles, "the change would bring a new finding: "+o.message)
+		a.Edits, a.Expected = nil, pod
+		a.Obstacles = append(a.Obstacles, remedy.Obstacle{Reason: "the change would bring a new finding: " + o.message})
 		found[pod] = a
 	}
 }

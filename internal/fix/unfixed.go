@@ -22,7 +22,7 @@ func (f *fixer) unfixed() []result.Unfixed {
 			list = append(list, f.obstacles[pod]...)
 		}
 		for _, finding := range pod.Result.Findings {
-			if !counts(finding) || len(f.obstacles[pod]) > 0 && isAboutSizes(finding) || f.hasOwnReason(pod, finding) {
+			if !counts(finding) || len(f.obstacles[pod]) > 0 && f.addressed[pod][tally.RuleOf(finding)] || f.hasOwnReason(pod, finding) {
 				continue
 			}
 			if entry := beyondReach(subjectOf(pod), finding); !slices.ContainsFunc(list[own:], func(other result.Unfixed) bool {
@@ -55,10 +55,6 @@ func (f *fixer) standing() []result.Finding {
 		all = append(all, pod.Findings...)
 	}
 	return slices.DeleteFunc(all, func(finding result.Finding) bool { return !counts(finding) })
-}
-
-func isAboutSizes(f result.Finding) bool {
-	return f.Stage == result.StageScheduler || tally.Of([]result.Finding{f}).Open() > 0
 }
 
 func (f *fixer) failed(finding result.Finding) bool {

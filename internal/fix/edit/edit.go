@@ -4,7 +4,9 @@
 package edit
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
@@ -66,6 +68,27 @@ func (e Edit) New() any {
 func (e Edit) In(pod map[string]any) (fieldpath.Path, bool) {
 	at, found := Container(pod, e.Container)
 	return at.Join(e.Path), found
+}
+
+// Get returns what a pod or a pod template has at the edit's path, or nil.
+func (e Edit) Get(pod map[string]any) any {
+	at, _ := e.In(pod)
+	value, _ := at.Get(pod)
+	return value
+}
+
+// SameField reports whether two edits are to the same path of the same container.
+func (e Edit) SameField(other Edit) bool {
+	return e.Container == other.Container && slices.Equal(e.Path, other.Path)
+}
+
+// Fingerprint is the same for lists of edits that give the same pod in the same way.
+func Fingerprint(edits []Edit) string {
+	var b strings.Builder
+	for _, e := range edits {
+		fmt.Fprintln(&b, e.Container, e.Path, e.Remove, e.Value)
+	}
+	return b.String()
 }
 
 // Container returns the path of a container within a pod or a pod template, and

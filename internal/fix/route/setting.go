@@ -31,10 +31,8 @@ func (p *Part) settingWrites() ([]settings.Write, error) {
 		return writes, nil
 	}
 	edited := edit.Apply(pod.Written(), p.Edits)
-	at, _ := edit.Container(edited, p.Container)
 	if p.Container != "" {
-		container, _ := at.Get(edited)
-		return known.Plan(p.Container, size.In(container).Requirements())
+		return known.Plan(p.Container, size.In(edited, p.Container).Requirements())
 	}
 	value, _ := p.Field().Get(edited)
 	return known.PlanField(settings.Field(p.Field()[1].Key), value)

@@ -6,25 +6,27 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // ladder lists a key's guesses from the first to the least. docs/fix.md has them too.
-func ladder(key Key) []string {
+func ladder(key quantity.Key) []string {
 	cores := []string{"500m", "250m", "100m", "50m", "25m", "10m"}
 	bytes := []string{"2Gi", "1Gi", "512Mi", "256Mi", "128Mi", "64Mi", "32Mi", "16Mi"}
 	from := func(rungs []string, first string) []string { return rungs[slices.Index(rungs, first):] }
 	switch key {
-	case Request(corev1.ResourceCPU):
+	case quantity.Request(corev1.ResourceCPU):
 		return from(cores, "100m")
-	case Limit(corev1.ResourceCPU):
+	case quantity.Limit(corev1.ResourceCPU):
 		return cores
-	case Request(corev1.ResourceMemory):
+	case quantity.Request(corev1.ResourceMemory):
 		return from(bytes, "128Mi")
-	case Limit(corev1.ResourceMemory):
+	case quantity.Limit(corev1.ResourceMemory):
 		return from(bytes, "512Mi")
-	case Request(corev1.ResourceEphemeralStorage):
+	case quantity.Request(corev1.ResourceEphemeralStorage):
 		return from(bytes, "256Mi")
-	case Limit(corev1.ResourceEphemeralStorage):
+	case quantity.Limit(corev1.ResourceEphemeralStorage):
 		return bytes
 	}
 	return nil
@@ -32,9 +34,9 @@ func ladder(key Key) []string {
 
 // Guesses says by how many steps each key's guess is lowered. Nil holds the
 // starting guesses.
-type Guesses map[Key]int
+type Guesses map[quantity.Key]int
 
-func (g Guesses) number(key Key) (Number, bool) {
+func (g Guesses) number(key quantity.Key) (Number, bool) {
 	rungs := ladder(key)
 	if rungs == nil {
 		return Number{}, false
@@ -54,7 +56,7 @@ func (g Guesses) Shrink(over Set, try func(Guesses) Set) bool {
 	for len(over) > 0 {
 		next := Guesses{}
 		maps.Copy(next, g)
-		lower := func(key Key) bool {
+		lower := func(key quantity.Key) bool {
 			if g[key]+1 >= len(ladder(key)) {
 				return false
 			}
@@ -64,7 +66,7 @@ func (g Guesses) Shrink(over Set, try func(Guesses) Set) bool {
 		for key, needed := range over {
 			// A request that does not come down is held up by its limit, as by a ratio.
 			if was, overflowed := earlier[key]; !lower(key) || overflowed && needed.Cmp(was) >= 0 {
-				lower(Limit(key.Resource))
+				lower(quantity.Limit(key.Resource))
 			}
 		}
 		if maps.Equal(next, g) {

@@ -6,15 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // Stated are the sizes that the user gives. The zero value holds none.
 type Stated struct {
 	// byContainer holds the sizes for all containers under the empty name.
-	byContainer map[string]map[Key]Number
+	byContainer map[string]map[quantity.Key]Number
 }
 
 // Add reads sizes such as "requests.cpu": "100m", or for one container,
@@ -26,8 +24,7 @@ func (s *Stated) Add(source string, sizes map[string]string) error {
 		if !scoped {
 			container, text = "", name
 		}
-		list, resourceName, _ := strings.Cut(text, ".")
-		key := Key{list, corev1.ResourceName(resourceName)}
+		key, _ := quantity.ParseKey(text)
 		if ladder(key) == nil {
 			return fmt.Errorf("%s %q: the key is not requests or limits, a dot, and cpu, memory or ephemeral-storage", source, name)
 		}
@@ -39,10 +36,10 @@ func (s *Stated) Add(source string, sizes map[string]string) error {
 			return fmt.Errorf("%s %q: a size must be above zero", source, name)
 		}
 		if s.byContainer == nil {
-			s.byContainer = map[string]map[Key]Number{}
+			s.byContainer = map[string]map[quantity.Key]Number{}
 		}
 		if s.byContainer[container] == nil {
-			s.byContainer[container] = map[Key]Number{}
+			s.byContainer[container] = map[quantity.Key]Number{}
 		}
 		s.byContainer[container][key] = Number{Value: q, Source: source}
 	}
@@ -52,10 +49,10 @@ func (s *Stated) Add(source string, sizes map[string]string) error {
 func (s *Stated) checkPairs(source string) error {
 	for _, container := range slices.Sorted(maps.Keys(s.byContainer)) {
 		sizes := s.byContainer[container]
-		for _, key := range Keys(sizes) {
+		for _, key := range quantity.Keys(sizes) {
 			request := sizes[key].Value
-			if limit, ok := sizes[Limit(key.Resource)]; ok && request.Cmp(limit.Value) > 0 {
-				return fmt.Errorf("%s: %s of %s is above %s of %s", source, key, Spell(request), Limit(key.Resource), Spell(limit.Value))
+			if limit, ok := sizes[quantity.Limit(key.Resource)]; ok && request.Cmp(limit.Value) > 0 {
+				return fmt.Errorf("%s: %s of %s is above %s of %s", source, key, Spell(request), quantity.Limit(key.Resource), Spell(limit.Value))
 			}
 		}
 	}
@@ -68,8 +65,8 @@ func (s *Stated) Containers() []string {
 }
 
 // For returns the sizes that hold for a container.
-func (s *Stated) For(container string) map[Key]Number {
-	sizes := map[Key]Number{}
+func (s *Stated) For(container string) map[quantity.Key]Number {
+	sizes := map[quantity.Key]Number{}
 	maps.Copy(sizes, s.byContainer[""])
 	maps.Copy(sizes, s.byContainer[container])
 	return sizes

@@ -1,4 +1,4 @@
-package search
+package resize
 
 import (
 	"encoding/json"
@@ -32,7 +32,7 @@ func (s *search) read(r tally.Rule) reading {
 		return known
 	}
 	var text reading
-	set := s.pod.Cluster.Rules
+	set := s.Pod.Cluster.Rules
 	for _, o := range set.All() {
 		switch group := o.Group(); {
 		case o.GetName() != r.Name:
@@ -59,7 +59,7 @@ func (s *search) read(r tally.Rule) reading {
 
 // bindsTo reports whether a binding of the policy may take an object as its parameter.
 func (s *search) bindsTo(policy string, parameter *manifest.Object) bool {
-	bindings := s.pod.Cluster.Rules.OfKind("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding")
+	bindings := s.Pod.Cluster.Rules.OfKind("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding")
 	return parameter.GetKind() != "Secret" && slices.ContainsFunc(bindings, func(b *manifest.Object) bool {
 		bound, _ := fieldpath.Keys("spec", "policyName").Get(b.Object)
 		name, named := fieldpath.Keys("spec", "paramRef", "name").Get(b.Object)
@@ -79,7 +79,7 @@ func textAt(o *manifest.Object, keys ...string) string {
 // policies lists the policies that refuse an attempt, each with what it says.
 func (a *attempt) policies() (rules []tally.Rule, said map[tally.Rule]string) {
 	said = map[tally.Rule]string{}
-	for _, f := range a.findings {
+	for _, f := range a.Findings {
 		if r := tally.RuleOf(f); r.IsPolicy() && f.Severity == result.Error {
 			if said[r] == "" {
 				rules = append(rules, r)
@@ -126,7 +126,7 @@ func numbersIn(text string, keep func(resource.Quantity, string) bool) []resourc
 func (s *search) moves(a *attempt) []move {
 	var moves, stated []move
 	for _, r := range s.ranges {
-		if a.left.By(r.rule) > 0 {
+		if a.Left.By(r.rule) > 0 {
 			moves = append(moves, r.fit)
 		}
 	}
@@ -144,7 +144,7 @@ func (s *search) moves(a *attempt) []move {
 		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
 			if general || strings.Contains(all, string(name)) {
 				moves = append(moves, movesBy(r, name, numbers)...)
-				stated = append(stated, toStated(size.Request(name)), toStated(size.Limit(name)))
+				stated = append(stated, toStated(quantity.Request(name)), toStated(quantity.Limit(name)))
 			}
 		}
 	}
@@ -160,8 +160,8 @@ func movesBy(r tally.Rule, name corev1.ResourceName, numbers []resource.Quantity
 			ratios = append(ratios, withinRatio(name, q, r))
 		}
 		if name == corev1.ResourceCPU && n <= mostCores || name != corev1.ResourceCPU && n >= leastBytes {
-			lowering = append(lowering, atMost(size.Request(name), q, r), atMost(size.Limit(name), q, r))
-			raising = append(raising, atLeast(size.Request(name), q, r), atLeast(size.Limit(name), q, r))
+			lowering = append(lowering, atMost(quantity.Request(name), q, r), atMost(quantity.Limit(name), q, r))
+			raising = append(raising, atLeast(quantity.Request(name), q, r), atLeast(quantity.Limit(name), q, r))
 		}
 	}
 	slices.Reverse(raising)
@@ -169,7 +169,7 @@ func movesBy(r tally.Rule, name corev1.ResourceName, numbers []resource.Quantity
 }
 
 func (a *attempt) holds(q resource.Quantity) bool {
-	for _, c := range a.pod.Result.Containers {
+	for _, c := range a.Pod.Result.Containers {
 		for _, held := range size.Of(c.Resources) {
 			if q.Equal(held) {
 				return true

@@ -1,4 +1,4 @@
-package search
+package resize
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // Consequences says what the edits to one container's resources do besides, by
@@ -17,26 +18,19 @@ func Consequences(before, after *check.Pod, edits []edit.Edit) []string {
 		return nil
 	}
 	name := edits[0].Container
-	was, now := sizesIn(before.Admitted.Object.Object, name), sizesIn(after.Admitted.Object.Object, name)
-	given := sizesIn(edit.Apply(before.Written(), edits), name)
+	was, now := size.In(before.Admitted.Object.Object, name), size.In(after.Admitted.Object.Object, name)
+	given := size.In(edit.Apply(before.Written(), edits), name)
 	var notes []string
-	for _, key := range size.Keys(now) {
+	for _, key := range quantity.Keys(now) {
 		had, existed := was[key]
 		_, isGiven := given[key]
-		limitChanges := slices.ContainsFunc(edits, func(e edit.Edit) bool { return slices.Equal(e.Path, size.Limit(key.Resource).Path()) })
+		limitChanges := slices.ContainsFunc(edits, func(e edit.Edit) bool { return slices.Equal(e.Path, quantity.Limit(key.Resource).Path()) })
 		switch {
 		case had.Cmp(now[key]) > 0:
 			notes = append(notes, fmt.Sprintf("this lowers %s from %s to %s", key, size.Spell(had), size.Spell(now[key])))
-		case !isGiven && limitChanges && key.List == size.Requests && (!existed || !had.Equal(now[key])):
+		case !isGiven && limitChanges && key.List == quantity.Requests && (!existed || !had.Equal(now[key])):
 			notes = append(notes, fmt.Sprintf("%s becomes %s, since a missing request follows its limit", key, size.Spell(now[key])))
 		}
 	}
 	return notes
-}
-
-// sizesIn reads the resources of one container of a pod.
-func sizesIn(pod map[string]any, name string) size.Set {
-	at, _ := edit.Container(pod, name)
-	container, _ := at.Get(pod)
-	return size.In(container)
 }

@@ -1,4 +1,4 @@
-package search
+package resize
 
 import (
 	"context"
@@ -8,30 +8,28 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtailor.dev/podtailor/internal/fix/size"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
 // resize returns the attempt with the fewest complaints and no new one, with
 // nothing in it that is not needed.
 func (s *search) resize(ctx context.Context, start *attempt) *attempt {
-	if start.left.Open() == 0 {
-		return start
-	}
 	known := s.try(ctx, s.withinRanges(specified(start)))
-	if known.left.ByPolicies() > 0 {
+	if known.Left.ByPolicies() > 0 {
 		s.guess(ctx, start, known)
 	}
-	if nearest := s.fewest(func(*attempt) bool { return true }); !nearest.left.Within(s.before) {
+	if nearest := s.fewest(func(*attempt) bool { return true }); !nearest.Left.Within(s.Before) {
 		// What one key or resource cannot satisfy need not hold up the others.
-		for _, key := range keysIn(nearest.change) {
-			s.try(ctx, nearest.change.without(func(_ *Container, k size.Key) bool { return k == key }))
-			s.try(ctx, nearest.change.without(func(_ *Container, k size.Key) bool { return k.Resource == key.Resource }))
+		for _, key := range keysIn(nearest.sizes) {
+			s.try(ctx, nearest.sizes.without(func(_ *container, k quantity.Key) bool { return k == key }))
+			s.try(ctx, nearest.sizes.without(func(_ *container, k quantity.Key) bool { return k.Resource == key.Resource }))
 		}
 	}
-	best := s.fewest(func(a *attempt) bool { return a.left.Within(s.before) })
+	best := s.fewest(func(a *attempt) bool { return a.Left.Within(s.Before) })
 	if best == nil {
 		// Other resources may still make room for the tolerations that come next.
-		best = s.fewest(func(a *attempt) bool { return a.left.Sizing().Within(s.before) })
+		best = s.fewest(func(a *attempt) bool { return a.Left.Sizing().Within(s.Before) })
 	}
 	if best == nil {
 		return start
@@ -40,18 +38,18 @@ func (s *search) resize(ctx context.Context, start *attempt) *attempt {
 }
 
 // specified adds what quotas say must be specified.
-func specified(start *attempt) Change {
-	return start.change.each(func(c *Container) {
-		for _, list := range []string{size.Limits, size.Requests} {
-			for complaint := range start.left {
-				if complaint.Stage != result.StageQuota || complaint.Container != c.Name {
+func specified(start *attempt) sizes {
+	return start.sizes.each(func(c *container) {
+		for _, list := range []string{quantity.Limits, quantity.Requests} {
+			for complaint := range start.Left {
+				if complaint.Stage != result.StageQuota || complaint.Container != c.name {
 					continue
 				}
-				if key := size.InQuota(complaint.Key); key.List == list {
+				if key := quantity.InQuota(complaint.Key); key.List == list {
 					c.fill(key)
-					if a, filled := c.Amounts[key]; filled {
+					if a, filled := c.amounts[key]; filled {
 						a.needed = true
-						c.Amounts[key] = a
+						c.amounts[key] = a
 					}
 				}
 			}
@@ -63,7 +61,7 @@ func specified(start *attempt) Change {
 // as they are, then complete, then without the limits that may be forbidden.
 func (s *search) guess(ctx context.Context, start, known *attempt) {
 	const cpu, memory = corev1.ResourceCPU, corev1.ResourceMemory
-	shapes := []Change{known.change, s.complete(start, known)}
+	shapes := []sizes{known.sizes, s.complete(start, known)}
 	for _, dropped := range [][]corev1.ResourceName{nil, {cpu}, {memory}, {cpu, memory}} {
 		for _, shape := range shapes {
 			from := len(s.attempts)
@@ -72,7 +70,7 @@ func (s *search) guess(ctx context.Context, start, known *attempt) {
 				for _, a := range s.attempts[from:] {
 					a.slips = true
 				}
-			} else if last.left.Open() == 0 {
+			} else if last.open() == 0 {
 				return
 			}
 		}
@@ -80,26 +78,26 @@ func (s *search) guess(ctx context.Context, start, known *attempt) {
 }
 
 // complete gives every container every request and limit.
-func (s *search) complete(start, known *attempt) Change {
+func (s *search) complete(start, known *attempt) sizes {
 	names := []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}
 	if s.mentions(start, "ephemeral-storage", true) {
 		names = append(names, corev1.ResourceEphemeralStorage)
 	}
-	asksForRequests := s.mentions(start, size.Requests, false)
-	return s.withinRanges(known.change.each(func(c *Container) {
+	asksForRequests := s.mentions(start, quantity.Requests, false)
+	return s.withinRanges(known.sizes.each(func(c *container) {
 		for _, name := range names {
-			c.fill(size.Limit(name))
-			c.fill(size.Request(name))
-			if a, filled := c.Amounts[size.Request(name)]; filled && asksForRequests {
+			c.fill(quantity.Limit(name))
+			c.fill(quantity.Request(name))
+			if a, filled := c.amounts[quantity.Request(name)]; filled && asksForRequests {
 				a.follows = true
-				c.Amounts[size.Request(name)] = a
+				c.amounts[quantity.Request(name)] = a
 			}
 		}
 	}))
 }
 
-func (ch Change) dropping(names ...corev1.ResourceName) Change {
-	return ch.each(func(c *Container) {
+func (ch sizes) dropping(names ...corev1.ResourceName) sizes {
+	return ch.each(func(c *container) {
 		for _, name := range names {
 			c.drop(name)
 		}
@@ -109,20 +107,20 @@ func (ch Change) dropping(names ...corev1.ResourceName) Change {
 // climb takes moves, alone or in pairs, for as long as they lessen the complaints.
 // A pair is for a policy that gives one message for two bounds.
 func (s *search) climb(ctx context.Context, at *attempt) *attempt {
-	for at.left.Open() > 0 {
+	for at.open() > 0 {
 		best := at
-		consider := func(change Change) bool {
-			if len(s.tried) < maxTrials {
-				if a := s.try(ctx, change); a.left.Open() < best.left.Open() {
+		consider := func(change sizes) bool {
+			if s.Trials() < s.lastTrial {
+				if a := s.try(ctx, change); a.open() < best.open() {
 					best = a
 				}
 			}
-			return best.left.Open() == 0
+			return best.open() == 0
 		}
-		moves := slices.DeleteFunc(s.moves(at), func(m move) bool { return m(at.change).fingerprint() == at.change.fingerprint() })
-		_ = slices.ContainsFunc(moves, func(m move) bool { return consider(m(at.change)) })
+		moves := slices.DeleteFunc(s.moves(at), func(m move) bool { return m(at.sizes).same(at.sizes) })
+		_ = slices.ContainsFunc(moves, func(m move) bool { return consider(m(at.sizes)) })
 		for i := 0; i < len(moves) && best == at; i++ {
-			_ = slices.ContainsFunc(moves[i+1:], func(m move) bool { return consider(m(moves[i](at.change))) || best != at })
+			_ = slices.ContainsFunc(moves[i+1:], func(m move) bool { return consider(m(moves[i](at.sizes))) || best != at })
 		}
 		if best == at {
 			break
@@ -136,23 +134,23 @@ func (s *search) climb(ctx context.Context, at *attempt) *attempt {
 // let stand if it were small. That would escape their bound, not meet it.
 func (s *search) slips(ctx context.Context, a *attempt, dropped []corev1.ResourceName) bool {
 	return slices.ContainsFunc(dropped, func(name corev1.ResourceName) bool {
-		removes := func(c *Container) bool {
-			return c.Amounts[size.Limit(name)].Remove && !c.Amounts[size.Limit(name)].wanted
+		removes := func(c *container) bool {
+			return c.amounts[quantity.Limit(name)].remove && !c.amounts[quantity.Limit(name)].wanted
 		}
-		small := a.change.tiny(name, removes)
-		return small.fingerprint() != a.change.fingerprint() && s.probe(ctx, small, false).left.ByPolicies() <= a.left.ByPolicies()
+		small := a.sizes.tiny(name, removes)
+		return !small.same(a.sizes) && s.probe(ctx, small).Left.ByPolicies() <= a.Left.ByPolicies()
 	})
 }
 
 // tiny gives some containers the least of a resource, as request and limit.
-func (ch Change) tiny(name corev1.ResourceName, which func(*Container) bool) Change {
-	least := Amount{Number: size.Number{Value: resource.MustParse("1Mi")}}
+func (ch sizes) tiny(name corev1.ResourceName, which func(*container) bool) sizes {
+	least := amount{Number: size.Number{Value: resource.MustParse("1Mi")}}
 	if name == corev1.ResourceCPU {
 		least.Value = resource.MustParse("1m")
 	}
-	return ch.each(func(c *Container) {
+	return ch.each(func(c *container) {
 		if which(c) {
-			c.Amounts[size.Request(name)], c.Amounts[size.Limit(name)] = least, least
+			c.amounts[quantity.Request(name)], c.amounts[quantity.Limit(name)] = least, least
 		}
 	})
 }
@@ -161,7 +159,7 @@ func (ch Change) tiny(name corev1.ResourceName, which func(*Container) bool) Cha
 func (s *search) fewest(eligible func(*attempt) bool) *attempt {
 	var best *attempt
 	for _, a := range s.attempts {
-		if !a.slips && eligible(a) && (best == nil || a.left.Open() < best.left.Open()) {
+		if !a.slips && eligible(a) && (best == nil || a.open() < best.open()) {
 			best = a
 		}
 	}
