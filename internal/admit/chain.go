@@ -5,6 +5,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -30,12 +31,13 @@ type Chain struct {
 	server     Server
 	mutators   []Mutator
 	validators []Validator
+	rules      func() Rules
 }
 
 // NewChain orders the engines' mutators as the server does. Validators run in
 // the order given.
 func NewChain(server Server, engines ...Engine) *Chain {
-	c := &Chain{server: server}
+	c := &Chain{server: server, rules: sync.OnceValue(func() Rules { return rulesOf(engines) })}
 	for _, e := range engines {
 		c.mutators = append(c.mutators, e.Mutators...)
 		c.validators = append(c.validators, e.Validators...)
@@ -52,8 +54,13 @@ func NewChain(server Server, engines ...Engine) *Chain {
 
 // With returns the chain with more mutators, each last in its place.
 func (c *Chain) With(more ...Mutator) *Chain {
-	return NewChain(c.server, Engine{Mutators: slices.Concat(c.mutators, more), Validators: c.validators})
+	longer := NewChain(c.server, Engine{Mutators: slices.Concat(c.mutators, more), Validators: c.validators})
+	longer.rules = c.rules
+	return longer
 }
+
+// Rules describes the policies of all engines.
+func (c *Chain) Rules() Rules { return c.rules() }
 
 // Admitted is an object at the end of the chain.
 type Admitted struct {
@@ -62,7 +69,9 @@ type Admitted struct {
 	Changes []result.Change
 	// AddedBy maps each container that admission added to who added it.
 	AddedBy map[string]string
-	// Received holds, for each of those, the object as they found it.
+	// Added holds each such container as it was added, before any defaults.
+	Added map[string]map[string]any
+	// Received holds, for each who added one, the object as they found it.
 	Received map[string]map[string]any
 	// Approximate lists the fields that may differ in a real cluster.
 	Approximate []fieldpath.Path
@@ -72,7 +81,7 @@ type Admitted struct {
 // created. A server stops at the first refusal. Admit goes on and lists them
 // all, in the server's order.
 func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) *Admitted {
-	a := &Admitted{AddedBy: map[string]string{}, Received: map[string]map[string]any{}}
+	a := &Admitted{AddedBy: map[string]string{}, Added: map[string]map[string]any{}, Received: map[string]map[string]any{}}
 	// An operator decodes its custom resource leniently and sends what it knew.
 	a.Request, a.Findings = c.server.Decode(req, content, !req.Spawned)
 
@@ -83,6 +92,9 @@ func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) 
 	a.note(Outcome{Findings: findings})
 	for _, v := range c.validators {
 		a.note(v.Validate(ctx, &a.Request))
+	}
+	for i := range a.Findings {
+		c.complete(&a.Findings[i], a.Object.Object)
 	}
 	return a
 }
@@ -133,21 +145,23 @@ func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed 
 	if mutation.By == "" {
 		return true, !reflect.DeepEqual(before.Object, a.Object)
 	}
-	return true, a.record(mutation.By, before.Object.Object, a.Object.Object)
+	return true, a.record(mutation, before.Object.Object, a.Object.Object)
 }
 
 // record notes what someone changed in the object, and reports whether they
 // changed anything.
-func (a *Admitted) record(by string, before, after map[string]any) bool {
+func (a *Admitted) record(m Mutation, before, after map[string]any) bool {
 	changed := fieldpath.Changed(before, after)
 	if len(changed) == 0 {
 		return false
 	}
-	change := result.Change{By: by}
+	change := result.Change{By: m.By, Mutator: m.Rule}
 	for _, path := range changed {
 		change.Fields = append(change.Fields, path.String())
 		if n := len(path); n > 2 && (path[n-2].Key == "containers" || path[n-2].Key == "initContainers") {
-			a.AddedBy[path[n-1].Key], a.Received[by] = by, before
+			a.AddedBy[path[n-1].Key], a.Received[m.By] = m.By, before
+			added, _ := path.Get(m.Object)
+			a.Added[path[n-1].Key], _ = added.(map[string]any)
 		}
 	}
 	a.Changes = append(a.Changes, change)

@@ -11,6 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -74,16 +75,16 @@ func TestReinvocation(t *testing.T) {
 }
 
 func TestUnknownNamespaceMatchesByNameOnly(t *testing.T) {
-	for text, want := range map[string]admit.Match{
-		"kubernetes.io/metadata.name=shop":        admit.Yes,
-		"kubernetes.io/metadata.name=ci,team=web": admit.No,
-		"!team": admit.Maybe,
+	for text, want := range map[string]request.Match{
+		"kubernetes.io/metadata.name=shop":        request.Yes,
+		"kubernetes.io/metadata.name=ci,team=web": request.No,
+		"!team": request.Maybe,
 	} {
 		selector, err := metav1.ParseToLabelSelector(text)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := admit.UnknownNamespace("shop").Matches(selector); got != want {
+		if got := request.UnknownNamespace("shop").Matches(selector); got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}

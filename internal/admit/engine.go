@@ -12,8 +12,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
+
+// Request is what engines are asked about.
+type Request = request.Request
 
 // Outcome is what an engine says about one request. Trouble in the engine
 // itself, such as a timeout, is an undecided finding rather than a Go error.
@@ -79,6 +83,8 @@ type Mutation struct {
 	// becomes the addedBy of any new container. A routine change that every pod
 	// undergoes leaves it empty, and is not reported.
 	By string
+	// Rule is the first of the rules that By names.
+	Rule result.RuleRef
 	// Approximate lists the changed fields that may differ in a real cluster.
 	Approximate []fieldpath.Path
 }
@@ -88,6 +94,9 @@ type Mutation struct {
 type Engine struct {
 	Mutators   []Mutator
 	Validators []Validator
+	// Rules describes the engine's policies. It is called only when someone asks,
+	// and may be nil.
+	Rules func() []RuleInfo
 	// Close frees what the engine started. It may be nil.
 	Close func()
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,39 +9,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
-	"podtailor.dev/podtailor/internal/rules"
 )
-
-// podSecurityReads holds the fields that Pod Security looks at or into.
-const podSecurityReads = "metadata annotations spec containers initcontainers securitycontext volumes ports " +
-	"livenessprobe readinessprobe startupprobe lifecycle hostnetwork hostpid hostipc hostusers"
-
-// policyText is all that the cluster's policies and constraints say, in lower
-// case. A policy cannot read a field without naming it, short of walking the
-// whole object or taking the name from an object of parameters.
-func policyText(set *rules.Set) string {
-	var b strings.Builder
-	for _, o := range set.All() {
-		group, kind := o.Group(), o.GetKind()
-		if kind == "ValidatingAdmissionPolicy" || strings.HasSuffix(group, "gatekeeper.sh") || strings.HasSuffix(group, "kyverno.io") {
-			text, _ := json.Marshal(o.Object["spec"]) // decoded JSON always encodes
-			b.Write(text)
-		}
-	}
-	return strings.ToLower(b.String())
-}
-
-// readable keeps the paths whose field a policy or Pod Security level could read.
-func readable(paths []fieldpath.Path, policies string, namespace admit.Namespace) []fieldpath.Path {
-	level := namespace.Labels["pod-security.kubernetes.io/enforce"]
-	podSecurity := level != "" && level != "privileged" || strings.Contains(policies, `"podsecurity"`)
-	anyField := strings.Contains(policies, "walk(") || strings.Contains(policies, `"paramkind"`)
-	return slices.DeleteFunc(slices.Clone(paths), func(at fieldpath.Path) bool {
-		field := strings.ToLower(fieldOf(at))
-		inPodSecurity := slices.Contains(strings.Fields(podSecurityReads), field) || strings.Contains(at.String(), "securityContext")
-		return field == "" || !anyField && !strings.Contains(policies, field) && (!podSecurity || !inPodSecurity)
-	})
-}
 
 // fieldOf names the last field of a path that is not the user's own word.
 func fieldOf(at fieldpath.Path) string {
@@ -67,7 +34,7 @@ func (cl *Cluster) doubt(ctx context.Context, pod *Pod) {
 	if len(paths) == 0 {
 		return
 	}
-	paths = readable(paths, cl.policyText(), pod.Admitted.Namespace)
+	paths = slices.DeleteFunc(slices.Clone(paths), func(at fieldpath.Path) bool { return !cl.Chain.Rules().MayRead(pod.Admitted.Namespace, at) })
 	if len(cl.wavering(ctx, pod, paths)) == 0 {
 		return
 	}

@@ -2,12 +2,10 @@ package check
 
 import (
 	"encoding/json"
-	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
@@ -22,23 +20,6 @@ func parsePaths(t *testing.T, texts ...string) []fieldpath.Path {
 		paths = append(paths, at)
 	}
 	return paths
-}
-
-func TestOnlyReadableFieldsAreVaried(t *testing.T) {
-	paths := parsePaths(t, "spec.containers[a].env", "spec.containers[a].ports", "metadata.labels.hash")
-	for _, c := range []struct{ policies, level, want string }{
-		{"", "", "[]"},
-		{"c.resources.limits", "privileged", "[]"},
-		{"", "baseline", "[spec.containers[a].ports]"},
-		{"object.metadata.labels c.env", "", "[spec.containers[a].env metadata.labels.hash]"},
-		{"walk(input)", "", fmt.Sprint(paths)},
-	} {
-		namespace := admit.UnknownNamespace("shop")
-		namespace.Labels["pod-security.kubernetes.io/enforce"] = c.level
-		if got := fmt.Sprint(readable(paths, c.policies, namespace)); got != c.want {
-			t.Errorf("policies %q, level %q: got %s, want %s", c.policies, c.level, got, c.want)
-		}
-	}
 }
 
 func TestVariations(t *testing.T) {

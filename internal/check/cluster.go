@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/cure"
 	"podtailor.dev/podtailor/internal/admit/inject"
 	"podtailor.dev/podtailor/internal/admit/intree"
 	"podtailor.dev/podtailor/internal/admit/podsecurity"
@@ -22,6 +20,7 @@ import (
 	"podtailor.dev/podtailor/internal/postrender"
 	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/source"
@@ -47,10 +46,8 @@ type Cluster struct {
 	inputs       []input
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
-	policyText   func() string
-	cures        *cure.Policies
 	quotas       *quota.Quotas
-	namespaces   map[string]admit.Namespace
+	namespaces   map[string]request.Namespace
 	autoscalers  predict.Autoscalers
 	postRender   *postrender.Renderer
 	hasRules     bool
@@ -63,7 +60,7 @@ type input struct {
 }
 
 func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) (*Cluster, error) {
-	cl := &Cluster{Name: name, checker: c, namespaces: map[string]admit.Namespace{}}
+	cl := &Cluster{Name: name, checker: c, namespaces: map[string]request.Namespace{}}
 	cl.given, cl.producers = c.settingsFor(name)
 	if v := cl.given.KubeVersion; v != "" && !c.version.SameMinor(v) {
 		cl.assumptions = append(cl.assumptions, fmt.Sprintf("the snapshot is of Kubernetes %s, but the check ran as %s", v, c.version))
@@ -114,7 +111,7 @@ func (cl *Cluster) loadNamespaces() error {
 	for _, o := range slices.Concat(cl.given.OfKind("", "Namespace"), cl.Rules.OfKind("", "Namespace")) {
 		namespace, ok := cl.namespaces[o.GetName()]
 		if !ok {
-			namespace = admit.Namespace{Namespace: &corev1.Namespace{}, Known: true}
+			namespace = request.Namespace{Namespace: &corev1.Namespace{}, Known: true}
 		}
 		if err := kube.Stored(o, namespace.Namespace); err != nil {
 			return err
@@ -125,11 +122,11 @@ func (cl *Cluster) loadNamespaces() error {
 }
 
 // Namespace returns what is known of a namespace.
-func (cl *Cluster) Namespace(name string) admit.Namespace {
+func (cl *Cluster) Namespace(name string) request.Namespace {
 	if namespace, ok := cl.namespaces[name]; ok {
 		return namespace
 	}
-	return admit.UnknownNamespace(name)
+	return request.UnknownNamespace(name)
 }
 
 // deploys tells the objects that the inputs will replace.
@@ -172,8 +169,6 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cl.policyText = sync.OnceValue(func() string { return policyText(set) })
-	cl.cures = cure.New(set, c.options.AssumePass)
 	server := kube.NewServer(set, c.version).Sharing(c.schemas)
 	var validators []admit.Validator
 	for _, engine := range policies.engines {

@@ -1,11 +1,8 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -21,9 +18,12 @@ func (p *Pod) findings() []result.Finding {
 	var all []result.Finding
 	add := func(findings []result.Finding, about result.Ref, within fieldpath.Path) {
 		earlier := all
-		for _, f := range p.Cluster.cures.Doubt(findings, earlier) {
+		for _, f := range p.Cluster.doubtCurable(findings, earlier) {
 			if slices.ContainsFunc(earlier, func(e result.Finding) bool { return isTwin(e, f) }) {
 				continue
+			}
+			if f.Severity == result.Error && len(f.Violations) == 0 { // an operator refuses the field
+				f.Violations = []result.Violation{{Reason: result.Invalid, Field: f.Path}}
 			}
 			if f.Object == (result.Ref{}) {
 				f.Object = about
@@ -72,28 +72,16 @@ func isTwin(earlier, f result.Finding) bool {
 // sameFaults reports whether all that validation holds against a descendant
 // follows from an earlier finding.
 func sameFaults(earlier, f result.Finding) bool {
-	causes := f.Causes
-	if len(causes) == 0 && f.Path != "" {
-		causes = []string{f.Path + ": "}
+	misnamed := slices.ContainsFunc(earlier.Violations, func(e result.Violation) bool { return e.Path == "metadata.name" })
+	follows := func(v result.Violation) bool {
+		return misnamed && slices.Contains([]string{"metadata.name", "metadata.generateName", "metadata.ownerReferences.name"}, v.Path) ||
+			slices.ContainsFunc(earlier.Violations, func(e result.Violation) bool {
+				// A custom resource may hold the pod's field anywhere, and its schema has other words than the decoder.
+				return e.Container == v.Container && strings.HasSuffix(e.Field, v.Field) && (e.Detail == v.Detail || len(f.Causes) == 0 && v.Field != "")
+			})
 	}
-	said, misnamed := sets.New[string](), false
-	for _, cause := range earlier.Causes {
-		said.Insert(inPod.Replace(cause))
-		misnamed = misnamed || strings.HasPrefix(cause, "metadata.name: ")
-	}
-	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause string) bool {
-		cause = inPod.Replace(cause)
-		if said.Has(cause) || misnamed && fromOwnersName.MatchString(cause) {
-			return false
-		}
-		return !slices.ContainsFunc(said.UnsortedList(), func(e string) bool { return strings.Contains(e, cause) })
-	})
+	return len(earlier.Causes) > 0 && len(f.Violations) > 0 && !slices.ContainsFunc(f.Violations, func(v result.Violation) bool { return !follows(v) })
 }
-
-var fromOwnersName = regexp.MustCompile(`^metadata\.(name|generateName|ownerReferences\.name): `)
-
-// inPod restates a complaint about a pod template as one about a pod.
-var inPod = strings.NewReplacer("spec.jobTemplate.spec.template.", "", "spec.template.", "")
 
 // locate gives each finding its place in the user's own files: the faulty line
 // where they wrote it, else the object, else what declares the app. object is

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -21,14 +20,14 @@ import (
 // resources would satisfy it. Any other is undecided.
 func (cl *Cluster) judgeVia(ctx context.Context, req admit.Request, made *producer.Pod, content map[string]any) admit.Outcome {
 	var out admit.Outcome
-	if strings.Contains(cl.policyText(), strings.ToLower(made.Via)) {
+	if cl.Chain.Rules().Name(made.Via) {
 		out.Assumptions = []string{fmt.Sprintf("policies are assumed to read only the labels, replicas and pod template of the %s that %s makes", made.Via, made.MadeBy)}
 	}
 	workload := manifest.New(predict.Around(made.Via, made.Name, made.Count, content), result.Origin{})
 	byOperator := req
 	byOperator.User = nil
 	objections := slices.DeleteFunc(cl.Chain.Admit(ctx, byOperator, workload.Object).Findings, func(f result.Finding) bool {
-		return f.Severity == result.Warning || !slices.Contains([]result.Stage{result.StageVAP, result.StageGatekeeper, result.StageKyverno}, f.Stage)
+		return f.Severity == result.Warning || !f.Stage.IsPolicy() || f.Stage == result.StageMAP
 	})
 	if len(objections) == 0 {
 		return out

@@ -36,3 +36,17 @@ func EachMap(value any, visit func(map[string]any)) {
 		}
 	}
 }
+
+// Under collects the values that any of the keys has, at any depth and in no
+// fixed order.
+func Under(node any, keys ...string) []any {
+	var found []any
+	EachMap(node, func(fields map[string]any) {
+		for key, value := range fields {
+			if value != nil && slices.Contains(keys, key) {
+				found = append(found, value)
+			}
+		}
+	})
+	return found
+}

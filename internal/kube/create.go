@@ -8,14 +8,14 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apiserver/pkg/endpoints/request"
+	apirequest "k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -26,7 +26,7 @@ const NameSuffix = "xxxxx"
 const placeholderUID = "00000000-0000-4000-8000-000000000000"
 
 // Create implements admit.Server.
-func (s *Server) Create(ctx context.Context, req admit.Request) (admit.Request, []result.Finding) {
+func (s *Server) Create(ctx context.Context, req request.Request) (request.Request, []result.Finding) {
 	kind := req.Object.GroupVersionKind()
 	strategy, builtIn := strategyFor(kind)
 	if !builtIn {
@@ -36,25 +36,25 @@ func (s *Server) Create(ctx context.Context, req admit.Request) (admit.Request, 
 	if req.Pod != nil {
 		typed = req.Pod
 	} else if err := manifest.Convert(req.Object.Object, typed); err != nil {
-		return req, refusal(err)
+		return req, refusal(req, err)
 	}
 	internal, err := legacyscheme.Scheme.ConvertToVersion(typed, runtime.InternalGroupVersioner)
 	if err != nil {
-		return req, refusal(err)
+		return req, refusal(req, err)
 	}
 	findings := s.beforeCreate(ctx, req, strategy, internal)
 	if typed, err = legacyscheme.Scheme.UnsafeConvertToVersion(internal, kind.GroupVersion()); err != nil {
-		return req, refusal(err)
+		return req, refusal(req, err)
 	}
 	return withTyped(req, typed), findings
 }
 
 // beforeCreate does to object what a server's storage layer does before it asks
 // the validating plugins.
-func (s *Server) beforeCreate(ctx context.Context, req admit.Request, strategy rest.RESTCreateStrategy, object runtime.Object) []result.Finding {
+func (s *Server) beforeCreate(ctx context.Context, req request.Request, strategy rest.RESTCreateStrategy, object runtime.Object) []result.Finding {
 	metadata, err := meta.Accessor(object)
 	if err != nil {
-		return refusal(err)
+		return refusal(req, err)
 	}
 	metadata.SetCreationTimestamp(s.started)
 	// An exported Job's selector holds its old UID, so that one is kept.
@@ -66,32 +66,42 @@ func (s *Server) beforeCreate(ctx context.Context, req admit.Request, strategy r
 	}
 
 	var warnings warningList
-	ctx = warning.WithWarningRecorder(request.WithNamespace(ctx, req.Namespace.Name), &warnings)
-	ctx = request.WithRequestInfo(ctx, &request.RequestInfo{
+	ctx = warning.WithWarningRecorder(apirequest.WithNamespace(ctx, req.Namespace.Name), &warnings)
+	ctx = apirequest.WithRequestInfo(ctx, &apirequest.RequestInfo{
 		IsResourceRequest: true, Verb: "create",
 		APIGroup: req.Resource.Group, APIVersion: req.Resource.Version, Resource: req.Resource.Resource,
 	})
 	if err := rest.BeforeCreate(strategy, ctx, object); err != nil {
-		return refusal(err)
+		return refusal(req, err)
 	}
-	return warnings
+	var findings []result.Finding
+	for _, text := range warnings {
+		field, detail, found := strings.Cut(text, ": ")
+		if !found {
+			field, detail = "", text
+		}
+		findings = append(findings, result.Finding{
+			Stage: result.StageValidation, Severity: result.Warning, Message: text, Causes: []string{text},
+			Violations: []result.Violation{at(req, field, result.Violation{Reason: result.Discouraged, Detail: detail})},
+		})
+	}
+	return findings
 }
 
-func refusal(err error) []result.Finding {
+func refusal(req request.Request, err error) []result.Finding {
 	f := result.Finding{Stage: result.StageValidation, Severity: result.Error, Message: err.Error()}
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
 		for _, cause := range status.ErrStatus.Details.Causes {
 			f.Causes = append(f.Causes, cause.Field+": "+cause.Message)
+			f.Violations = append(f.Violations, violation(req, cause))
 		}
 	}
 	if len(f.Causes) > 0 {
-		f.Path, _, _ = strings.Cut(f.Causes[0], ": ")
+		f.Path = f.Violations[0].Path
 	}
 	return []result.Finding{f}
 }
 
-type warningList []result.Finding
+type warningList []string
 
-func (l *warningList) AddWarning(_, text string) {
-	*l = append(*l, result.Finding{Stage: result.StageValidation, Severity: result.Warning, Message: text, Causes: []string{text}})
-}
+func (l *warningList) AddWarning(_, text string) { *l = append(*l, text) }

@@ -18,9 +18,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/registry/rest"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/memo"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -89,11 +89,11 @@ func compile(object *manifest.Object, kind schema.GroupVersionKind) (*customKind
 	}, nil
 }
 
-func (s *Server) decodeCustom(req admit.Request, strict bool) (admit.Request, []result.Finding) {
+func (s *Server) decodeCustom(req request.Request, strict bool) (request.Request, []result.Finding) {
 	kind := req.Object.GroupVersionKind()
 	custom, err := s.customKind(kind)
 	if err != nil {
-		return req, refusal(err)
+		return req, refusal(req, err)
 	}
 	if custom == nil {
 		return req, nil
@@ -114,10 +114,10 @@ func (s *Server) decodeCustom(req admit.Request, strict bool) (admit.Request, []
 			Stage: result.StageValidation, Severity: result.Error, Path: fault.Field, Message: cannotHandle(kind, fault.Detail),
 		})
 	}
-	return req, append(findings, unknownFields(kind, append(unknown, inMetadata...), strict)...)
+	return req, append(findings, unknownFields(req, append(unknown, inMetadata...), strict)...)
 }
 
-func (s *Server) createCustom(ctx context.Context, req admit.Request) (admit.Request, []result.Finding) {
+func (s *Server) createCustom(ctx context.Context, req request.Request) (request.Request, []result.Finding) {
 	custom, _ := s.customKind(req.Object.GroupVersionKind()) // decodeCustom reported the error
 	if custom == nil {
 		return req, nil

@@ -11,13 +11,13 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/capabilities"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// Server implements admit.Server for built-in workloads and custom resources.
+// Server is the admit.Server for built-in workloads and custom resources.
 type Server struct {
 	rules   *rules.Set
 	version Version
@@ -40,7 +40,7 @@ func (s *Server) Sharing(schemas *Schemas) *Server {
 }
 
 // Decode implements admit.Server.
-func (s *Server) Decode(req admit.Request, content map[string]any, strict bool) (admit.Request, []result.Finding) {
+func (s *Server) Decode(req request.Request, content map[string]any, strict bool) (request.Request, []result.Finding) {
 	content, findings := s.upgrade(content)
 	req.Object, req.Pod = &unstructured.Unstructured{Object: content}, nil
 	kind := req.Object.GroupVersionKind()
@@ -48,18 +48,18 @@ func (s *Server) Decode(req admit.Request, content map[string]any, strict bool) 
 	if _, builtIn := strategyFor(kind); !builtIn {
 		return s.decodeCustom(req, strict)
 	}
-	typed, faults := decodeBuiltIn(req.Object, strict)
+	typed, faults := decodeBuiltIn(req, strict)
 	legacyscheme.Scheme.Default(typed)
 	return withTyped(req, typed), append(findings, faults...)
 }
 
 // WithPod implements admit.Server.
-func (s *Server) WithPod(req admit.Request, pod *corev1.Pod) admit.Request {
+func (s *Server) WithPod(req request.Request, pod *corev1.Pod) request.Request {
 	return withTyped(req, pod)
 }
 
 // withTyped replaces the request's object by one of the same kind.
-func withTyped(req admit.Request, typed runtime.Object) admit.Request {
+func withTyped(req request.Request, typed runtime.Object) request.Request {
 	typed.GetObjectKind().SetGroupVersionKind(req.Object.GroupVersionKind())
 	req.Object = &unstructured.Unstructured{}
 	_ = manifest.Convert(typed, &req.Object.Object) // API types always convert

@@ -15,6 +15,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 // Fault is a field that does not fit its Go type.
@@ -27,10 +28,20 @@ type Fault struct {
 	// Problem completes a sentence about the field: "is text where a list is
 	// needed". It quotes no value but a quantity's.
 	Problem string
+	// Needed is set for a value of the wrong type.
+	Needed result.Type
 }
 
 // String names the field and its problem.
 func (f Fault) String() string { return f.Path.String() + " " + f.Problem }
+
+// Violation restates the fault, without its place.
+func (f Fault) Violation() result.Violation {
+	if f.Needed != "" {
+		return result.Mistyped(result.TypeOf(f.Value), f.Needed)
+	}
+	return result.Violation{Reason: result.Invalid, Detail: f.Problem}
+}
 
 // Conform lists every field of content that does not fit the Go type of like,
 // where a decoder stops at the first. It also returns content without those
@@ -89,9 +100,9 @@ func (c *conformer) fault(value any, problem string) {
 	c.faults = append(c.faults, Fault{Path: slices.Clone(c.at), Value: value, Problem: problem})
 }
 
-func (c *conformer) need(fits bool, value any, what string) bool {
+func (c *conformer) need(fits bool, value any, needed result.Type) bool {
 	if !fits {
-		c.fault(value, fmt.Sprintf("is %s where %s is needed", Describe(value), what))
+		c.faults = append(c.faults, Fault{Path: slices.Clone(c.at), Value: value, Problem: result.Mistyped(result.TypeOf(value), needed).Detail, Needed: needed})
 	}
 	return fits
 }
@@ -117,7 +128,7 @@ func (c *conformer) visit(value any, t reflect.Type) {
 	switch t.Kind() {
 	case reflect.Struct, reflect.Map:
 		fields, ok := value.(map[string]any)
-		if !c.need(ok, value, "a map") {
+		if !c.need(ok, value, result.TypeObject) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
@@ -125,19 +136,19 @@ func (c *conformer) visit(value any, t reflect.Type) {
 		}
 	case reflect.Slice:
 		if t.Elem().Kind() == reflect.Uint8 {
-			c.need(isText, value, "text")
-		} else if list, ok := value.([]any); c.need(ok, value, "a list") {
+			c.need(isText, value, result.TypeString)
+		} else if list, ok := value.([]any); c.need(ok, value, result.TypeArray) {
 			for i, element := range list {
 				c.descend(fieldpath.Step{Kind: fieldpath.ByIndex, Index: i}, element, t.Elem())
 			}
 		}
 	case reflect.String:
-		c.need(isText, value, "text")
+		c.need(isText, value, result.TypeString)
 	case reflect.Bool:
 		_, ok := value.(bool)
-		c.need(ok, value, "a boolean")
+		c.need(ok, value, result.TypeBoolean)
 	case reflect.Int, reflect.Int32, reflect.Int64:
-		if n, ok := whole(value); c.need(ok, value, "a whole number") && t.OverflowInt(n) {
+		if n, ok := whole(value); c.need(ok, value, result.TypeInteger) && t.OverflowInt(n) {
 			c.fault(value, fmt.Sprintf("is too large for %d bits", t.Bits()))
 		}
 	default:
@@ -151,7 +162,7 @@ func (c *conformer) visitSelfDecoding(value any, t reflect.Type) bool {
 	}
 	switch t {
 	case reflect.TypeFor[resource.Quantity]():
-		if kind := Describe(value); c.need(kind == "text" || kind == "a number", value, "a quantity") {
+		if kind := result.TypeOf(value); c.need(kind == result.TypeString || kind == result.TypeNumber, value, result.TypeQuantity) {
 			if _, err := quantity.Parse(value); err != nil {
 				c.fault(value, "is invalid: "+err.Error())
 			}
@@ -161,9 +172,9 @@ func (c *conformer) visitSelfDecoding(value any, t reflect.Type) bool {
 		if err == nil {
 			err = json.Unmarshal(data, reflect.New(t).Interface())
 		}
-		what := "a valid " + strings.ToLower(t.Name())
+		what := result.Type(strings.ToLower(t.Name()))
 		if t == reflect.TypeFor[intstr.IntOrString]() {
-			what = "text or a whole number"
+			what = result.TypeIntOrString
 		}
 		c.need(err == nil, value, what)
 	}
@@ -183,22 +194,7 @@ func whole(value any) (int64, bool) {
 }
 
 // Describe names the kind of a decoded value in a user's words.
-func Describe(value any) string {
-	switch value.(type) {
-	case nil:
-		return "null"
-	case string:
-		return "text"
-	case bool:
-		return "a boolean"
-	case []any:
-		return "a list"
-	case map[string]any:
-		return "a map"
-	default:
-		return "a number"
-	}
-}
+func Describe(value any) string { return result.TypeOf(value).Words() }
 
 var fieldTypes sync.Map // reflect.Type to map[string]reflect.Type
 

@@ -20,9 +20,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	daemonutil "k8s.io/kubernetes/pkg/controller/daemon/util"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -94,7 +94,7 @@ func as[T any](owner *unstructured.Unstructured, controller string, create func(
 		prefix := owner.GetName() + "-"
 		made.SetGenerateName(prefix[:min(len(prefix), validation.DNS1123SubdomainMaxLength)])
 	}
-	child.User = admit.ServiceAccount(metav1.NamespaceSystem, controller)
+	child.User = request.ServiceAccount(metav1.NamespaceSystem, controller)
 	err := manifest.Convert(made, &child.Object)
 	return child, err
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"testing"
 
-	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -55,7 +55,7 @@ func BenchmarkInject(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				for _, injector := range c.Injectors() {
-					injector.Inject(pod.Object, admit.UnknownNamespace("shop"))
+					injector.Inject(pod.Object, request.UnknownNamespace("shop"))
 				}
 			}
 		})

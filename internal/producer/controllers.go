@@ -7,9 +7,9 @@ import (
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/request"
 )
 
 // placeholder stands for hashes, which are known only in the cluster.
@@ -71,13 +71,13 @@ func (b *builder) complete(name, via string, scope *expr.Scope) {
 // requester is who sends a pod. account is NAMESPACE/NAME, or empty.
 func (ev *evaluation) requester(via, account string) *authenticationv1.UserInfo {
 	if namespace, name, _ := strings.Cut(account, "/"); namespace != "" && name != "" {
-		return admit.ServiceAccount(namespace, name)
+		return request.ServiceAccount(namespace, name)
 	}
 	if c, ok := controllers[via]; ok {
-		return admit.ServiceAccount("kube-system", c.account)
+		return request.ServiceAccount("kube-system", c.account)
 	}
 	if ev.operator.object != nil {
-		return admit.ServiceAccount(ev.operator.object.GetNamespace(), cmp.Or(ev.operator.account, "default"))
+		return request.ServiceAccount(ev.operator.object.GetNamespace(), cmp.Or(ev.operator.account, "default"))
 	}
 	return nil
 }

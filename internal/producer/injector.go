@@ -10,11 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/producer/settings"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -61,10 +61,10 @@ func (c *Catalogue) hasWebhook(name string) bool {
 }
 
 // Inject predicts the webhook's answer to the creation of a pod.
-func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injection {
+func (in Injector) Inject(pod map[string]any, namespace request.Namespace) Injection {
 	webhook := in.entry.head.Webhook
 	selected := namespace.Matches(webhook.NamespaceSelector)
-	if selected == admit.No || !in.everyPod && !calledFor(webhook, &unstructured.Unstructured{Object: pod}, namespace) {
+	if selected == request.No || !in.everyPod && !calledFor(webhook, &unstructured.Unstructured{Object: pod}, namespace) {
 		return Injection{}
 	}
 	p, err := in.entry.load()
@@ -75,7 +75,7 @@ func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injecti
 	var injection Injection
 	switch {
 	case !ev.scope.True(webhook.When):
-	case selected == admit.Maybe:
+	case selected == request.Maybe:
 		f := ev.finding(result.Undecided, nil, fmt.Sprintf("whether %s changes this pod %s", p.Title, namespace.NotGiven()))
 		f.Hint = "add the Namespace to the rules; it injects where " + metav1.FormatLabelSelector(webhook.NamespaceSelector)
 		injection.Findings = []result.Finding{f}
@@ -90,7 +90,7 @@ func (in Injector) Inject(pod map[string]any, namespace admit.Namespace) Injecti
 
 // admitting is a request's namespace as expressions see it. The request knows
 // best, since a Namespace among the inputs only adds to the cluster's.
-func (c *Catalogue) admitting(namespace admit.Namespace) map[string]any {
+func (c *Catalogue) admitting(namespace request.Namespace) map[string]any {
 	object := c.namespace(namespace.Name)
 	for part, values := range map[string]map[string]string{"labels": namespace.Labels, "annotations": namespace.Annotations} {
 		fields := make(map[string]any, len(values))
@@ -139,7 +139,7 @@ func (ev *evaluation) inject() Injection {
 }
 
 // calledFor is the cheap test that spares an ordinary pod every expression.
-func calledFor(w *format.Webhook, pod *unstructured.Unstructured, namespace admit.Namespace) bool {
+func calledFor(w *format.Webhook, pod *unstructured.Unstructured, namespace request.Namespace) bool {
 	for _, keys := range []map[string]string{pod.GetLabels(), pod.GetAnnotations(), namespace.Labels, namespace.Annotations} {
 		for key := range keys {
 			if slices.ContainsFunc(w.Keys, func(want string) bool {
@@ -151,5 +151,5 @@ func calledFor(w *format.Webhook, pod *unstructured.Unstructured, namespace admi
 		}
 	}
 	// With neither keys nor a known namespace, nothing says that the pod opts in.
-	return len(w.Keys) == 0 && namespace.Matches(w.NamespaceSelector) == admit.Yes
+	return len(w.Keys) == 0 && namespace.Matches(w.NamespaceSelector) == request.Yes
 }

@@ -8,12 +8,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/producer/settings"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -78,7 +78,7 @@ func predict(t *testing.T, c testCase, objects []*manifest.Object) prediction {
 func inject(t *testing.T, catalogue *producer.Catalogue, set *rules.Set, pod predicted) predicted {
 	t.Helper()
 	pod.decode(t)
-	namespace := admit.UnknownNamespace(pod.typed.Namespace)
+	namespace := request.UnknownNamespace(pod.typed.Namespace)
 	if o := set.Get("", "Namespace", "", namespace.Name); o != nil {
 		maps.Copy(namespace.Labels, o.GetLabels())
 		namespace.Annotations, namespace.Known = o.GetAnnotations(), true

@@ -17,9 +17,10 @@ import (
 // a finding for each. Unknown fields stay, and go on into the pod.
 func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Finding) {
 	var findings []result.Finding
-	report := func(at fieldpath.Path, problem, hint string) {
+	report := func(at fieldpath.Path, v result.Violation, hint string) {
+		v.Field, v.Path = at.String(), at.String()
 		findings = append(findings, result.Finding{
-			Stage: result.StageValidation, Severity: result.Error, Message: at.String() + " " + problem,
+			Stage: result.StageValidation, Severity: result.Error, Message: at.String() + " " + v.Detail, Violations: []result.Violation{v},
 			Object: owner.Ref(), Path: at.String(), Origin: owner.Locate(at), Hint: hint,
 		})
 	}
@@ -36,7 +37,7 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 			sound, faults := manifest.Conform(map[string]any{"": value}, like)
 			for _, fault := range faults {
 				if !fault.Unknown {
-					report(at.Join(fault.Path[1:]), fault.Problem, "")
+					report(at.Join(fault.Path[1:]), fault.Violation(), "")
 					drop = append(drop, at.Join(fault.Path[1:]))
 				}
 			}
@@ -51,7 +52,7 @@ func (p *producer) typed(owner *manifest.Object) (map[string]any, []result.Findi
 				// In these types only a quantity can hold a fraction.
 				if n, ok := value.(float64); ok && n != math.Trunc(n) && !t.Schemaless {
 					q, _ := quantity.Parse(n) // it conforms
-					report(at, fmt.Sprintf("is the number %v, and the CRD takes only text or a whole number", n), "write "+q.String())
+					report(at, result.Violation{Reason: result.Invalid, Detail: fmt.Sprintf("is the number %v, and the CRD takes only text or a whole number", n)}, "write "+q.String())
 				}
 			})
 		}

@@ -2,21 +2,15 @@ package result
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
-var aboutResources = regexp.MustCompile(`(?i)\b(cpu|memory|limits?|requests|resources)\b`)
-
-// A volume's claim has requests and resources too.
-var aboutClaim = regexp.MustCompile(`^persistentvolumeclaims "|\bvolumeClaimTemplates?\b`)
-
 // Blamed lists the containers that a finding of the pod holds against it: those
-// that it names, else all when it speaks of resources.
+// that it names, else all, when it is about resources.
 func (p *Pod) Blamed(f *Finding) []Container {
-	if f.Severity != Error || f.Waived != "" || !aboutResources.MatchString(f.Message) || len(f.Containers) == 0 && aboutClaim.MatchString(f.Message) {
+	if f.Severity != Error || f.Waived != "" || !f.About("resources") {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Containers), func(c Container) bool {

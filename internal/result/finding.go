@@ -52,6 +52,11 @@ const (
 // StageAdvice is for warnings about pods that are admitted and still harmed.
 const StageAdvice Stage = "advice"
 
+// IsPolicy reports whether the stage's rules are code that their users write.
+func (s Stage) IsPolicy() bool {
+	return s == StageVAP || s == StageMAP || s == StageGatekeeper || s == StageKyverno
+}
+
 // Finding is one thing that is wrong, doubtful or could not be decided.
 type Finding struct {
 	Stage    Stage    `json:"stage"`
@@ -66,6 +71,12 @@ type Finding struct {
 	Containers []string `json:"containers,omitempty"`
 	// Violations are the same complaints as facts.
 	Violations []Violation `json:"violations,omitempty"`
+	// Mentions names the fields of a pod that a policy's refusal is about, as far
+	// as its message and its code tell. See About.
+	Mentions []string `json:"-"`
+	// UnknownRequester marks a rule that is undecided since it depends on who sends
+	// the request.
+	UnknownRequester bool `json:"-"`
 	// Origin is the rule's place, or the faulty field's when no rule is at work.
 	Origin Origin `json:"origin,omitzero"`
 	// Object is set when the finding is about an object other than the pod,

@@ -88,8 +88,17 @@ type Setting struct {
 // Change is what one mutator did to a pod.
 type Change struct {
 	By string `json:"by"`
+	// Mutator is the first of the rules that By names.
+	Mutator RuleRef `json:"-"`
 	// Fields are paths such as spec.containers[app].resources.limits.cpu.
 	Fields []string `json:"fields"`
+}
+
+// RuleRef names a rule. Only the stage is known for an injector, a profile or a LimitRange.
+type RuleRef struct {
+	Stage  Stage
+	Name   string
+	Origin Origin
 }
 
 // Verdict is the cluster's answer for a pod.

@@ -84,7 +84,7 @@ func (a *App) Adopt(release *helm.Release) {
 	a.Assumptions = append(a.Assumptions, release.Assumptions...)
 	a.Findings = append(a.Findings, release.Warnings...)
 	for _, dropped := range release.Dropped {
-		a.Findings = append(a.Findings, dropped.Finding(dropped.Problem))
+		a.Findings = append(a.Findings, dropped.Finding(dropped.Violation))
 	}
 }
 
@@ -101,7 +101,7 @@ func (a *App) Dropped(object *manifest.Object) []result.Finding {
 		if len(dropped.Objects) == 0 || slices.ContainsFunc(dropped.Objects, func(ref result.Ref) bool {
 			return ref.Kind == object.GetKind() && ref.Name == object.Ref().Name
 		}) {
-			findings = append(findings, dropped.Finding(dropped.Problem))
+			findings = append(findings, dropped.Finding(dropped.Violation))
 		}
 	}
 	return findings

@@ -16,6 +16,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/source/discover"
@@ -150,7 +151,7 @@ func (l library) alone(t *testing.T, c podCase) outcome {
 	}
 	req := &admit.Request{
 		Object: &c.pod.Unstructured, Pod: &corev1.Pod{}, Resource: corev1.SchemeGroupVersion.WithResource("pods"),
-		Namespace: admit.UnknownNamespace(c.pod.GetNamespace()),
+		Namespace: request.UnknownNamespace(c.pod.GetNamespace()),
 	}
 	req.Namespace.Known = true
 	maps.Copy(req.Namespace.Labels, set.Get("", "Namespace", "", req.Namespace.Name).GetLabels())

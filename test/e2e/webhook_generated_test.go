@@ -17,6 +17,7 @@ import (
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/profile/profiletest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -77,7 +78,7 @@ func (c webhookCluster) agreeWithCheck(t *testing.T) {
 		for _, container := range said.Containers {
 			foreseen[container.Name] = container.Resources
 		}
-		predicted := chain.Admit(t.Context(), admit.Request{Namespace: admit.UnknownNamespace(pod.Namespace)}, o.Object).Pod
+		predicted := chain.Admit(t.Context(), admit.Request{Namespace: request.UnknownNamespace(pod.Namespace)}, o.Object).Pod
 		if diff := cmp.Diff(result.Fits, said.Verdict) + cmp.Diff(asJSON(t, has), asJSON(t, foreseen)) + cmp.Diff(tailored(t, stored), tailored(t, predicted)); diff != "" {
 			t.Errorf("%s (-server +check):\n%s", o.Ref(), diff)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
+	"podtailor.dev/podtailor/internal/request"
 )
 
 // UserReason is the reason to give for a rule that depends on an unknown user.
@@ -28,7 +29,7 @@ const (
 
 // Doubts collects why one evaluation of a policy is not certain.
 type Doubts struct {
-	Namespace admit.Namespace
+	Namespace request.Namespace
 	UserKnown bool
 	// Match says why it is not known whether the policy applies. A match
 	// condition in doubt counts as met, so that the rest of the policy runs.

@@ -10,9 +10,11 @@ package gatekeeper
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -59,7 +61,7 @@ func newEngine(ctx context.Context, set *rules.Set, limit time.Duration) (admit.
 	if v.expander, err = newExpander(set, m); err != nil {
 		return admit.Engine{}, err
 	}
-	var engine admit.Engine
+	engine := admit.Engine{Rules: sync.OnceValue(func() []admit.RuleInfo { return describe(set) })}
 	if len(m.rules) > 0 && !install.mutating.off {
 		engine.Mutators = []admit.Mutator{m}
 	}
@@ -77,5 +79,7 @@ func finding(rule *manifest.Object, severity result.Severity, message string) re
 		Rule:     rule.GetName(),
 		Message:  "[" + rule.GetName() + "] " + message,
 		Origin:   rule.Origin,
+
+		UnknownRequester: message == blind.UserReason,
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/request"
 )
 
 // TestSameMessagesAsTheFramework runs each template through the drivers that
@@ -40,7 +41,7 @@ func TestSameMessagesAsTheFramework(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			constraint := constraintWith("parameters: {}")
 			engine, req := setUp(t, time.Minute, pod, template, constraint, shop)
-			req.User = admit.ServiceAccount("ci", "builder")
+			req.User = request.ServiceAccount("ci", "builder")
 			want := frameworkSays(t, req, template, constraint)
 			if len(want) == 0 {
 				t.Fatal("the template finds nothing")

@@ -10,6 +10,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -77,7 +78,7 @@ func setUp(t *testing.T, limit time.Duration, object string, documents ...string
 	}
 	o := read(t, object)[0]
 	req := &admit.Request{
-		Object: &o.Unstructured, Namespace: admit.UnknownNamespace(o.GetNamespace()),
+		Object: &o.Unstructured, Namespace: request.UnknownNamespace(o.GetNamespace()),
 		Resource: schema.GroupVersionResource{Group: o.Group(), Version: "v1", Resource: strings.ToLower(o.GetKind()) + "s"},
 	}
 	if namespace := set.Get("", "Namespace", "", o.GetNamespace()); namespace != nil {

@@ -1,6 +1,7 @@
 package gatekeeper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -73,8 +75,9 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 	out.Findings = m.undecided(*target, req.Namespace, seen, req.Object, target.Object)
 	var applied []string
 	for _, rule := range m.rules {
-		if !rule.external && req.Namespace.Matches(rule.namespaces) == admit.Yes && rule.wouldChange(*target, req.Object) {
+		if !rule.external && req.Namespace.Matches(rule.namespaces) == request.Yes && rule.wouldChange(*target, req.Object) {
 			applied = append(applied, rule.source.GetName())
+			out.Rule = cmp.Or(out.Rule, result.RuleRef{Stage: result.StageGatekeeper, Name: rule.source.GetName(), Origin: rule.source.Origin})
 		}
 	}
 	target.Object.SetNamespace(req.Object.GetNamespace())
@@ -84,7 +87,7 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 
 // undecided names the rules that may change one of the target's states, or
 // would change it to what is not known.
-func (m *mutator) undecided(target types.Mutable, namespace admit.Namespace, seen reach, states ...*unstructured.Unstructured) []result.Finding {
+func (m *mutator) undecided(target types.Mutable, namespace request.Namespace, seen reach, states ...*unstructured.Unstructured) []result.Finding {
 	var findings []result.Finding
 	for _, rule := range m.rules {
 		applies := seen.within(namespace, rule.namespaces)

@@ -14,13 +14,14 @@ import (
 	"k8s.io/apiserver/pkg/admission"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/request"
 )
 
 // review is one object put before the constraints. Each engine's form of it is
 // made once, and only if a constraint asks.
 type review struct {
 	object    *unstructured.Unstructured
-	namespace admit.Namespace
+	namespace request.Namespace
 	source    types.SourceType
 	userKnown bool
 
@@ -31,24 +32,24 @@ type review struct {
 // originalReview is the review of a request's own object.
 func originalReview(req *admit.Request) *review {
 	kind, resource := metav1.GroupVersionKind(req.Object.GroupVersionKind()), metav1.GroupVersionResource(req.Resource)
-	request := admissionv1.AdmissionRequest{
+	sent := admissionv1.AdmissionRequest{
 		RequestKind: &kind, Resource: resource, RequestResource: &resource, DryRun: new(false),
 		Options: runtime.RawExtension{Raw: []byte(`{"apiVersion":"meta.k8s.io/v1","kind":"CreateOptions"}`)},
 	}
 	if req.User != nil {
-		request.UserInfo = *req.User
+		sent.UserInfo = *req.User
 	}
-	r := newReview(req.Object, req.Namespace, types.SourceTypeOriginal, request)
+	r := newReview(req.Object, req.Namespace, types.SourceTypeOriginal, sent)
 	r.userKnown = req.User != nil
 	return r
 }
 
-func newReview(object *unstructured.Unstructured, namespace admit.Namespace, source types.SourceType, request admissionv1.AdmissionRequest) *review {
-	request.Kind, request.Operation = metav1.GroupVersionKind(object.GroupVersionKind()), admissionv1.Create
-	request.Name, request.Namespace = object.GetName(), namespace.Name
+func newReview(object *unstructured.Unstructured, namespace request.Namespace, source types.SourceType, sent admissionv1.AdmissionRequest) *review {
+	sent.Kind, sent.Operation = metav1.GroupVersionKind(object.GroupVersionKind()), admissionv1.Create
+	sent.Name, sent.Namespace = object.GetName(), namespace.Name
 	r := &review{object: object, namespace: namespace, source: source, userKnown: true}
 	r.rego = sync.OnceValues(func() (ast.Value, error) {
-		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&request)
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&sent)
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +64,7 @@ func newReview(object *unstructured.Unstructured, namespace admit.Namespace, sou
 		if err != nil {
 			return nil, err
 		}
-		withObject := request
+		withObject := sent
 		withObject.Object.Raw = raw
 		return transform.RequestToVersionedAttributes(&withObject)
 	})

@@ -11,7 +11,6 @@ import (
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/mention"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -63,8 +62,8 @@ func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen re
 	}
 	slices.Sort(a.violations)
 	for _, message := range slices.Compact(a.violations) {
-		f := finding(c.source, severity, implied.prefix+message)
-		f.Containers = mention.Containers(message, r.object.Object)
+		f := admit.Deny(finding(c.source, severity, implied.prefix+message), message, r.object.Object)
+		f.Containers = admit.ContainersIn(message, r.object.Object)
 		out.Findings = append(out.Findings, f)
 	}
 	if a.undecided != "" && severity == result.Error {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -123,7 +123,7 @@ func TestFindingNamesRuleAndContainer(t *testing.T) {
 
 func TestKnownUser(t *testing.T) {
 	engine, req := setUp(t, time.Minute, pod, regoTemplate(`violation[{"msg": input.review.userInfo.username}] { true }`), constraintWith(""))
-	req.User = admit.ServiceAccount("ci", "builder")
+	req.User = request.ServiceAccount("ci", "builder")
 	if diff := cmp.Diff([]string{"error [c] system:serviceaccount:ci:builder"}, validate(t, engine, req)); diff != "" {
 		t.Error(diff)
 	}

@@ -19,6 +19,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -87,13 +88,13 @@ type reach struct {
 }
 
 // within narrows the reach by a namespace selector.
-func (r reach) within(namespace admit.Namespace, selector *metav1.LabelSelector) reach {
+func (r reach) within(namespace request.Namespace, selector *metav1.LabelSelector) reach {
 	switch namespace.Matches(selector) {
-	case admit.No:
+	case request.No:
 		return reach{}
-	case admit.Maybe:
+	case request.Maybe:
 		r.doubt = cmp.Or(r.doubt, namespace.NotGiven())
-	case admit.Yes:
+	case request.Yes:
 	}
 	return r
 }

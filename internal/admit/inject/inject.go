@@ -7,6 +7,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 // New returns a mutator for every injector.
@@ -33,6 +34,7 @@ func (w webhook) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 		Outcome:     admit.Outcome{Findings: injection.Findings, Assumptions: injection.Assumptions},
 		Object:      injection.Object,
 		By:          w.Name,
+		Rule:        result.RuleRef{Stage: result.StageProducer},
 		Approximate: injection.Approximate,
 	}
 }

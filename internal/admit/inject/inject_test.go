@@ -11,6 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -24,7 +25,7 @@ func setUp(t *testing.T, labels string) ([]admit.Mutator, *admit.Request) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return inject.New(c).Mutators, &admit.Request{Object: &objects[0].Unstructured, Pod: &corev1.Pod{}, Namespace: admit.UnknownNamespace("shop")}
+	return inject.New(c).Mutators, &admit.Request{Object: &objects[0].Unstructured, Pod: &corev1.Pod{}, Namespace: request.UnknownNamespace("shop")}
 }
 
 func TestInjectsAsItsWebhook(t *testing.T) {

@@ -48,7 +48,12 @@ func refusal(stage result.Stage, rule string, err error) admit.Outcome {
 	if err == nil {
 		return admit.Outcome{}
 	}
-	return admit.Outcome{Findings: []result.Finding{{Stage: stage, Severity: result.Error, Rule: rule, Message: err.Error()}}}
+	field := map[result.Stage]string{
+		result.StageServiceAccount: "spec.serviceAccountName", result.StagePriority: "spec.priorityClassName", result.StageRuntimeClass: "spec.runtimeClassName",
+	}[stage]
+	return admit.Outcome{Findings: []result.Finding{{
+		Stage: stage, Severity: result.Error, Rule: rule, Message: err.Error(), Violations: []result.Violation{{Reason: result.Invalid, Field: field}},
+	}}}
 }
 
 // fill decodes objects into an informer's store, through prepare if given.

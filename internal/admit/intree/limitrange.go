@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -58,7 +60,9 @@ func (l limitRanges) Mutate(ctx context.Context, req *admit.Request) admit.Mutat
 	if len(l[req.Namespace.Name]) == 0 {
 		return admit.Mutation{}
 	}
-	return step(l.applyDefaults).Mutate(ctx, req)
+	mutation := step(l.applyDefaults).Mutate(ctx, req)
+	mutation.Rule.Stage = result.StageLimitRange
+	return mutation
 }
 
 func (l limitRanges) applyDefaults(_ context.Context, req *admit.Request, pod *api.Pod) (admit.Outcome, string, bool) {
@@ -124,15 +128,16 @@ func withinBounds(pod *api.Pod, ranges []*limitRange) bool {
 func (l limitRanges) Validate(_ context.Context, req *admit.Request) admit.Outcome {
 	var out admit.Outcome
 	for _, r := range l[req.Namespace.Name] {
-		refuse := func(err error, containers []string, object result.Ref) {
+		refuse := func(err error, violations []result.Violation, object result.Ref) {
 			out.Findings = append(out.Findings, result.Finding{
-				Stage: result.StageLimitRange, Severity: result.Error, Rule: r.Name, Origin: r.origin, Message: err.Error(), Containers: containers, Object: object,
+				Stage: result.StageLimitRange, Severity: result.Error, Rule: r.Name, Origin: r.origin, Message: err.Error(), Object: object,
+				Violations: violations, Containers: result.ContainersOf(violations),
 			})
 		}
 		if req.Pod != nil {
 			pod := internalPod(req.Pod)
 			if err := limitranger.PodValidateLimitFunc(&r.LimitRange, pod); err != nil {
-				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.offenders(pod), result.Ref{})
+				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.violations(pod, err), result.Ref{})
 			}
 		}
 		for _, claim := range slices.Concat(kube.Claims(req.Object), req.Claims, req.EphemeralClaims()) {
@@ -143,27 +148,50 @@ func (l limitRanges) Validate(_ context.Context, req *admit.Request) admit.Outco
 				if req.Pod != nil { // a dry run of the pod would not put it to the test
 					about = result.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name}
 				}
-				refuse(apierrors.NewForbidden(api.Resource("persistentvolumeclaims"), claim.Name, sorted(err)), nil, about)
+				refuse(apierrors.NewForbidden(api.Resource("persistentvolumeclaims"), claim.Name, sorted(err)), broken(err, corev1.LimitTypePersistentVolumeClaim, ""), about)
 			}
 		}
 	}
 	return out
 }
 
-// offenders lists the containers that break the range's bounds by themselves.
-// The server's message names none.
-func (r *limitRange) offenders(pod *api.Pod) []string {
-	perContainer := corev1.LimitRange{}
-	perContainer.Spec.Limits = slices.DeleteFunc(slices.Clone(r.Spec.Limits), func(item corev1.LimitRangeItem) bool {
-		return item.Type != corev1.LimitTypeContainer
-	})
-	var names []string
+// violations lists the bounds that each container breaks by itself, since the
+// server's message names none, and then those in err that the whole pod breaks.
+func (r *limitRange) violations(pod *api.Pod, err error) []result.Violation {
+	var found []result.Violation
 	for _, c := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		if limitranger.PodValidateLimitFunc(&perContainer, &api.Pod{Spec: api.PodSpec{Containers: []api.Container{c}}}) != nil {
-			names = append(names, c.Name)
+		alone := limitranger.PodValidateLimitFunc(&r.LimitRange, &api.Pod{Spec: api.PodSpec{Containers: []api.Container{c}}})
+		found = append(found, broken(alone, corev1.LimitTypeContainer, c.Name)...)
+	}
+	return append(found, broken(err, corev1.LimitTypePod, "")...)
+}
+
+// complaint is each of the plugin's sentences.
+var complaint = regexp.MustCompile(`(?:(minimum|maximum) (\S+) usage|([^\s\[]+) max limit to request ratio) per (\w+) is (\S+)(?:\. |, but) ([Nn]o )?(request|limit|provided ratio) is ([^\s,\]]+)`)
+
+// broken reads the plugin's complaints about one type of limit.
+func broken(err error, per corev1.LimitType, container string) []result.Violation {
+	var found []result.Violation
+	for _, m := range complaint.FindAllStringSubmatch(fmt.Sprint(sorted(err)), -1) {
+		key := quantity.Limit(corev1.ResourceName(m[2] + m[3]))
+		if m[7] == "request" {
+			key.List = quantity.Requests
+		}
+		v := result.Violation{
+			Reason:    map[string]result.Reason{"minimum": result.BelowMinimum, "maximum": result.AboveMaximum, "": result.AboveRatio}[m[1]],
+			Container: container, Field: key.Field(), Bound: m[5], Actual: m[8],
+		}
+		if m[6] != "" {
+			v.Reason, v.Bound, v.Actual = result.Missing, "", ""
+		}
+		if per == corev1.LimitTypePersistentVolumeClaim {
+			v.Field, v.Key = "", quantity.Request(key.Resource).String()
+		}
+		if m[4] == string(per) && !slices.Contains(found, v) {
+			found = append(found, v)
 		}
 	}
-	return names
+	return found
 }
 
 // sorted fixes the order of the plugin's complaints, which follows a Go map.

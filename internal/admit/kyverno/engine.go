@@ -5,18 +5,19 @@
 package kyverno
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
-	"podtailor.dev/podtailor/internal/admit/mention"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
@@ -57,6 +58,7 @@ func (s *Spare) New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
 	if len(e.policies) == 0 {
 		return out, nil
 	}
+	out.Rules = sync.OnceValue(func() []admit.RuleInfo { return describe(e.policies) })
 	objects := referredObjects(set, e.policies)
 	load, err := newLoad(set, e.policies, objects)
 	if err != nil {
@@ -120,8 +122,10 @@ func (e *engine) outcome(req *admit.Request, response *wire.Response) admit.Outc
 			f.Message += req.Namespace.NotGiven()
 		}
 		if f.Severity != result.Undecided {
-			f.Containers = mention.Containers(f.Message, req.Object.Object)
+			f.Containers = admit.ContainersIn(f.Message, req.Object.Object)
+			f = withViolations(f, req)
 		}
+		f.UnknownRequester = strings.HasSuffix(answer.Message, wire.UserReason)
 		out.Findings = append(out.Findings, f)
 	}
 	return out
@@ -175,7 +179,9 @@ func (m mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation 
 	}
 	var names []string
 	for _, i := range response.ChangedBy {
-		names = append(names, m.engine.policies[i].GetName())
+		policy := m.engine.policies[i]
+		names = append(names, policy.GetName())
+		out.Rule = cmp.Or(out.Rule, result.RuleRef{Stage: result.StageKyverno, Name: policy.GetName(), Origin: policy.Origin})
 	}
 	out.By = "Kyverno " + strings.Join(names, ", ")
 	return out

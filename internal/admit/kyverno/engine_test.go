@@ -15,6 +15,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/version"
@@ -71,7 +72,7 @@ func started(t *testing.T, documents ...string) (admit.Engine, *admit.Request) {
 		t.Cleanup(engine.Close)
 	}
 	pod := setOf(t, "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app}]}}").All()[0]
-	return engine, &admit.Request{Object: &pod.Unstructured, Pod: &corev1.Pod{}, Namespace: admit.UnknownNamespace("shop")}
+	return engine, &admit.Request{Object: &pod.Unstructured, Pod: &corev1.Pod{}, Namespace: request.UnknownNamespace("shop")}
 }
 
 func said(severity result.Severity, message string, containers ...string) result.Finding {

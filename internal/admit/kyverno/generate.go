@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/mention"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -30,9 +30,9 @@ func newGenerators(set *rules.Set) *generators {
 		if o.Group() != rulesGroup && (o.Group() != celGroup || !strings.HasSuffix(o.GetKind(), "GeneratingPolicy")) {
 			continue
 		}
-		made := mention.Under(mention.Under(o.Object["spec"], "generate"), "kind", "kinds")
+		made := fieldpath.Under(fieldpath.Under(o.Object["spec"], "generate"), "kind", "kinds")
 		if o.Group() == celGroup {
-			made = mention.Under(o.Object["spec"], "expression", "value")
+			made = fieldpath.Under(o.Object["spec"], "expression", "value")
 		}
 		text := strings.ToLower(fmt.Sprint(made...))
 		for _, kind := range []string{"ResourceQuota", "LimitRange"} {

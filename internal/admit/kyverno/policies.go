@@ -11,7 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
-	"podtailor.dev/podtailor/internal/admit/mention"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -28,7 +28,7 @@ func admissionPolicies(set *rules.Set) []*manifest.Object {
 	for _, o := range set.All() {
 		switch kind := o.GetKind(); {
 		case o.Group() == rulesGroup && (kind == "ClusterPolicy" || kind == "Policy"):
-			if len(mention.Under(o.Object["spec"], "generate")) == 0 || len(mention.Under(o.Object["spec"], "validate", "mutate", "verifyImages")) > 0 {
+			if len(fieldpath.Under(o.Object["spec"], "generate")) == 0 || len(fieldpath.Under(o.Object["spec"], "validate", "mutate", "verifyImages")) > 0 {
 				policies = append(policies, o)
 			}
 		case o.Group() == celGroup && (strings.HasSuffix(kind, "ValidatingPolicy") || strings.HasSuffix(kind, "MutatingPolicy")):
@@ -50,8 +50,8 @@ func binding(policy *manifest.Object) bool {
 		actions, _, _ := unstructured.NestedStringSlice(policy.Object, "spec", "validationActions")
 		return len(actions) == 0 || slices.Contains(actions, "Deny")
 	}
-	return len(mention.Under(spec, "mutate", "verifyImages")) > 0 ||
-		slices.ContainsFunc(mention.Under(spec, "validationFailureAction", "failureAction", "action"), func(action any) bool {
+	return len(fieldpath.Under(spec, "mutate", "verifyImages")) > 0 ||
+		slices.ContainsFunc(fieldpath.Under(spec, "validationFailureAction", "failureAction", "action"), func(action any) bool {
 			return action == "Enforce" || action == "enforce"
 		})
 }
@@ -60,10 +60,10 @@ func binding(policy *manifest.Object) bool {
 func referredObjects(set *rules.Set, policies []*manifest.Object) []*manifest.Object {
 	kinds := map[string]bool{}
 	for _, p := range policies {
-		if len(mention.Under(p.Object["spec"], "configMap")) > 0 {
+		if len(fieldpath.Under(p.Object["spec"], "configMap")) > 0 {
 			kinds["ConfigMap"] = true
 		}
-		for _, kind := range mention.Under(mention.Under(p.Object["spec"], "paramKind"), "kind") {
+		for _, kind := range fieldpath.Under(fieldpath.Under(p.Object["spec"], "paramKind"), "kind") {
 			if name, ok := kind.(string); ok {
 				kinds[name] = true
 			}

@@ -9,12 +9,14 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -27,7 +29,18 @@ func New(set *rules.Set, v kube.Version) admit.Engine {
 		evaluator: sync.OnceValues(func() (policy.Evaluator, error) {
 			return policy.NewEvaluator(policy.DefaultChecks(), new(api.MajorMinorVersion(1, int(v.Minor()))))
 		}),
-	}}}
+	}}, Rules: describe}
+}
+
+func describe() []admit.RuleInfo {
+	return []admit.RuleInfo{{
+		Stage: result.StagePodSecurity,
+		Reads: sets.New("annotations", "securityContext", "volumes", "ports", "livenessProbe", "readinessProbe", "startupProbe", "lifecycle",
+			"hostNetwork", "hostPID", "hostIPC", "hostUsers"),
+		ActsIn: func(n request.Namespace) bool {
+			return n.Labels[api.EnforceLevelLabel] != "" && n.Labels[api.EnforceLevelLabel] != string(api.LevelPrivileged)
+		},
+	}}
 }
 
 type validator struct {
@@ -65,6 +78,7 @@ func (v *validator) Validate(_ context.Context, req *admit.Request) admit.Outcom
 			violation := fmt.Errorf("violates PodSecurity %q: %s", f.Rule, verdict.ForbiddenDetail())
 			f.Severity, f.Message = result.Error, admission.NewForbidden(req.Attributes(req.Pod), violation).Error()
 		}
+		f.Violations = violations(evaluator, level, req.Object.Object)
 		for c := range result.Containers(&req.Pod.Spec) {
 			if strings.Contains(verdict.ForbiddenDetail(), `"`+c.Name+`"`) {
 				f.Containers = append(f.Containers, c.Name)

@@ -15,6 +15,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -53,7 +54,7 @@ func (b *binding) match(req *admit.Request) (*call, error) {
 	if b.narrowed != nil {
 		inNamespace = min(inNamespace, req.Namespace.Matches(b.narrowed.NamespaceSelector))
 	}
-	if inNamespace == admit.No {
+	if inNamespace == request.No {
 		return nil, nil
 	}
 	attributes := req.Attributes(req.Object)
@@ -73,13 +74,13 @@ func (b *binding) match(req *admit.Request) (*call, error) {
 		VersionedAttributes: &admission.VersionedAttributes{Attributes: attributes, VersionedKind: kind, VersionedObject: object},
 		resource:            resource,
 	}
-	if inNamespace == admit.Maybe {
+	if inNamespace == request.Maybe {
 		c.doubt = req.Namespace.NotGiven()
 	}
 	return c, nil
 }
 
-// criteria leave the namespace selector out: admit.Namespace applies it, since
+// criteria leave the namespace selector out: request.Namespace applies it, since
 // its answer may be "maybe".
 type criteria struct{ *v1.MatchResources }
 
@@ -128,7 +129,9 @@ func (b *binding) refusal(message string, doubts ...string) result.Finding {
 }
 
 func (b *binding) undecided(reason string) result.Finding {
-	return b.finding(result.Undecided, fmt.Sprintf("%s '%s' with binding '%s' %s", b.policy.GetKind(), b.policy.GetName(), b.name, reason))
+	f := b.finding(result.Undecided, fmt.Sprintf("%s '%s' with binding '%s' %s", b.policy.GetKind(), b.policy.GetName(), b.name, reason))
+	f.UnknownRequester = reason == blind.UserReason
+	return f
 }
 
 // unevaluated is the outcome of trouble on podtailor's side.

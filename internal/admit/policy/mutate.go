@@ -80,7 +80,7 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 }
 
 func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutation, error) {
-	mutation := admit.Mutation{By: mutatingKind + " " + m.policy.GetName(), Skipped: true}
+	mutation := admit.Mutation{By: mutatingKind + " " + m.policy.GetName(), Rule: result.RuleRef{Stage: m.stage, Name: m.policy.GetName(), Origin: m.policy.Origin}, Skipped: true}
 	c, err := m.match(req)
 	if c == nil {
 		return mutation, err

@@ -59,6 +59,21 @@ func (p params) collect(namespace string) ([]runtime.Object, error) {
 	return found, err
 }
 
+// contents gives what the parameters hold, unless they are Secrets.
+func (p params) contents() []any {
+	if p.store == nil || p.kind.Kind == "Secret" {
+		return nil
+	}
+	var all []any
+	for _, key := range slices.Sorted(slices.Values(p.store.ListKeys())) {
+		item, _, _ := p.store.GetByKey(key) // The key is the store's own.
+		if param, ok := item.(runtime.Unstructured); ok {
+			all = append(all, param.UnstructuredContent()["data"], param.UnstructuredContent()["spec"])
+		}
+	}
+	return all
+}
+
 func nameOf(param runtime.Object) string {
 	name, _ := meta.NewAccessor().Name(param) // The store holds only objects with metadata.
 	return name

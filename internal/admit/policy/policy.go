@@ -9,11 +9,13 @@ package policy
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	v1 "k8s.io/api/admissionregistration/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -33,7 +35,44 @@ func New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
 	if orphans := findOrphans(set); len(orphans) > 0 {
 		validators = append(validators, orphans)
 	}
-	return admit.Engine{Mutators: mutators, Validators: validators}, nil
+	return admit.Engine{Mutators: mutators, Validators: validators, Rules: sync.OnceValue(func() []admit.RuleInfo { return describe(validators, mutators) })}, nil
+}
+
+// describe gives each policy once, with the parameters of all its bindings.
+func describe(validators []admit.Validator, mutators []admit.Mutator) []admit.RuleInfo {
+	var bindings []*binding
+	for _, v := range validators {
+		if v, ok := v.(*validator); ok {
+			bindings = append(bindings, &v.binding)
+		}
+	}
+	for _, m := range mutators {
+		if m, ok := m.(*mutator); ok {
+			bindings = append(bindings, &m.binding)
+		}
+	}
+	parameters := map[*manifest.Object][]any{}
+	for _, b := range bindings {
+		parameters[b.policy] = append(parameters[b.policy], b.params.contents()...)
+	}
+	var infos []admit.RuleInfo
+	for _, b := range bindings {
+		given, first := parameters[b.policy]
+		if !first {
+			continue
+		}
+		delete(parameters, b.policy)
+		spec := b.policy.Object["spec"]
+		info := admit.RuleInfo{
+			Stage: b.stage, Name: b.policy.GetName(), Origin: b.policy.Origin, Own: admit.TermsIn(spec, given),
+			Reads: admit.FieldsUnder(spec, "validations", "variables", "matchConditions", "objectSelector"), ReadsUnnamed: b.params.kind != nil,
+		}
+		if b.stage == result.StageMAP {
+			info.Writes = admit.WrittenUnder(spec, "mutations", "variables")
+		}
+		infos = append(infos, info)
+	}
+	return infos
 }
 
 const (

@@ -11,6 +11,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -55,7 +56,7 @@ func setUp(t *testing.T, policies, object string) (admit.Engine, *admit.Request)
 	}
 	o := read(t, object)[0]
 	resource := o.GroupVersionKind().GroupVersion().WithResource(strings.ToLower(o.GetKind()) + "s")
-	return engine, &admit.Request{Object: &o.Unstructured, Resource: resource, Namespace: admit.UnknownNamespace("shop")}
+	return engine, &admit.Request{Object: &o.Unstructured, Resource: resource, Namespace: request.UnknownNamespace("shop")}
 }
 
 func said(o admit.Outcome) string {

@@ -86,12 +86,12 @@ func (v *validator) validate(ctx context.Context, req *admit.Request) (admit.Out
 	for _, param := range params {
 		d := c.doubts(req)
 		answer := compiled.Validate(d.Into(ctx), c.resource, c.VersionedAttributes, param, req.Namespace.Namespace, celconfig.RuntimeCELCostBudget, nil)
-		outcome.Findings = append(outcome.Findings, v.findings(c, answer, d)...)
+		outcome.Findings = append(outcome.Findings, v.findings(req, c, answer, d)...)
 	}
 	return outcome, nil
 }
 
-func (v *validator) findings(c *call, answer validating.ValidateResult, d *blind.Doubts) []result.Finding {
+func (v *validator) findings(req *admit.Request, c *call, answer validating.ValidateResult, d *blind.Doubts) []result.Finding {
 	var findings []result.Finding
 	for i, decision := range answer.Decisions {
 		if decision.Action != validating.ActionDeny || !v.enforces && d.Match != "" {
@@ -103,6 +103,9 @@ func (v *validator) findings(c *call, answer validating.ValidateResult, d *blind
 		}
 		if decision.Evaluation == validating.EvalDeny && d.Match == "" {
 			finding.Origin = v.policy.Locate(specPath.Key("validations").Index(i))
+		}
+		if d.Match == "" {
+			finding = admit.Deny(finding, decision.Message, req.Object.Object)
 		}
 		findings = append(findings, finding)
 	}

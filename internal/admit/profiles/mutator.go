@@ -14,6 +14,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/profile"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -46,7 +47,7 @@ func (m *mutator) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 	applied := profile.Apply(pod, selected, opts)
 
 	called := m.called(req)
-	if m.absent || called == admit.No {
+	if m.absent || called == request.No {
 		return admit.Mutation{Outcome: m.notCalled(applied), Skipped: true}
 	}
 	for _, p := range undecided {
@@ -60,7 +61,7 @@ func (m *mutator) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 	switch {
 	case len(applied.Changes) == 0:
 		return out
-	case called == admit.Maybe:
+	case called == request.Maybe:
 		out.Findings = append(out.Findings, result.Finding{
 			Stage: result.StageProfile, Severity: result.Undecided, Rule: m.configuration, Origin: m.origin,
 			Message: "whether podtailor's webhook is called " + req.Namespace.NotGiven(),
@@ -68,18 +69,18 @@ func (m *mutator) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 	case m.assumed:
 		out.Assumptions = append(out.Assumptions, "podtailor's webhook, which applies profiles and resources.podtailor.dev annotations, is assumed to be installed")
 	}
-	out.Object, out.By = applied.Pod, authors(applied.Changes)
+	out.Object, out.By, out.Rule.Stage = applied.Pod, authors(applied.Changes), result.StageProfile
 	return out
 }
 
-func (m *mutator) called(req *admit.Request) admit.Match {
+func (m *mutator) called(req *admit.Request) request.Match {
 	if profile.Exempt(req.Object.Object, req.Namespace.Name) {
-		return admit.No
+		return request.No
 	}
 	if m.webhook.ObjectSelector != nil {
 		selector, err := metav1.LabelSelectorAsSelector(m.webhook.ObjectSelector)
 		if err != nil || !selector.Matches(labels.Set(req.Pod.Labels)) {
-			return admit.No
+			return request.No
 		}
 	}
 	return req.Namespace.Matches(m.webhook.NamespaceSelector)

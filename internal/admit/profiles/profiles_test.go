@@ -13,6 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/profile/profiletest"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -37,8 +38,8 @@ func admitPod(t *testing.T, set *rules.Set, pod *manifest.Object, webhook bool) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := admit.Request{Namespace: admit.UnknownNamespace(pod.GetNamespace())}
-	return admit.NewChain(kube.NewServer(set, version), plugins, engine).Admit(t.Context(), request, pod.Object)
+	req := admit.Request{Namespace: request.UnknownNamespace(pod.GetNamespace())}
+	return admit.NewChain(kube.NewServer(set, version), plugins, engine).Admit(t.Context(), req, pod.Object)
 }
 
 func TestWhereTheWebhookActs(t *testing.T) {

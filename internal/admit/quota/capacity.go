@@ -57,10 +57,11 @@ func (qs *Quotas) Capacity(demands []Demand) ([]result.QuotaUse, []result.Findin
 				use.Max = t.peak.String()
 			}
 			uses = append(uses, use)
-			if severity, complaint := t.judge(hard, used, q.byOthers[name]); complaint != "" {
+			if o, over := t.judge(hard, used, q.byOthers[name]); over {
 				findings = append(findings, result.Finding{
-					Stage: result.StageCapacity, Severity: severity, Rule: q.Name, Origin: q.origin, Path: string(name),
-					Message: fmt.Sprintf("quota %s/%s allows %s=%s, but %s", q.Namespace, q.Name, name, &hard, complaint),
+					Stage: result.StageCapacity, Severity: o.severity, Rule: q.Name, Namespace: q.Namespace, Origin: q.origin, Path: string(name),
+					Message:    fmt.Sprintf("quota %s/%s allows %s=%s, but %s", q.Namespace, q.Name, name, &hard, o.complaint),
+					Violations: []result.Violation{overQuota(string(name), hard, o.needed, o.beside)},
 				})
 			}
 		}
@@ -68,31 +69,33 @@ func (qs *Quotas) Capacity(demands []Demand) ([]result.QuotaUse, []result.Findin
 	return uses, findings
 }
 
-func (t *total) judge(hard, used, byOthers resource.Quantity) (result.Severity, string) {
-	over := func(amounts ...resource.Quantity) bool {
-		var sum resource.Quantity
-		for _, amount := range amounts {
-			sum.Add(amount)
+// overrun is one way in which what is needed, beside what is in use, passes a quota.
+type overrun struct {
+	applies        bool
+	severity       result.Severity
+	needed, beside resource.Quantity
+	complaint      string
+}
+
+func (t *total) judge(hard, used, byOthers resource.Quantity) (overrun, bool) {
+	if t.atPeak <= 1 && t.bare.Cmp(t.peak) == 0 && !t.unbounded {
+		return overrun{}, false // one bare pod, which has had the server's own verdict
+	}
+	var none resource.Quantity
+	for _, o := range []overrun{
+		{true, result.Error, t.min, none, fmt.Sprintf("the fewest replicas together need %s", &t.min)},
+		{!t.min.IsZero(), result.Error, t.min, byOthers, fmt.Sprintf("other workloads use %s and the fewest replicas together need %s", &byOthers, &t.min)},
+		{!t.bare.IsZero(), result.Error, t.bare, used, fmt.Sprintf("%s is in use and the bare pods together need %s", &used, &t.bare)},
+		{true, result.Warning, t.peak, none, fmt.Sprintf("%s is needed at the peak, with rollout surge, autoscalers at their maximum, Jobs and hooks", &t.peak)},
+		{true, result.Warning, t.peak, byOthers, fmt.Sprintf("other workloads use %s and %s is needed at the peak", &byOthers, &t.peak)},
+		{t.atPeak > 1, result.Warning, t.peak, used, fmt.Sprintf("%s is in use and up to %s more is needed, unless that use is these same workloads", &used, &t.peak)},
+	} {
+		sum := o.needed.DeepCopy()
+		if sum.Add(o.beside); o.applies && sum.Cmp(hard) > 0 {
+			return o, true
 		}
-		return sum.Cmp(hard) > 0
 	}
-	switch {
-	case t.atPeak <= 1 && t.bare.Cmp(t.peak) == 0 && !t.unbounded:
-		return "", "" // one bare pod, which has had the server's own verdict
-	case over(t.min):
-		return result.Error, fmt.Sprintf("the fewest replicas together need %s", &t.min)
-	case !t.min.IsZero() && over(byOthers, t.min):
-		return result.Error, fmt.Sprintf("other workloads use %s and the fewest replicas together need %s", &byOthers, &t.min)
-	case !t.bare.IsZero() && over(used, t.bare):
-		return result.Error, fmt.Sprintf("%s is in use and the bare pods together need %s", &used, &t.bare)
-	case over(t.peak):
-		return result.Warning, fmt.Sprintf("%s is needed at the peak, with rollout surge, autoscalers at their maximum, Jobs and hooks", &t.peak)
-	case over(byOthers, t.peak):
-		return result.Warning, fmt.Sprintf("other workloads use %s and %s is needed at the peak", &byOthers, &t.peak)
-	case t.atPeak > 1 && over(used, t.peak):
-		return result.Warning, fmt.Sprintf("%s is in use and up to %s more is needed, unless that use is these same workloads", &used, &t.peak)
-	}
-	return "", ""
+	return overrun{}, false
 }
 
 func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {

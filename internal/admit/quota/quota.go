@@ -11,7 +11,6 @@ package quota
 import (
 	"context"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -161,8 +160,8 @@ func (qs *Quotas) judge(req *admit.Request, object runtime.Object, evaluator quo
 			continue
 		}
 		f := result.Finding{Stage: result.StageQuota, Severity: result.Error, Rule: q.Name, Origin: q.origin, Message: err.Error()}
-		if _, missing, ok := strings.Cut(f.Message, ": must specify "); ok {
-			f.Containers = containersIn(missing)
+		f.Violations = violationsIn(f.Message)
+		if f.Containers = slices.Sorted(slices.Values(result.ContainersOf(f.Violations))); len(f.Violations) > 0 && f.Violations[0].Reason == result.Missing {
 			unspecified = append(unspecified, f)
 			continue
 		}
@@ -173,15 +172,4 @@ func (qs *Quotas) judge(req *admit.Request, object runtime.Object, evaluator quo
 	}
 	// A server asks every quota what must be specified before it adds anything up.
 	return append(unspecified, exceeded...)
-}
-
-// containersIn reads "limits.cpu for: a,b; limits.memory for: a".
-func containersIn(missing string) []string {
-	var names []string
-	for clause := range strings.SplitSeq(missing, "; ") {
-		_, list, _ := strings.Cut(clause, " for: ")
-		names = append(names, strings.Split(list, ",")...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -12,6 +12,7 @@ import (
 	schedutil "k8s.io/kubernetes/pkg/scheduler/util"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/request"
 )
 
 // apart finds the tightest of the rules that keep replicas from each other.
@@ -97,7 +98,7 @@ func (c *crowd) heldAtZero(spread corev1.TopologySpreadConstraint, open sets.Set
 func repelsReplicas(req *admit.Request, term corev1.PodAffinityTerm) bool {
 	here := len(term.Namespaces) == 0
 	if term.NamespaceSelector != nil {
-		here = req.Namespace.Matches(term.NamespaceSelector) == admit.Yes
+		here = req.Namespace.Matches(term.NamespaceSelector) == request.Yes
 	}
 	return (here || slices.Contains(term.Namespaces, req.Namespace.Name)) && selectsReplicas(req, term.LabelSelector, term.MatchLabelKeys)
 }

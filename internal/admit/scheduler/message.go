@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -36,7 +37,8 @@ type reason struct {
 	pools  []string
 	origin result.Origin
 	// short is set for a lack of resources, with the most that any node has.
-	short *shortage
+	short  *shortage
+	taints []corev1.Taint
 }
 
 func unschedulable(c *candidate, headline string, failed []attempt) admit.Outcome {
@@ -52,6 +54,10 @@ func unschedulable(c *candidate, headline string, failed []attempt) admit.Outcom
 		Stage: result.StageScheduler, Severity: result.Error,
 		Message: headline + ": " + strings.Join(parts, "; "), Origin: reasons[0].origin,
 	}
+	for _, r := range reasons {
+		finding.Violations = append(finding.Violations, r.violations(c)...)
+	}
+	finding.Violations = result.Distinct(finding.Violations)
 	if ways := blockingTaints(c, failed); len(ways) > 0 {
 		finding.Hint = "the pod would be scheduled if it tolerated " + describeTaints(ways[0])
 	}
@@ -82,7 +88,7 @@ func group(c *candidate, failed []attempt) []*reason {
 			add(a, notSelected, a.unselected)
 		}
 		if len(a.taints) > 0 {
-			add(a, taintRank, "had untolerated taint "+describeTaints(a.taints))
+			add(a, taintRank, "had untolerated taint "+describeTaints(a.taints)).taints = a.taints
 		}
 		for _, s := range a.short {
 			if r := add(a, tooSmall, "had insufficient "+string(s.name)); r.short == nil || s.has.Cmp(r.short.has) > 0 {
@@ -96,6 +102,25 @@ func group(c *candidate, failed []attempt) []*reason {
 	return slices.SortedFunc(maps.Values(byText), func(a, b *reason) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.nodes+len(b.pools), a.nodes+len(a.pools)), cmp.Compare(a.text, b.text))
 	})
+}
+
+func (r *reason) violations(c *candidate) []result.Violation {
+	switch {
+	case r.short != nil:
+		requested := c.requests[r.short.name]
+		return []result.Violation{{Reason: result.AboveMaximum, Field: quantity.Request(r.short.name).Field(), Bound: r.short.has.String(), Actual: requested.String()}}
+	case r.rank == notSelected && r.text == c.affinity:
+		return []result.Violation{{Reason: result.NoNode, Field: "spec.affinity"}}
+	case r.rank == notSelected:
+		return []result.Violation{{Reason: result.NoNode, Field: "spec.nodeSelector"}}
+	case r.rank == other:
+		return []result.Violation{{Reason: result.NoNode}}
+	}
+	var found []result.Violation
+	for _, taint := range r.taints {
+		found = append(found, result.Violation{Reason: result.Untolerated, Field: "spec.tolerations", Bound: taint.ToString()})
+	}
+	return found
 }
 
 func (r *reason) describe(c *candidate) string {

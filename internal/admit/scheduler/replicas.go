@@ -53,6 +53,8 @@ func (s *Scheduler) Replicas(req *admit.Request, n int64) admit.Outcome {
 		Stage: result.StageScheduler, Severity: result.Error, Rule: "replicas",
 		Message: fmt.Sprintf("only %d of %d replicas can run: %s", most, n, why),
 		Hint:    "lower the replicas, or add nodes that take the pod",
+
+		Violations: []result.Violation{{Reason: result.NoNode, Field: "spec.replicas", Bound: fmt.Sprint(most), Actual: fmt.Sprint(n)}},
 	}
 	if !certain {
 		f.Severity, f.Hint = result.Warning, "this counts the known nodes; an autoscaler, or nodes that are not among the rules, are assumed to take the rest"

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/request"
 )
 
 func TestReplicas(t *testing.T) {
@@ -64,7 +65,7 @@ func TestReplicas(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, pod := setUp(t, c.places, c.spec)
 			pod.Labels = map[string]string{"app": "web", "apps.kubernetes.io/pod-index": "0"}
-			out := s.Replicas(&admit.Request{Pod: pod, Namespace: admit.UnknownNamespace("shop")}, 3)
+			out := s.Replicas(&admit.Request{Pod: pod, Namespace: request.UnknownNamespace("shop")}, 3)
 			lines := out.Assumptions
 			for _, f := range out.Findings {
 				lines = append(lines, fmt.Sprintf("%s: %s", f.Severity, f.Message))

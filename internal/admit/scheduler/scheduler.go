@@ -123,6 +123,7 @@ func (s *Scheduler) placeNamed(c *candidate) admit.Outcome {
 	case n == nil && s.snapshot:
 		return admit.Outcome{Findings: []result.Finding{{
 			Stage: result.StageScheduler, Severity: result.Error, Message: fmt.Sprintf("nodeName %q names no node of the cluster", name),
+			Violations: []result.Violation{{Reason: result.NoNode, Field: "spec.nodeName"}},
 		}}}
 	case n == nil:
 		return admit.Outcome{Assumptions: []string{fmt.Sprintf("node %q is not among the rules and is assumed to take the pod", name)}}

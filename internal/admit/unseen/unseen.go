@@ -16,6 +16,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -111,7 +112,7 @@ func (w webhook) matches(req *admit.Request) bool {
 			return false
 		}
 	}
-	return req.Namespace.Matches(w.NamespaceSelector) != admit.No && slices.ContainsFunc(w.Rules, func(rule admissionv1.RuleWithOperations) bool {
+	return req.Namespace.Matches(w.NamespaceSelector) != request.No && slices.ContainsFunc(w.Rules, func(rule admissionv1.RuleWithOperations) bool {
 		return (&predicates.Matcher{Rule: rule, Attr: req.Attributes(req.Pod)}).Matches()
 	})
 }

@@ -164,7 +164,9 @@ func (c *chartSource) addParameters(ctx context.Context) error {
 			text, isText := p.Value.(string)
 			if !isText && p.Value != nil {
 				ref := helm.ValueRef{Path: helm.Target(p.Name), Origin: c.Locate(at), Flag: "parameter", Meant: p.Value}
-				c.values.Refuse(ref, fmt.Sprintf("is %s where Argo CD needs text", manifest.Describe(p.Value)))
+				v := result.Mistyped(result.TypeOf(p.Value), result.TypeString)
+				v.Detail = fmt.Sprintf("is %s where Argo CD needs text", manifest.Describe(p.Value))
+				c.values.Refuse(ref, v)
 				continue
 			}
 			parse := strvals.ParseInto

@@ -3,7 +3,6 @@ package helm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -19,14 +18,9 @@ const maxExperiments = 40
 // Dropped is a value of the wrong type that a release is rendered without.
 type Dropped struct {
 	ValueRef
-	// Problem is as in "is text where a list is needed".
-	Problem string
+	Violation result.Violation
 	// Objects are those that the value was meant for, as far as is known.
 	Objects []result.Ref
-}
-
-func mismatch(value, needed any) string {
-	return fmt.Sprintf("is %s where %s is needed", manifest.Describe(value), manifest.Describe(needed))
 }
 
 // dropMistyped tries whether a render failed only over values of the wrong type.
@@ -133,7 +127,7 @@ func (r *Release) suspects() []suspect {
 			ref.Meant, ref.RepeatsKey = nil, false
 		}
 		ref.Path = path
-		suspects = append(suspects, suspect{Dropped{ValueRef: ref, Problem: mismatch(shown, needed)}, value})
+		suspects = append(suspects, suspect{Dropped{ValueRef: ref, Violation: result.Mistyped(result.TypeOf(shown), result.TypeOf(needed))}, value})
 	})
 	return suspects
 }

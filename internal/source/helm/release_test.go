@@ -12,6 +12,7 @@ import (
 	"helm.sh/helm/v4/pkg/strvals"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/tree"
@@ -125,7 +126,7 @@ func TestTrace(t *testing.T) {
 		value, _ := path.Get(r.Objects[0].Object)
 		got := ""
 		if ref, ok := r.Trace(t.Context(), r.Objects[0], path, value); ok {
-			got = strings.TrimSpace(ref.Origin.String() + " " + ref.Finding("is wrong").Message)
+			got = strings.TrimSpace(ref.Origin.String() + " " + ref.Finding(result.Violation{Detail: "is wrong"}).Message)
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", field, got, want)

@@ -190,17 +190,17 @@ func (v *Values) Set(parse Parser, assignment string, place Place) error {
 		}
 		return fmt.Errorf("failed parsing %s data for %q: %w", place.Flag, name, err)
 	}
-	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Problem: mismatch("", ref.Meant)})
+	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Violation: result.Mistyped(result.TypeString, result.TypeOf(ref.Meant))})
 	return nil
 }
 
 // Refuse records an assignment that its route would not accept. The release is
 // rendered without it.
-func (v *Values) Refuse(ref ValueRef, problem string) {
+func (v *Values) Refuse(ref ValueRef, violation result.Violation) {
 	if v.forHelm3 != nil {
-		v.forHelm3.Refuse(ref, problem)
+		v.forHelm3.Refuse(ref, violation)
 	}
-	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Problem: problem})
+	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Violation: violation})
 }
 
 // Target is the path that a name in Helm's --set syntax assigns to, or nil when

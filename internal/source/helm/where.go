@@ -119,14 +119,16 @@ func isStructured(value any) bool {
 	return false
 }
 
-// Finding reports the value as being of the wrong type. The problem completes a
-// sentence about it, as that of a manifest.Fault does.
-func (ref ValueRef) Finding(problem string) result.Finding {
-	f := result.Finding{Stage: result.StageValues, Severity: result.Error, Origin: ref.Origin, Path: ref.Path.String()}
-	if rest, ok := strings.CutPrefix(problem, "is a list where a map"); ok && ref.Flag != "" && ref.Meant != nil {
+// Finding reports what is wrong with the value. The violation's Detail completes a
+// sentence about it, as that of result.Mistyped does.
+func (ref ValueRef) Finding(v result.Violation) result.Finding {
+	if v.Actual == string(result.TypeArray) && v.Bound == string(result.TypeObject) && ref.Flag != "" && ref.Meant != nil {
 		// Helm took the braces of the user's JSON for a list of its own.
-		problem = "is text where a map" + rest
+		v = result.Mistyped(result.TypeString, result.TypeObject)
 	}
+	v.Container, v.Field, v.Path = "", ref.Path.String(), ""
+	problem := v.Detail
+	f := result.Finding{Stage: result.StageValues, Severity: result.Error, Origin: ref.Origin, Path: v.Field, Violations: []result.Violation{v}}
 	switch {
 	case ref.Default:
 		f.Message = fmt.Sprintf("the chart's default value %s %s", ref.Path, problem)

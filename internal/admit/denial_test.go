@@ -1,4 +1,4 @@
-package mention
+package admit
 
 import (
 	"slices"
@@ -21,7 +21,7 @@ func TestContainers(t *testing.T) {
 		"you must provide labels: app":                                    {},
 		"container <app-2> has no limits":                                 {},
 	} {
-		if got := Containers(message, deployment); !slices.Equal(got, want) {
+		if got := ContainersIn(message, deployment); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", message, got, want)
 		}
 	}

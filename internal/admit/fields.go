@@ -1,17 +1,18 @@
-package mention
+package admit
 
 import (
 	"reflect"
 	"strings"
+	"sync"
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// AllFields lists the fields of a pod's spec and of a container, with its labels
+// podFields lists the fields of a pod's spec and of a container, with its labels
 // and annotations. Those that nearly every rule names on its way are left out.
-func AllFields() sets.Set[string] {
+var podFields = sync.OnceValue(func() sets.Set[string] {
 	fields := sets.New("labels", "annotations")
 	for _, t := range []reflect.Type{reflect.TypeFor[corev1.PodSpec](), reflect.TypeFor[corev1.Container]()} {
 		for field := range t.Fields() {
@@ -20,33 +21,31 @@ func AllFields() sets.Set[string] {
 		}
 	}
 	return fields.Delete("name", "containers", "initContainers", "ephemeralContainers")
-}
+})
 
-// Fields lists the fields that a policy's text or a refusal speaks of.
-func Fields(text string) sets.Set[string] {
+// FieldsIn lists the fields of a pod that a policy's code or message speaks of.
+func FieldsIn(text string) sets.Set[string] {
 	words := sets.New[string]()
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		words.Insert(fieldFor(word))
 	}
-	return words.Intersection(AllFields())
+	return words.Intersection(podFields())
 }
 
 // fieldFor translates the words by which messages and policies refer to a field.
 func fieldFor(word string) string {
-	switch word {
-	case "requests", "limits", "cpu", "memory", "ephemeral", "hugepages", "insufficient":
+	switch strings.ToLower(word) {
+	case "resources", "requests", "limits", "limit", "cpu", "memory", "ephemeral", "hugepages":
 		return "resources"
-	case "taint":
-		return "tolerations"
-	case "images":
+	case "image", "images":
 		return "image"
-	case "matchLabels", "matchExpressions":
+	case "label", "matchlabels", "matchexpressions":
 		return "labels"
 	case "volume":
 		return "volumes"
-	case "hostPort", "hostPorts":
+	case "hostport", "hostports":
 		return "ports"
-	case "seLinuxOptions", "sysctls", "runAsUser":
+	case "selinuxoptions", "sysctls", "runasuser":
 		return "securityContext"
 	}
 	return word

@@ -1,4 +1,6 @@
-package admit
+// Package request describes what is sent to an API server: an object, its
+// namespace and its sender, each as far as podtailor knows it.
+package request
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package admit
+package request
 
 import corev1 "k8s.io/api/core/v1"
 
