@@ -51,7 +51,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 		r.Containers = append(r.Containers, result.Container{Name: c.Name, Role: role, AddedBy: addedBy[c.Name], Resources: c.Resources})
 	}
 	for i, c := range r.Containers {
-		r.Containers[i].Setting = p.Settings(c.Name).Describe(c.Name)
+		r.Containers[i].Setting = p.Settings(c.Name).Describe(c.Name, settings.Resources)
 	}
 
 	r.Findings, r.Assumptions = p.findings(), assumptions

@@ -51,8 +51,8 @@ func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
 		return control{places: []place{{pod.App, pod.Owner, path}}}
 	}
 	given := pod.Settings(c.Name)
-	out := control{known: given.Describe(c.Name)}
-	for _, at := range given.Locations(c.Name) {
+	out := control{known: given.Describe(c.Name, settings.Resources)}
+	for _, at := range given.Locations(c.Name, settings.Resources) {
 		if found, ok := e.place(pod, at); ok {
 			out.places = append(out.places, found)
 		}
@@ -67,12 +67,12 @@ func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
 	return out
 }
 
-func (e *explainer) ofField(pod *check.Pod, field settings.Field) control {
+func (e *explainer) ofField(pod *check.Pod, field string) control {
 	if pod.Spawned == nil {
-		return control{places: []place{{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Key("spec", string(field))}}}
+		return control{places: []place{{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Key("spec", field)}}}
 	}
-	out := control{known: pod.Spawned.Settings.DescribeField(field)}
-	if at, ok := pod.Spawned.Settings.FieldLocation(field); ok {
+	out := control{known: pod.Spawned.Settings.Describe("", fieldpath.Keys("spec", field))}
+	for _, at := range pod.Spawned.Settings.Locations("", fieldpath.Keys("spec", field)) {
 		if found, ok := e.place(pod, at); ok {
 			out.places = []place{found}
 		}
@@ -92,11 +92,11 @@ func (e *explainer) place(pod *check.Pod, at settings.Location) (place, bool) {
 	case at.Object == nil && pod.Spawned == nil:
 		return place{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(at.Path)}, true
 	case at.Object == nil:
-		outer, ok := pod.Spawned.Settings.FieldLocation(settings.Annotations)
-		if !ok || outer.Object == nil || !at.Path.HasPrefix(annotations) {
+		outer := pod.Spawned.Settings.Locations("", settings.Annotations)
+		if len(outer) == 0 || outer[0].Object == nil || !at.Path.HasPrefix(annotations) {
 			return place{}, false
 		}
-		return e.place(pod, settings.Location{Object: outer.Object, Path: outer.Path.Join(at.Path[len(annotations):])})
+		return e.place(pod, settings.Location{Object: outer[0].Object, Path: outer[0].Path.Join(at.Path[len(annotations):])})
 	case at.Object.Ref() == pod.Owner.Ref():
 		// The producer saw the owner as admission left it.
 		return place{pod.App, pod.Owner, at.Path}, true

@@ -15,13 +15,12 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
 )
 
-var placementFields = []settings.Field{settings.Tolerations, settings.NodeSelector, settings.Affinity}
+var placementFields = []string{"tolerations", "nodeSelector", "affinity"}
 
 // Settings fills in the setting of each container, for the pods that
 // only accepts. It renders no chart that has none of those pods.
@@ -63,7 +62,7 @@ type identity struct {
 	origin  result.Origin
 }
 
-func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) bool, fields []settings.Field) (*explainer, error) {
+func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) bool, fields []string) (*explainer, error) {
 	e := &explainer{apps: map[identity]*source.App{}, finders: map[*source.App]*setting.Finder{}}
 	for _, app := range run.Apps {
 		for _, object := range app.Objects {

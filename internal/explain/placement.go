@@ -8,14 +8,13 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 )
 
-func (e *explainer) placement(ctx context.Context, pod *check.Pod, field settings.Field) result.Placement {
-	path := fieldpath.Keys("spec", string(field))
+func (e *explainer) placement(ctx context.Context, pod *check.Pod, field string) result.Placement {
+	path := fieldpath.Keys("spec", field)
 	control := e.ofField(pod, field)
-	out := result.Placement{Field: string(field), Setting: e.setting(ctx, control)}
+	out := result.Placement{Field: field, Setting: e.setting(ctx, control)}
 	final, _ := path.Get(pod.Admitted.Object.Object)
 	if size(final) == 0 {
 		return out
@@ -36,7 +35,7 @@ func (e *explainer) placement(ctx context.Context, pod *check.Pod, field setting
 	for _, name := range by {
 		out.Sources = append(out.Sources, result.Source{From: result.FromAdmission, By: name})
 	}
-	if field == settings.Tolerations && hasServerToleration(final) && !hasServerToleration(written) {
+	if field == "tolerations" && hasServerToleration(final) && !hasServerToleration(written) {
 		out.Sources = append(out.Sources, result.Source{From: result.FromServer, By: "for the node.kubernetes.io taints"})
 	}
 	return out

@@ -39,7 +39,7 @@ func (b *builder) copyTemplate(from fieldpath.Path) {
 			b.pod = part.Set(b.pod, expr.WithoutNulls(value))
 		}
 	}
-	b.settings.AddCopiedField(settings.Annotations, from.Key("metadata", "annotations"))
+	b.settings.AddCopy("", fieldpath.Keys("metadata"), from.Key("metadata"))
 	b.copySpec(from.Key("spec"))
 }
 
@@ -53,12 +53,10 @@ func (b *builder) copySpec(from fieldpath.Path) {
 		containers := b.list(at)
 		for i := range containers {
 			name, _ := at.Index(i).Key("name").Get(b.pod)
-			b.settings.AddCopiedResources(fmt.Sprint(name), from.Key(list).Element(containers, i).Key("resources"))
+			b.settings.AddCopy(fmt.Sprint(name), nil, from.Key(list).Element(containers, i))
 		}
 	}
-	for _, field := range format.PlacementFields {
-		b.settings.AddCopiedField(settings.Field(field), from.Key(field))
-	}
+	b.settings.AddCopy("", fieldpath.Keys("spec"), from)
 }
 
 // apply adds the template, the containers and the patch, then settles
@@ -82,6 +80,7 @@ func (b *builder) apply(spec format.Steps, scope *expr.Scope) {
 	for _, size := range sizing {
 		size()
 	}
+	b.settings.AddFields("", spec.Settings, scope)
 	b.addNotes(&b.remarks, scope.With("pod", b.pod), spec.Notes)
 	for _, text := range spec.Approximate {
 		b.approximate = append(b.approximate, scope.Path(text))
@@ -140,12 +139,13 @@ func (b *builder) insert(container any, role, position string, scope *expr.Scope
 	}
 }
 
-// size settles one container's resources and its setting.
+// size settles one container's resources, and records its settings.
 func (b *builder) size(c format.Container, name string, scope *expr.Scope) {
 	at := b.find(name)
 	if at == nil {
 		return
 	}
+	b.settings.AddFields(name, c.Settings, scope)
 	if resources := b.settings.AddResources(name, c, scope); resources != nil {
 		b.pod = at.Key("resources").Set(b.pod, resources)
 	} else if c.Resources != nil {

@@ -39,12 +39,13 @@ type fixCase struct {
 	Pod       string                      `json:"pod"`
 	Container string                      `json:"container"`
 	Resources corev1.ResourceRequirements `json:"resources"`
-	Field     settings.Field              `json:"field"`
+	Field     string                      `json:"field"`
 	Value     any                         `json:"value"`
 	Want      string                      `json:"want"`
 }
 
-func TestCases(t *testing.T) {
+// eachCase runs a test on every case of every file in testdata.
+func eachCase(t *testing.T, test func(*testing.T, testCase)) {
 	files, err := filepath.Glob("testdata/*.yaml")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases: %v", err)
@@ -61,15 +62,21 @@ func TestCases(t *testing.T) {
 		for _, c := range cases {
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+c.Name, func(t *testing.T) {
 				t.Parallel()
-				objects := read(t, c.Objects)
-				p := predict(t, c, objects)
-				compare(t, c.Want, p.text(c))
-				for _, fix := range c.Fixes {
-					compare(t, fix.Want, tryFix(t, c, objects, p.pod(t, fix.Pod), fix))
-				}
+				test(t, c)
 			})
 		}
 	}
+}
+
+func TestCases(t *testing.T) {
+	eachCase(t, func(t *testing.T, c testCase) {
+		objects := read(t, c.Objects)
+		p := predict(t, c, objects)
+		compare(t, c.Want, p.text(c))
+		for _, fix := range c.Fixes {
+			compare(t, fix.Want, tryFix(t, c, objects, p.pod(t, fix.Pod), fix))
+		}
+	})
 }
 
 func compare(t *testing.T, want, got string) {
@@ -82,16 +89,25 @@ func compare(t *testing.T, want, got string) {
 // tryFix plans a change, and proves it by predicting again after its writes.
 func tryFix(t *testing.T, c testCase, objects []*manifest.Object, pod predicted, fix fixCase) string {
 	t.Helper()
-	writes, err := pod.settingsOf(fix.Container).Plan(fix.Container, fix.Resources)
-	if fix.Field != "" {
-		writes, err = pod.Settings.PlanField(fix.Field, fix.Value)
+	field, value := fieldpath.Keys(fix.Field), fix.Value
+	switch {
+	case fix.Field == "":
+		field, value = settings.Resources, fix.Resources
+	case fix.Field == "labels":
+		field = fieldpath.Keys("metadata", fix.Field)
+	case fix.Container == "":
+		field = fieldpath.Keys("spec", fix.Field)
 	}
+	writes, err := pod.settingsOf(fix.Container).Writes(fix.Container, field, value)
 	if err != nil {
 		return err.Error()
 	}
 	var b strings.Builder
 	edited := slices.Clone(objects)
 	for _, w := range writes {
+		if outer := pod.Settings.Locations("", settings.Annotations); w.Object == nil && len(outer) > 0 && w.Path.HasPrefix(settings.Annotations) {
+			w.Object, w.Path = outer[0].Object, outer[0].Path.Join(w.Path[len(settings.Annotations):])
+		}
 		i, in := slices.Index(objects, w.Object), ""
 		if w.Object == nil {
 			i = slices.Index(objects, pod.owner)
@@ -108,7 +124,14 @@ func tryFix(t *testing.T, c testCase, objects []*manifest.Object, pod predicted,
 	}
 	after := predict(t, c, edited).pod(t, fix.Pod)
 	if fix.Field != "" {
-		got, _ := fieldpath.Keys("spec", string(fix.Field)).Get(after.Object)
+		holder := after.Object
+		if fix.Container != "" {
+			holder = nil
+			if err := manifest.Convert(after.container(t, fix.Container), &holder); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, _ := field.Get(holder)
 		compare(t, compact(fix.Value), compact(got))
 	} else {
 		compare(t, spell(fix.Resources), spell(after.container(t, fix.Container).Resources))
@@ -135,7 +158,7 @@ func (p prediction) text(c testCase) string {
 				}
 			}
 			fmt.Fprintf(&b, "  %s %s%s%s\n", role, container.Name, prefixed(" by ", pod.AddedBy[container.Name]), prefixed(": ", spell(container.Resources)))
-			if s := pod.settingsOf(container.Name).Describe(container.Name); s != nil {
+			if s := pod.settingsOf(container.Name).Describe(container.Name, settings.Resources); s != nil {
 				fmt.Fprintf(&b, "    %s%s%s\n", s.Route, prefixed(" ", s.Path), prefixed(": ", s.Note))
 			}
 		}

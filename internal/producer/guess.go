@@ -143,7 +143,7 @@ func (ev *evaluation) guessed(name string, e embedded) Pod {
 		count = result.Exactly(n)
 	}
 	return Pod{
-		Name: name, Object: b.pod, Count: count, MadeBy: ev.Title, AddedBy: b.addedBy, Settings: b.settings,
+		Name: name, Object: b.pod, Count: count, MadeBy: ev.Title, AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
 		Assumptions: []string{fmt.Sprintf("this pod is a guess: no producer knows %s, so its template at %s is checked as it stands",
 			ev.owner.GroupVersionKind().GroupKind(), e.at)},
 	}

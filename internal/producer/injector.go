@@ -131,7 +131,7 @@ func (ev *evaluation) inject() Injection {
 			}
 		}
 	}
-	injection := Injection{Settings: b.settings, Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate}
+	injection := Injection{Settings: b.settings.For(b.pod), Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate}
 	if !reflect.DeepEqual(b.pod, ev.object) {
 		injection.Object = b.pod
 	}

@@ -59,20 +59,12 @@ func textAt(fields any, key string) string {
 
 // hasImage compares the end of the repository, so that a mirror matches too.
 func hasImage(o format.Operator, image string) bool {
-	repository, _ := splitImage(image)
+	repository, _ := format.SplitImage(image)
 	return slices.ContainsFunc(o.Images, func(end string) bool { return strings.HasSuffix("/"+repository, "/"+end) })
 }
 
 func hasLabels(o format.Operator, have labels.Set) bool {
 	return slices.ContainsFunc(o.Labels, func(want map[string]string) bool { return labels.SelectorFromSet(want).Matches(have) })
-}
-
-func splitImage(image string) (repository, tag string) {
-	image, _, _ = strings.Cut(image, "@")
-	if colon := strings.LastIndex(image, ":"); colon > strings.LastIndex(image, "/") {
-		return image[:colon], image[colon+1:]
-	}
-	return image, ""
 }
 
 // variable is the operator as expressions see it.
@@ -86,7 +78,7 @@ func (in *install) variable() map[string]any {
 	for _, f := range in.flags() {
 		flags[f.name] = f.value
 	}
-	_, tag := splitImage(in.container.Image)
+	_, tag := format.SplitImage(in.container.Image)
 	out := map[string]any{
 		"found": in.object != nil, "namespace": "", "serviceAccount": in.account, "image": in.container.Image, "tag": tag,
 		"env": env, "flags": flags, "args": slices.Concat(in.container.Command, in.container.Args),

@@ -148,13 +148,13 @@ func (ev *evaluation) pod(spec format.Pod, scope *expr.Scope, common remarks) Po
 		b.copyTemplate(from)
 	}
 	b.apply(spec.Steps, scope)
-	b.settings.AddPlacement(spec.Placement, scope)
+	b.settings.AddFields("", spec.Placement, scope)
 	via := scope.Text(spec.Via)
 	b.complete(name, via, scope)
 	claims := b.claims(spec.Claims, name, scope)
 	return Pod{
 		Name: name, Object: b.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: ev.name, MadeBy: ev.Title,
-		Via: via, User: ev.requester(via, scope.Text(spec.User)), AddedBy: b.addedBy, Settings: b.settings,
+		Via: via, User: ev.requester(via, scope.Text(spec.User)), AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
 		Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate, Claims: claims,
 		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true, Shard: shard(spec.Count, scope),
 	}

@@ -14,7 +14,7 @@ import (
 func (ev *evaluation) settleVersion() string {
 	found := ev.catalogue.versions[ev.name]
 	if found == "" && ev.operator.object != nil {
-		_, tag := splitImage(ev.operator.container.Image)
+		_, tag := format.SplitImage(ev.operator.container.Image)
 		found = cmp.Or(format.VersionIn(tag), format.VersionIn(ev.operator.object.GetLabels()["app.kubernetes.io/version"]))
 	}
 	for _, from := range ev.Version.From {

@@ -112,11 +112,11 @@ func (p *Part) place(holders Holders, writes []settings.Write) error {
 		case pod.Spawned == nil:
 			w.Object, w.Path = pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(w.Path)
 		default:
-			place, ok := pod.Spawned.Settings.FieldLocation(settings.Annotations)
-			if !ok || !w.Path.HasPrefix(annotations) {
+			outer := pod.Spawned.Settings.Locations("", settings.Annotations)
+			if len(outer) == 0 || !w.Path.HasPrefix(annotations) {
 				return fmt.Errorf("%s has no setting for the pod's %s", pod.Spawned.MadeBy, w.Path)
 			}
-			w.Object, w.Path = place.Object, place.Path.Join(w.Path[len(annotations):])
+			w.Object, w.Path = outer[0].Object, outer[0].Path.Join(w.Path[len(annotations):])
 		}
 		app, object := pod.App, pod.Owner
 		if w.Object.Ref() != object.Ref() {

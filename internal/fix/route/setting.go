@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"podtailor.dev/podtailor/internal/fix/edit"
-	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/quantity"
 )
@@ -31,11 +30,9 @@ func (p *Part) settingWrites() ([]settings.Write, error) {
 		return writes, nil
 	}
 	edited := edit.Apply(pod.Written(), p.Edits)
-	if p.Container != "" {
-		return known.Plan(p.Container, size.In(edited, p.Container).Requirements())
-	}
-	value, _ := p.Field().Get(edited)
-	return known.PlanField(settings.Field(p.Field()[1].Key), value)
+	at, _ := edit.Container(edited, p.Container)
+	value, _ := at.Join(p.Field()).Get(edited)
+	return known.Writes(p.Container, p.Field(), value)
 }
 
 // injected reports whether admission adds the part's container, so that no template holds it.

@@ -151,22 +151,29 @@ spec:
           spec.listenerTemplate.spec.containers: "${blocked ? optional.of([entries[?0].orValue({'name': 'listener'})] + others) : optional.none()}"
         note: "${blocked ? 'listener must come first in that list' : ''}"
       note: ${noSetting}
+      settings:
+      - {when: "!version.atLeast('0.6.0')", note: "${noSetting}"}
+      - {when: "!blocked", under: "spec.listenerTemplate.spec.containers[listener]"}
     - forEach: others.filter(c, has(c.name))
       name: ${each.name}
       resources:
       - path: spec.listenerTemplate.spec.containers[name="${each.name}"].resources
+      settings: [{under: 'spec.listenerTemplate.spec.containers[name="${each.name}"]'}]
     - forEach: givenSpec.?initContainers.orValue([]).filter(c, has(c.name))
       name: ${each.name}
       resources:
       - path: spec.listenerTemplate.spec.initContainers[name="${each.name}"].resources
-    placement:
+      settings: [{under: 'spec.listenerTemplate.spec.initContainers[name="${each.name}"]'}]
+    settings:
     - when: "!version.atLeast('0.6.0')"
+      fields: &podFields [tolerations, nodeSelector, affinity, securityContext, imagePullSecrets]
       note: ${noSetting}
     - under: spec.listenerTemplate.spec
+      fields: *podFields
       requires: # the CRD requires a list of containers
         spec.listenerTemplate.spec.containers[listener].name: "${has(givenSpec.containers) ? optional.none() : optional.of('listener')}"
     - when: version.atLeast('0.6.0')
-      field: annotations
+      fields: [labels, annotations]
       under: spec.listenerTemplate.metadata
     approximate:
     - metadata.name

@@ -111,8 +111,9 @@ spec:
       resources:
       - object: ${workload}
         path: ${at}.spec.${each[0]}[name="${each[1]}"].resources
-    placement:
-    - {when: refers, object: "${workload}", under: "${at}.spec"}
-    - {when: refers, object: "${workload}", under: "${at}.metadata", field: annotations}
+      settings: [{object: "${workload}", under: '${at}.spec.${each[0]}[name="${each[1]}"]'}]
+    settings:
+    - {when: refers, object: "${workload}", under: "${at}.spec", fields: [tolerations, nodeSelector, affinity, securityContext, imagePullSecrets]}
+    - {when: refers, object: "${workload}", under: "${at}.metadata", fields: [labels, annotations]}
     approximate:
     - metadata.labels.rollouts-pod-template-hash

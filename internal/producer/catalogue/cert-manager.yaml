@@ -167,11 +167,16 @@ spec:
         path: ${at}.spec.resources
         note: ${shared}
       note: before 1.19.0 only cert-manager's flags set the solver's resources; add its Deployment to the inputs
-    placement:
+      settings:
+      - {field: image, note: "cert-manager's flag --acme-http01-solver-image sets it, as the value acmesolver.image of its chart does"}
+      - {field: securityContext, note: cert-manager has no setting for the security context of the solver's container}
+    settings:
     - when: "!settable"
       note: cert-manager ${version} has no setting for the pod of a Gateway solver; 1.16.0 adds podTemplate
     - {object: "${issuer}", under: "${at}.spec", note: "${shared}"}
-    - {when: settable, object: "${issuer}", under: "${at}.metadata", field: annotations, note: "${shared}"}
+    - {when: settable, object: "${issuer}", under: "${at}.spec", field: imagePullSecrets, note: "${shared}"}
+    - {when: "version.atLeast('1.16.0')", object: "${issuer}", under: "${at}.spec", field: securityContext, note: "${shared}"}
+    - {when: settable, object: "${issuer}", under: "${at}.metadata", fields: [labels, annotations], note: "${shared}"}
     approximate:
     - metadata.name
     - metadata.labels["acme.cert-manager.io/http-domain"]

@@ -146,32 +146,36 @@ spec:
       resources:
       - {when: item.merged, value: "${each.?resources}"}
       - {object: "${item.source}", path: '${item.path}.spec.containers[name="${each.name}"].resources'}
+      settings: [{object: "${item.source}", under: '${item.path}.spec.containers[name="${each.name}"]'}]
     - forEach: spec.?initContainers.orValue([]).filter(c, has(c.name))
       name: ${each.name}
       resources:
       - {when: item.merged, value: "${each.?resources}"}
       - {object: "${item.source}", path: '${item.path}.spec.initContainers[name="${each.name}"].resources'}
+      settings: [{object: "${item.source}", under: '${item.path}.spec.initContainers[name="${each.name}"]'}]
     - when: addsMain
       name: ${mainName}
       add: ${mainContainer}
       resources:
       - object: ${item.source}
         path: ${mainPath}.resources
-        requires:
+        requires: &wholeMain
           spec.defaults.templates.podTemplate: ${reference}
           ${mainPath}.image: ${mainContainer.image}
+      settings: [{object: "${item.source}", under: "${mainPath}", requires: *wholeMain}]
     - when: addsLog
       name: clickhouse-log
       add: ${logContainer}
       resources:
       - object: ${item.source}
         path: ${item.path}.spec.containers[clickhouse-log].resources
-        requires:
+        requires: &wholeLog
           spec.defaults.templates.podTemplate: ${reference}
           ${mainPath}.image: "${addsMain ? mainContainer.?image : optional.none()}"
           ${item.path}.spec.containers[clickhouse-log].image: ${logContainer.image}
           ${item.path}.spec.containers[clickhouse-log].command: ${logContainer.command}
           ${item.path}.spec.containers[clickhouse-log].args: ${logContainer.args}
+      settings: [{object: "${item.source}", under: "${item.path}.spec.containers[clickhouse-log]", requires: *wholeLog}]
     - name: ${main}
       add: ${probes[0].transformMap(probe, value, !(probe in ownMain), value)}
       append:
@@ -190,13 +194,14 @@ spec:
       append:
         volumeMounts: >-
           ${mounts.filter(m, !each.?volumeMounts.orValue([]).exists(own, own.?name.orValue('') == m.name || own.?mountPath.orValue('') == m.mountPath))}
-    placement:
+    settings:
     - object: ${item.source}
       under: ${item.path}.spec
+      fields: [tolerations, nodeSelector, affinity, securityContext, imagePullSecrets]
       requires:
         spec.defaults.templates.podTemplate: ${reference}
     - object: ${item.source}
-      field: annotations
+      fields: [labels, annotations]
       under: ${item.path}.metadata
       requires:
         spec.defaults.templates.podTemplate: ${reference}

@@ -259,6 +259,9 @@ spec:
       resources: &shared
       - path: spec.resources
         note: shared by postgres, bootstrap-controller and the cluster's Jobs
+      settings:
+      - &sharedContext {when: "version.atLeast('1.28.0')", field: securityContext, path: spec.securityContext, merge: key, note: shared by the cluster's containers}
+      - {field: image, note: "it is the operator's own image, which its variable OPERATOR_IMAGE_NAME names"}
     - name: ${item}
       add:
         image: ${image}
@@ -283,6 +286,7 @@ spec:
         - {$if: "!job", name: status, containerPort: 8000, protocol: TCP}
         volumeMounts: ["${mounts}", {$if: sidecar, name: plugins, mountPath: /plugins}]
       resources: *shared
+      settings: [*sharedContext, {when: catalogRef == null, field: image, path: spec.imageName}]
     - name: plugin-barman-cloud
       when: sidecar
       role: sidecar
@@ -298,11 +302,12 @@ spec:
       - object: ${store}
         path: spec.instanceSidecarConfiguration.resources
       note: it is set at spec.instanceSidecarConfiguration.resources of ObjectStore ${storeName}, which is not among the inputs
-    placement:
+    settings:
     - {field: tolerations, path: spec.affinity.tolerations}
     - {field: nodeSelector, path: spec.affinity.nodeSelector}
     - {field: affinity, note: "a Cluster takes affinity in parts: spec.affinity.nodeAffinity, additionalPodAffinity and additionalPodAntiAffinity"}
-    - {field: annotations, path: spec.inheritedMetadata.annotations}
+    - {fields: [labels, annotations], under: spec.inheritedMetadata}
+    - {when: "version.atLeast('1.28.0')", field: securityContext, path: spec.podSecurityContext}
     approximate:
     - metadata.name
     - metadata.labels["cnpg.io/instanceName"]
@@ -380,6 +385,7 @@ spec:
       name: ${each[1]}
       resources:
       - path: spec.template.spec.${each[0]}[name="${each[1]}"].resources
+      settings: [{under: 'spec.template.spec.${each[0]}[name="${each[1]}"]'}]
     - name: pgbouncer
       add:
         image: ${image}
@@ -396,6 +402,9 @@ spec:
         volumeMounts: ["${scratch}"]
       resources:
       - path: spec.template.spec.containers[pgbouncer].resources
+      settings:
+      - {field: image, under: "spec.template.spec.containers[pgbouncer]"}
+      - &ofCluster {field: securityContext, note: a pooler takes the security context of its Cluster}
     - name: bootstrap-controller
       role: init
       add:
@@ -409,9 +418,10 @@ spec:
         merge: block
         requires: &containers # the CRD requires a list of containers
           spec.template.spec.containers[pgbouncer].name: "${has(given.containers) ? optional.none() : optional.of('pgbouncer')}"
-    placement:
+      settings: [*ofCluster, {field: image, note: "it is the operator's own image, which its variable OPERATOR_IMAGE_NAME names"}]
+    settings:
     - {under: spec.template.spec, requires: *containers}
-    - {field: annotations, under: spec.template.metadata}
+    - {fields: [labels, annotations], under: spec.template.metadata}
     approximate:
     - spec.containers[pgbouncer].env
     notes:

@@ -149,4 +149,9 @@ spec:
           requests.memory: metadata.annotations["dapr.io/sidecar-memory-request"]
           limits.cpu: metadata.annotations["dapr.io/sidecar-cpu-limit"]
           limits.memory: metadata.annotations["dapr.io/sidecar-memory-limit"]
+      settings:
+      - {field: image, path: 'metadata.annotations["dapr.io/sidecar-image"]'}
+      - field: securityContext
+        paths: {seccompProfile.type: 'metadata.annotations["dapr.io/sidecar-seccomp-profile-type"]'}
+        note: the injector's variable SIDECAR_DROP_ALL_CAPABILITIES drops the capabilities
     approximate: ["${path}.args", "${path}.env"]

@@ -250,6 +250,9 @@ spec:
           requests.memory: ${at}.resources.requests.memory
           limits.cpu: ${at}.resources.limits.cpu
           limits.memory: ${at}.resources.limits.memory
+      settings:
+      - {when: "!has(own.image)", field: image, path: spec.image}
+      - {under: "${at}.podTemplate.spec.containers[${main}]"}
     - forEach: beats
       name: ${each}
       add:
@@ -259,6 +262,7 @@ spec:
       name: ${each}
       resources:
       - path: ${at}.podTemplate.spec.containers[name="${each}"].resources
+      settings: [{under: '${at}.podTemplate.spec.containers[name="${each}"]'}]
     - forEach: inits
       name: ${each.name}
       role: init
@@ -270,20 +274,23 @@ spec:
       resources:
       - value: "${has(each.size) ? {'requests': each.size, 'limits': each.size} : pod.spec.containers.filter(c, c.?name.orValue('') == main)[0].?resources.orValue({})}"
       - &ownInit {path: '${at}.podTemplate.spec.initContainers[name="${each.name}"].resources', merge: block}
+      settings: &initSettings [{under: '${at}.podTemplate.spec.initContainers[name="${each.name}"]'}]
     - forEach: givenInit.filter(c, !inits.exists(i, i.name == c.name))
       name: ${each.name}
       resources:
       - value: ${pod.spec.containers.filter(c, c.?name.orValue('') == main)[0].?resources.orValue({})}
       - *ownInit
+      settings: *initSettings
     patch:
       spec:
         initContainers: >-
           ${given.?initContainers.orValue([]).map(c, cel.bind(first, c.?volumeMounts.orValue([]),
             merge(merge(merge({'image': image}, has(c.securityContext) ? {} : secured), c),
               {'volumeMounts': mounts.filter(m, !first.exists(o, o.?name == m.?name || o.?mountPath == m.?mountPath))})))}
-    placement:
+    settings:
     - under: ${at}.podTemplate.spec
-    - {field: annotations, under: "${at}.podTemplate.metadata"}
+    - {fields: [securityContext, imagePullSecrets], under: "${at}.podTemplate.spec"}
+    - {fields: [labels, annotations], under: "${at}.podTemplate.metadata"}
     approximate:
     - spec.volumes
     - spec.containers[${main}].env

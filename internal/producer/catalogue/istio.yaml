@@ -314,4 +314,10 @@ spec:
         note: any one of them discards all four defaults, for both of Istio's containers
       - when: each.name in own
         path: spec.${ownList[each.name]}[${each.name}].resources
+      settings:
+      - {when: "!own[?each.name].?image.hasValue()", field: image, path: 'metadata.annotations["sidecar.istio.io/proxyImage"]', note: shared by both of Istio's containers}
+      - under: "spec.${ownList[?each.name].orValue(each.role == 'init' ? 'initContainers' : 'containers')}[${each.name}]"
+        merge: key
+        requires:
+          "spec.${ownList[?each.name].orValue(each.role == 'init' ? 'initContainers' : 'containers')}[${each.name}].image": auto
     approximate: ["spec.initContainers[${first}].args"]

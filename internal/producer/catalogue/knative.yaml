@@ -172,6 +172,7 @@ spec:
           limits.ephemeral-storage: data.revision-ephemeral-storage-limit
         note: for every revision
       - path: spec.template.spec.${each.at}.resources
+      settings: [{under: "spec.template.spec.${each.at}", merge: key}]
     - forEach: entries.filter(e, !e.init)
       name: ${each.name}
       add:
@@ -246,6 +247,7 @@ spec:
           limits.cpu: spec.template.metadata.annotations["${prefix}cpu-resource-limit"]
           limits.memory: spec.template.metadata.annotations["${prefix}memory-resource-limit"]
           limits.ephemeral-storage: spec.template.metadata.annotations["${prefix}ephemeral-storage-resource-limit"]
+      settings: [{field: image, object: "${deploymentMap}", path: data.queue-sidecar-image, note: for every revision}]
     # A port of 0, which kubectl get shows, stands for the container's.
     patch:
       $if: serving.own.?livenessProbe.hasValue()
@@ -256,7 +258,7 @@ spec:
             ${pick(serving.own.livenessProbe, ['httpGet', 'tcpSocket'])
               .transformMap(kind, handler, handler.?port.orValue(0) == 0 || type(handler.port) == string, {'port': port})}
     # A field that is in use shows that its flag is on, when config-features is not there to tell.
-    placement:
+    settings:
     - field: tolerations
       when: "'tolerations' in closed && !(featuresMap == null && has(given.tolerations))"
       note: Knative takes tolerations only once ${gates.tolerations} is enabled in ConfigMap config-features
@@ -267,7 +269,11 @@ spec:
       when: "'affinity' in closed && !(featuresMap == null && has(given.affinity))"
       note: Knative takes affinity only once ${gates.affinity} is enabled in ConfigMap config-features
     - under: spec.template.spec
-    - {field: annotations, under: spec.template.metadata}
+    - field: securityContext
+      when: "'securityContext' in closed && !(featuresMap == null && has(given.securityContext))"
+      note: Knative takes a pod's security context only once ${gates.securityContext} is enabled in ConfigMap config-features
+    - {fields: [securityContext, imagePullSecrets], under: spec.template.spec}
+    - {fields: [labels, annotations], under: spec.template.metadata}
     approximate:
     - metadata.labels.app
     - metadata.labels["serving.knative.dev/revision"]

@@ -233,6 +233,7 @@ spec:
       resources:
       - value: {requests: {cpu: 50m, memory: 64Mi}, limits: {cpu: 50m, memory: 64Mi}}
       note: KubeRay has no setting for this container
+      settings: &likeRay [{under: "${item.at}.spec.containers[0]", note: shared with the Ray container}]
     - name: wait-gcs-ready
       when: waits
       role: init
@@ -241,6 +242,7 @@ spec:
       - &helperSize
         value: {requests: {cpu: 200m, memory: 256Mi}, limits: {cpu: 200m, memory: 256Mi}}
       note: KubeRay has no setting for this container; ENABLE_INIT_CONTAINER_INJECTION=false on the operator leaves it out
+      settings: *likeRay
     - name: ray-job-submitter
       when: submits
       add: {image: "${ray.?image}", command: &submit [/bin/bash, -ce, --]}
@@ -258,6 +260,7 @@ spec:
       - when: autoscaler.?resources != optional.of({})
         value: {requests: {cpu: 500m, memory: 512Mi}, limits: {cpu: 500m, memory: 512Mi}}
       - {path: "${at}.autoscalerOptions.resources", merge: block}
+      settings: [{under: "${at}.autoscalerOptions"}]
     - name: ray-history-collector
       when: collects
       add: >-
@@ -267,6 +270,7 @@ spec:
       - when: cluster.historyServerOptions.collectorOptions.?resources != optional.of({})
         value: {requests: {cpu: 50m, memory: 64Mi}, limits: {cpu: 200m, memory: 256Mi}}
       - {path: "${at}.historyServerOptions.collectorOptions.resources", merge: block, note: shared by the head and all workers}
+      settings: [{field: image, under: "${at}.historyServerOptions.collectorOptions"}]
     - forEach: config[?sidecars].orValue([]).filter(c, has(c.name))
       name: ${each.name}
       add: ${each}
@@ -327,14 +331,18 @@ spec:
         requires:
           spec.submitterPodTemplate.spec.containers[ray-job-submitter].image: ${imageOrGuess}
           spec.submitterPodTemplate.spec.restartPolicy: Never
-    placement:
+      settings:
+      - under: spec.submitterPodTemplate.spec.containers[ray-job-submitter]
+        requires: &wholeSubmitter
+          spec.submitterPodTemplate.spec.containers[ray-job-submitter].image: ${imageOrGuess}
+          spec.submitterPodTemplate.spec.containers[ray-job-submitter].resources: ${submitterSize}
+          spec.submitterPodTemplate.spec.restartPolicy: Never
+    settings:
     - when: "!own"
       under: spec.submitterPodTemplate.spec
-      requires: &wholeSubmitter
-        spec.submitterPodTemplate.spec.containers[ray-job-submitter].image: ${imageOrGuess}
-        spec.submitterPodTemplate.spec.containers[ray-job-submitter].resources: ${submitterSize}
-        spec.submitterPodTemplate.spec.restartPolicy: Never
-    - {when: "!own", field: annotations, under: spec.submitterPodTemplate.metadata, requires: *wholeSubmitter}
+      fields: &podFields [tolerations, nodeSelector, affinity, securityContext, imagePullSecrets]
+      requires: *wholeSubmitter
+    - {when: "!own", fields: [labels, annotations], under: spec.submitterPodTemplate.metadata, requires: *wholeSubmitter}
     approximate:
     - spec.containers[0].args
     - spec.containers[0].env
@@ -385,13 +393,15 @@ spec:
         - {$if: "!headContainer.?ports.orValue([]).exists(p, p.?name.orValue('') == 'metrics')", name: metrics, containerPort: 8080}
       resources: [*helperSize]
       note: KubeRay has no setting for this container; ENABLE_GCS_FT_REDIS_CLEANUP=false on the operator leaves the Job out
+      settings: [{under: "${headGroup.at}.spec.containers[0]"}]
     - forEach: headTemplate.spec.?initContainers.orValue([]).filter(c, has(c.name))
       name: ${each.name}
       resources:
       - path: ${headGroup.at}.spec.initContainers[name="${each.name}"].resources
-    placement:
-    - under: ${headGroup.at}.spec
-    - {field: annotations, under: "${headGroup.at}.metadata"}
+      settings: [{under: '${headGroup.at}.spec.initContainers[name="${each.name}"]'}]
+    settings:
+    - {under: "${headGroup.at}.spec", fields: *podFields}
+    - {fields: [labels, annotations], under: "${headGroup.at}.metadata"}
     approximate:
     - spec.containers[0].args
     - spec.containers[0].env

@@ -221,6 +221,11 @@ spec:
         livenessProbe: {exec: {command: ["true"]}}
         readinessProbe: {exec: {command: ["true"]}}
         terminationMessagePolicy: FallbackToLogsOnError
+      settings:
+      - field: image
+        paths:
+          repository: metadata.annotations["config.linkerd.io/debug-image"]
+          tag: metadata.annotations["config.linkerd.io/debug-image-version"]
     - forEach: added
       name: ${each.name}
       role: ${each.role}
@@ -240,6 +245,12 @@ spec:
         note: the proxy and its init container share them
       # An annotation can hide the namespace's, but not the control plane's value.
       - value: ${merge(configured, resources)}
+      settings:
+      - when: each.fields.image == image
+        field: image
+        paths:
+          repository: metadata.annotations["config.linkerd.io/proxy-image"]
+          tag: metadata.annotations["config.linkerd.io/proxy-version"]
     approximate:
     - "spec.${native ? 'initContainers' : 'containers'}[linkerd-proxy].env"
     - spec.initContainers[${first}].args

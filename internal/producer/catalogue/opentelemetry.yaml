@@ -177,6 +177,7 @@ spec:
           pick(collector, ['image', 'imagePullPolicy', 'command', 'env', 'envFrom', 'securityContext', 'lifecycle', 'volumeMounts']))}
       resources:
       - {object: "${collectors[?0]}", path: spec.resources}
+      settings: [{object: "${collectors[?0]}", under: spec}]
       note: set spec.resources of the OpenTelemetryCollector, which is not among the inputs
     approximate: ["${path}.args", "${path}.env", "${path}.ports", "${path}.livenessProbe", "${path}.readinessProbe"]
 
@@ -210,6 +211,9 @@ spec:
         path: ${key}
         merge: list
         note: requests and limits each replace their defaults whole, for every pod that uses it
+      settings: &settings
+      - {field: image, object: "${item.found[?0]}", under: "spec.${item.field}"}
+      - &context {field: securityContext, object: "${item.found[?0]}", path: spec.initContainerSecurityContext, note: for every pod that uses it}
       note: &note set ${key} of the Instrumentation, which is not among the inputs
     - forEach: item.spec.?extensions.orValue([]).transformList(i, e, merge(e, {'index':i}))
       name: opentelemetry-auto-instrumentation-extension-${each.index}
@@ -239,6 +243,7 @@ spec:
         volumeMounts: [{name: kernel-debug, mountPath: /sys/kernel/debug}]
       resources: *resources
       note: *note
+      settings: [{object: "${item.found[?0]}", under: spec.go}]
     approximate: ["spec.containers[opentelemetry-auto-instrumentation].env"]
 
   - forEach: active.filter(l, has(l.server))
@@ -262,6 +267,7 @@ spec:
         - &conf {name: "otel-${item.server}-conf-dir", mountPath: /opt/opentelemetry-webserver/source-conf}
       resources: *resources
       note: *note
+      settings: [*context]
     - name: otel-agent-attach-${item.server}
       role: init
       add:
@@ -274,6 +280,7 @@ spec:
         - *conf
       resources: *resources
       note: *note
+      settings: *settings
     approximate:
     - spec.initContainers[otel-agent-source-container-clone].command
     - spec.initContainers[otel-agent-source-container-clone].args

@@ -272,6 +272,7 @@ spec:
         note: shared by every config reloader of this operator
       - when: "!bundled || spec.?initContainers.orValue([]).exists(c, c.?name.orValue('') == 'init-config-reloader')"
         path: spec.initContainers[init-config-reloader].resources
+      settings: [{under: "spec.initContainers[init-config-reloader]", merge: key}]
     - name: ${main}
       add: "${merge(common, {'image': images[0]})}"
       append:
@@ -292,6 +293,9 @@ spec:
       - path: spec.resources
       - when: given[?main].?resources.hasValue()
         path: spec.containers[${main}].resources
+      settings:
+      - {when: "!given[?main].?image.hasValue()", field: image, path: spec.image}
+      - {under: "spec.containers[${main}]", merge: key}
     - name: config-reloader
       add: "${merge(ruler ? omit(common, ['imagePullPolicy']) : common, reloader)}"
       append:
@@ -301,6 +305,7 @@ spec:
       - *reloaderFlags
       - when: "!bundled || 'config-reloader' in given"
         path: spec.containers[config-reloader].resources
+      settings: [{under: "spec.containers[config-reloader]", merge: key}]
     - name: thanos-sidecar
       when: sidecar
       add: "${merge(common, {'image': images[1]})}"
@@ -318,14 +323,19 @@ spec:
       - path: spec.thanos.resources
       - when: given[?'thanos-sidecar'].?resources.hasValue()
         path: spec.containers[thanos-sidecar].resources
+      settings:
+      - {when: "!given[?'thanos-sidecar'].?image.hasValue()", field: image, path: spec.thanos.image}
+      - {under: "spec.containers[thanos-sidecar]", merge: key}
     - forEach: containers.filter(c, !(c.name in [main, 'config-reloader']) && !(sidecar && c.name == 'thanos-sidecar'))
       name: ${each.name}
       resources:
       - path: spec.containers[name="${each.name}"].resources
+      settings: [{under: 'spec.containers[name="${each.name}"]'}]
     - forEach: spec.?initContainers.orValue([]).filter(c, has(c.name) && (ruler || c.name != 'init-config-reloader'))
       name: ${each.name}
       resources:
       - path: spec.initContainers[name="${each.name}"].resources
+      settings: [{under: 'spec.initContainers[name="${each.name}"]'}]
     patch:
     # A probe of the user's with a handler of its own replaces the operator's handler.
     - spec:
@@ -334,9 +344,10 @@ spec:
             cel.bind(own, given[?container][?probe].orValue({}),
               handlers.exists(h, h in own) ? omit(fields, handlers.filter(h, !(h in own))) : fields))))}
     - spec: ${pick(spec, ['containers', 'initContainers'])}
-    placement:
+    settings:
     - under: spec
-    - {field: annotations, under: spec.podMetadata}
+    - {fields: [securityContext, imagePullSecrets], under: spec}
+    - {fields: [labels, annotations], under: spec.podMetadata}
     approximate:
     - spec.containers[${main}].args
     - spec.containers[${main}].env

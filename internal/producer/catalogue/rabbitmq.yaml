@@ -185,6 +185,10 @@ spec:
       - path: ${at}.initContainers[setup-container].resources
         requires: &containerList # the CRD requires one
           ${at}.containers: []
+      settings:
+      - &sharedImage {when: "!controlled && !(byList.containers + byList.initContainers).exists(c, c.name in own && has(c.image))", field: image, path: spec.image}
+      - {when: "'setup-container' in cleared", field: securityContext, note: &cleared "an empty securityContext in the override removes the operator's, which any value brings back"}
+      - {under: "${at}.initContainers[setup-container]", merge: key, requires: *containerList}
     - name: rabbitmq
       add:
         image: ${image}
@@ -233,6 +237,7 @@ spec:
           spec.resources: "${spec.?resources == optional.of(filledIn) ? optional.of(defaults) : optional.none()}"
       - when: has(main.resources)
         path: ${at}.containers[rabbitmq].resources
+      settings: [*sharedImage, {when: "'rabbitmq' in cleared", field: securityContext, note: *cleared}, {under: "${at}.containers[rabbitmq]", merge: key}]
     - name: default-user-credential-updater
       when: updater
       add:
@@ -242,10 +247,12 @@ spec:
       resources:
       - value: {requests: {cpu: 10m, memory: 512Ki}, limits: {cpu: 500m, memory: 128Mi}}
       - path: ${at}.containers[default-user-credential-updater].resources
+      settings: [{under: "${at}.containers[default-user-credential-updater]", merge: key}]
     - forEach: "byList.transformList(key, all, all.filter(c, !(c.name in own)).map(c, [key, c.name])).flatten()"
       name: ${each[1]}
       resources:
       - path: ${at}.${each[0]}[name="${each[1]}"].resources
+      settings: [{under: '${at}.${each[0]}[name="${each[1]}"]'}]
     patch:
       metadata: ${pick(statefulSet.?template.?metadata.orValue({}), ['labels', 'annotations'])}
       spec: >-
@@ -264,11 +271,14 @@ spec:
     drop:
     - "${'setup-container' in cleared ? 'spec.initContainers[setup-container].securityContext' : ''}"
     - "${'rabbitmq' in cleared ? 'spec.containers[rabbitmq].securityContext' : ''}"
-    placement:
+    settings:
     - {field: tolerations, under: "${has(given.tolerations) ? at : 'spec'}"}
     - {field: affinity, under: "${has(given.affinity) ? at : 'spec'}"}
     - {field: nodeSelector, under: "${at}", requires: *containerList}
-    - {field: annotations, under: spec.override.statefulSet.spec.template.metadata}
+    - {when: "given.?securityContext == optional.of({})", field: securityContext, note: *cleared}
+    - {field: securityContext, under: "${at}", merge: key, requires: *containerList}
+    - {field: imagePullSecrets, under: "${has(given.imagePullSecrets) ? at : 'spec'}"}
+    - {fields: [labels, annotations], under: spec.override.statefulSet.spec.template.metadata}
     approximate:
     - spec.initContainers[setup-container].command
     - spec.containers[rabbitmq].lifecycle.preStop.exec.command

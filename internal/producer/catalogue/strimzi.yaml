@@ -357,10 +357,17 @@ spec:
       - path: ${each.at}.resources
         merge: block
         note: "${!isKafka && size(members) > 1 ? 'shared by ' + members[1].name + ' and kafka-init' : ''}"
-    placement:
+      settings:
+      - field: securityContext
+        object: "${each.template in shared && !part.?template[?each.template].hasValue() ? kafkaObject : object}"
+        path: "${isKafka || each.template in shared && !part.?template[?each.template].hasValue() ? 'spec.' + item.field : 'spec'}.template.${each.template}.securityContext"
+      - {when: isPool, field: image, object: "${kafkaObject}", path: "spec.kafka.${has(each.role) ? 'brokerRackInitImage' : 'image'}"}
+      - {when: "!isPool && !builder && !has(spec.build)", field: image, path: "${each.at}.${has(each.role) ? 'clientRackInitImage' : 'image'}"}
+    settings:
     - {field: nodeSelector, note: "Strimzi has no node selector; use affinity in template.${podKey}"}
     - {object: "${holder}", under: "${templateAt}"}
-    - {field: annotations, object: "${holder}", under: "${templateAt}.metadata"}
+    - {fields: [securityContext, imagePullSecrets], object: "${holder}", under: "${templateAt}"}
+    - {fields: [labels, annotations], object: "${holder}", under: "${templateAt}.metadata"}
     approximate:
     - metadata.name
     - metadata.labels["strimzi.io/pod-name"]

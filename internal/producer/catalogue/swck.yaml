@@ -109,6 +109,7 @@ spec:
         paths:
           limits: metadata.annotations["${prefix}initcontainer.resources.limits"]
           requests: metadata.annotations["${prefix}initcontainer.resources.requests"]
+      settings: [{field: image, path: 'metadata.annotations["${prefix}initcontainer.Image"]'}]
       note: SWCK ${version} has no setting for it; 0.7.0 adds pod annotations
     approximate:
     - spec.initContainers[${container}].args

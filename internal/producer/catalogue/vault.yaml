@@ -190,4 +190,12 @@ spec:
           limits.memory: metadata.annotations["vault.hashicorp.com/agent-limits-mem"]
           limits.ephemeral-storage: metadata.annotations["vault.hashicorp.com/agent-limits-ephemeral"]
         note: both of Vault's containers share them, and empty text removes a default
+      settings:
+      - {field: image, path: 'metadata.annotations["vault.hashicorp.com/agent-image"]'}
+      - when: secured && !sameUser
+        field: securityContext
+        encoding: text
+        paths:
+          runAsUser: metadata.annotations["vault.hashicorp.com/agent-run-as-user"]
+          runAsGroup: metadata.annotations["vault.hashicorp.com/agent-run-as-group"]
     approximate: ["spec.initContainers[vault-agent-init].env", "spec.containers[vault-agent].env"]

@@ -211,6 +211,7 @@ spec:
       name: ${each.name}
       resources:
       - path: spec.initContainers[name="${each.name}"].resources
+      settings: [{under: 'spec.initContainers[name="${each.name}"]'}]
     - name: postgres
       position: first
       add:
@@ -272,9 +273,13 @@ spec:
           requests: >-
             ${ceilings.transformMap(key, ceiling,
               isQuantity(resources.?requests[?key].orValue('')) && milli(ceiling) > 0 && milli(resources.requests[key]) > milli(ceiling), ceiling)}
+      settings:
+      - {field: image, path: spec.dockerImage}
+      - {field: securityContext, note: "only spilo_privileged, spilo_allow_privilege_escalation and additional_pod_capabilities in the operator's configuration change it"}
     - forEach: ownSidecars
       name: ${each.name}
       resources: [*chartDefaults, *defaults, {path: "spec.sidecars[${each.at}].resources", unset: *empty}, *known, *limitsCoverRequests, *memoryRequestIsLimit]
+      settings: [{field: image, under: "spec.sidecars[${each.at}]"}]
     - forEach: globalSidecars
       name: ${each.name}
       add: ${each}
@@ -297,11 +302,12 @@ spec:
         - {$if: switches.share_pgsocket_with_sidecars, name: postgresql-run, mountPath: /var/run/postgresql}
         - ${secretMount}
         - ${extraMounts.filter(m, each.name in m['in'] || 'all' in m['in']).map(m, m.mount)}
-    placement: &placement
+    settings: &settings
     - {field: tolerations, path: spec.tolerations}
     - {field: nodeSelector, note: "a postgresql has no node selector; use spec.nodeAffinity"}
     - {field: affinity, note: "a postgresql takes only node affinity, at spec.nodeAffinity"}
     - {field: annotations, path: spec.podAnnotations}
+    - {field: securityContext, paths: {runAsUser: spec.spiloRunAsUser, runAsGroup: spec.spiloRunAsGroup, fsGroup: spec.spiloFSGroup}}
     approximate:
     - spec.containers[postgres].env
     notes:
@@ -374,7 +380,8 @@ spec:
       - *known
       - *limitsCoverRequests
       - *memoryRequestIsLimit
-    placement: *placement
+      settings: [{when: has(spec.connectionPooler), field: image, path: spec.connectionPooler.dockerImage}]
+    settings: *settings
     approximate:
     - spec.containers[connection-pooler].env
 
@@ -424,7 +431,7 @@ spec:
       - *limitsCoverRequests
       - *memoryRequestIsLimit
       note: it is set by logical_backup_cpu_limit and its siblings in the operator's configuration, which is not among the inputs
-    placement:
+    settings:
     - {field: tolerations, path: spec.tolerations}
     - {note: the operator gives backup pods neither a node selector nor the cluster's affinity}
     - {field: annotations, path: spec.podAnnotations}

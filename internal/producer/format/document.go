@@ -106,20 +106,22 @@ type Steps struct {
 	Containers  []Container    `json:"containers"`
 	Patch       any            `json:"patch"`
 	Drop        []string       `json:"drop"`
+	Settings    []FieldSetting `json:"settings"`
 	Notes       []Note         `json:"notes"`
 	Approximate []string       `json:"approximate"`
 }
 
 // Pod is one distinct pod that an operator makes.
 type Pod struct {
-	Steps     `json:",inline"`
-	Name      string      `json:"name"`
-	From      string      `json:"from"`
-	Count     *Count      `json:"count"`
-	Via       string      `json:"via"`
-	User      string      `json:"user"`
-	Placement []Placement `json:"placement"`
-	Claims    []any       `json:"volumeClaimTemplates"`
+	Steps `json:",inline"`
+	Name  string `json:"name"`
+	From  string `json:"from"`
+	Count *Count `json:"count"`
+	Via   string `json:"via"`
+	User  string `json:"user"`
+	// Placement is the first name of Settings.
+	Placement []FieldSetting `json:"placement"`
+	Claims    []any          `json:"volumeClaimTemplates"`
 }
 
 // Count is how many of a pod run.
@@ -139,15 +141,16 @@ type Shard struct {
 
 // Container adds or changes one container.
 type Container struct {
-	ForEach   string  `json:"forEach"`
-	When      string  `json:"when"`
-	Name      string  `json:"name"`
-	Role      string  `json:"role"`
-	Position  string  `json:"position"`
-	Add       any     `json:"add"`
-	Append    any     `json:"append"`
-	Resources []Layer `json:"resources"`
-	Note      string  `json:"note"`
+	ForEach   string         `json:"forEach"`
+	When      string         `json:"when"`
+	Name      string         `json:"name"`
+	Role      string         `json:"role"`
+	Position  string         `json:"position"`
+	Add       any            `json:"add"`
+	Append    any            `json:"append"`
+	Resources []Layer        `json:"resources"`
+	Settings  []FieldSetting `json:"settings"`
+	Note      string         `json:"note"`
 }
 
 // Setting is what all settings have in common.
@@ -175,9 +178,25 @@ type Layer struct {
 	Invalid   string            `json:"invalid"`
 }
 
-// Placement is the setting of a placement field.
-type Placement struct {
+// FieldSetting is the setting of fields other than a container's resources.
+type FieldSetting struct {
 	Setting `json:",inline"`
-	Field   string `json:"field"`
-	Under   string `json:"under"`
+	Field   string            `json:"field"`
+	Fields  []string          `json:"fields"`
+	Under   string            `json:"under"`
+	Paths   map[string]string `json:"paths"`
+	Merge   string            `json:"merge"`
+}
+
+// Names lists the fields that the setting is for.
+func (f FieldSetting) Names(ofContainer bool) []string {
+	switch {
+	case f.Field != "":
+		return []string{f.Field}
+	case f.Fields != nil:
+		return f.Fields
+	case ofContainer:
+		return []string{"image", "securityContext"}
+	}
+	return []string{"tolerations", "nodeSelector", "affinity"}
 }

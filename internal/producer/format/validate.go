@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -129,17 +130,30 @@ func (v *checker) pod(pod Pod, at fieldpath.Path) {
 	}
 	v.oneOf(pod.Via, at.Key("via"), "Deployment", "Job", "StatefulSet")
 	v.steps(pod.Steps, at)
-	for i, p := range pod.Placement {
-		at := at.Key("placement").Index(i)
-		v.oneOf(p.Field, at.Key("field"), append(slices.Clone(PlacementFields), "annotations")...)
-		v.need(p.Path == "" || (p.Field != "" && p.Under == ""), at, "needs a field with its path, and then no under")
-		v.path(p.Under, at.Key("under"))
-		v.setting(p.Setting, at)
+	v.fields(pod.Placement, at.Key("placement"), false)
+}
+
+func (v *checker) fields(settings []FieldSetting, at fieldpath.Path, ofContainer bool) {
+	for i, f := range settings {
+		at := at.Index(i)
+		for _, name := range f.Names(ofContainer) {
+			_, faults := manifest.Conform(map[string]any{name: nil}, map[bool]any{true: corev1.Container{}, false: corev1.PodSpec{}}[ofContainer])
+			known := len(faults) == 0 && name != "resources" || !ofContainer && (name == "labels" || name == "annotations")
+			v.need(known, at, "has the field "+name+", where one such as securityContext is needed")
+		}
+		v.need(f.Path == "" && f.Paths == nil || f.Field != "" && f.Under == "", at, "needs a field with its path, and then no under")
+		v.oneOf(f.Merge, at.Key("merge"), ByKey, ByBlock)
+		v.path(f.Under, at.Key("under"))
+		for _, key := range slices.Sorted(maps.Keys(f.Paths)) {
+			v.path(f.Paths[key], at.Key("paths", key))
+		}
+		v.setting(f.Setting, at)
 	}
 }
 
 func (v *checker) steps(steps Steps, at fieldpath.Path) {
 	v.notes(steps.Notes, at)
+	v.fields(steps.Settings, at.Key("settings"), false)
 	for i, path := range steps.Drop {
 		v.path(path, at.Key("drop").Index(i))
 	}
@@ -151,6 +165,7 @@ func (v *checker) steps(steps Steps, at fieldpath.Path) {
 		v.need(c.Name != "", at, "needs a name")
 		v.oneOf(c.Role, at.Key("role"), Roles...)
 		v.oneOf(c.Position, at.Key("position"), "first", "last")
+		v.fields(c.Settings, at.Key("settings"), true)
 		for j, layer := range c.Resources {
 			v.layer(layer, at.Key("resources").Index(j))
 		}
@@ -174,7 +189,7 @@ func (v *checker) layer(l Layer, at fieldpath.Path) {
 func (v *checker) setting(p Setting, at fieldpath.Path) {
 	v.path(p.Path, at.Key("path"))
 	v.path(p.Inside, at.Key("inside"))
-	v.oneOf(p.Encoding, at.Key("encoding"), "json", "yaml")
+	v.oneOf(p.Encoding, at.Key("encoding"), "json", "yaml", "text")
 	v.need(p.Inside == "" || p.Encoding != "", at.Key("inside"), "needs an encoding")
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"regexp"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -28,12 +29,11 @@ const (
 // Assumption is the severity of a note that is no finding.
 const Assumption = "assumption"
 
-// The choices for a note's severity, a container's role, a placement field and a list of resources.
+// The choices for a note's severity, a container's role and a list of resources.
 var (
-	Severities      = []string{string(result.Error), string(result.Warning), string(result.Undecided), Assumption}
-	Roles           = []string{string(result.Regular), string(result.Init), string(result.Sidecar)}
-	PlacementFields = []string{"tolerations", "nodeSelector", "affinity"}
-	ResourceLists   = []string{"limits", "requests"}
+	Severities    = []string{string(result.Error), string(result.Warning), string(result.Undecided), Assumption}
+	Roles         = []string{string(result.Regular), string(result.Init), string(result.Sidecar)}
+	ResourceLists = []string{"limits", "requests"}
 )
 
 // KnownTypes are the types that a document may give to fields of its owner.
@@ -63,4 +63,13 @@ func VersionIn(tag string) string {
 		return ""
 	}
 	return m[1] + m[2] + cmp.Or(m[3], ".0")
+}
+
+// SplitImage takes an image apart, and drops its digest.
+func SplitImage(image string) (repository, tag string) {
+	image, _, _ = strings.Cut(image, "@")
+	if colon := strings.LastIndex(image, ":"); colon > strings.LastIndex(image, "/") {
+		return image[:colon], image[colon+1:]
+	}
+	return image, ""
 }

@@ -20,7 +20,7 @@ type resources struct {
 	note string
 }
 
-// layer is one source of resources, or the setting of one placement field.
+// layer is one source of resources, or the setting of one other field.
 type layer struct {
 	merge     string
 	removedBy *string
@@ -30,7 +30,7 @@ type layer struct {
 	// compute gives a layer that nobody can set, from the layers below it.
 	compute func(below any) any
 
-	// object holds the stored, and is nil when the pod itself does. root is its content.
+	// object holds the fields, and is nil when the pod itself does. root is its content.
 	object   *manifest.Object
 	root     map[string]any
 	stored   []storedField
@@ -58,20 +58,7 @@ type Source struct {
 
 // New returns settings that know nothing yet.
 func New(from Source) Settings {
-	return Settings{from: from, containers: map[string]*resources{}, fields: map[Field]*layer{}}
-}
-
-// AddCopiedField records that a field of the pod is a copy of one in the owner.
-func (s Settings) AddCopiedField(field Field, from fieldpath.Path) { s.fields[field] = s.copied(from) }
-
-// AddCopiedResources is AddCopiedField for a container's resources.
-func (s Settings) AddCopiedResources(container string, from fieldpath.Path) {
-	s.containers[container] = &resources{layers: []*layer{s.copied(from)}}
-}
-
-func (s Settings) copied(from fieldpath.Path) *layer {
-	content, _ := from.Get(s.from.Content)
-	return &layer{merge: format.ByKey, object: s.from.Owner, root: s.from.Content, stored: []storedField{{path: from}}, content: content}
+	return Settings{from: from, containers: map[string]*resources{}, fields: map[target]*layer{}, copies: map[target]fieldpath.Path{}}
 }
 
 // AddResources records a container's layers, and returns what they come to.
@@ -164,7 +151,7 @@ func (s Settings) addStored(l *layer, spec format.Layer, scope *expr.Scope) bool
 	return true
 }
 
-// read gives what the fields hold, in the shape of a container's resources.
+// read gives what the fields hold, in the shape that it has in the pod.
 func (l *layer) read() any {
 	var content map[string]any
 	for _, s := range l.stored {
@@ -203,27 +190,4 @@ func (l *layer) voidedBy(value any) bool {
 func isQuantity(value any) bool {
 	_, err := quantity.Parse(value)
 	return err == nil
-}
-
-// AddPlacement records the settings of placement fields. The first entry for a field wins.
-func (s Settings) AddPlacement(specs []format.Placement, scope *expr.Scope) {
-	for _, spec := range slices.Backward(specs) {
-		if !scope.True(spec.When) {
-			continue
-		}
-		fields := format.PlacementFields
-		if spec.Field != "" {
-			fields = []string{spec.Field}
-		}
-		for _, field := range fields {
-			l := s.layer(spec.Setting, scope)
-			if l == nil {
-				continue
-			}
-			if spec.Under != "" {
-				l.stored = []storedField{newStoredField("", scope.Path(spec.Under).Join(fieldpath.Keys(field)), spec.Setting, scope)}
-			}
-			s.fields[Field(field)] = l
-		}
-	}
 }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
@@ -27,13 +25,23 @@ type Write struct {
 	Delete bool
 }
 
-// Plan gives the writes after which the producer gives a container exactly the
-// wanted requests and limits, before admission defaults any. Its error tells
-// the user why no setting can.
+// Writes gives the writes after which the producer gives a field exactly value,
+// before admission defaults anything. value is the whole field, typed or as decoded
+// JSON. The error tells the user why no setting can.
 //
 // A write may restate a whole list or text, so predict again between plans for
 // one object.
-func (s Settings) Plan(container string, want corev1.ResourceRequirements) ([]Write, error) {
+func (s Settings) Writes(container string, field fieldpath.Path, value any) ([]Write, error) {
+	data, err := json.Marshal(value)
+	if err == nil {
+		value, err = expr.Decode("json", string(data))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if container == "" || !slices.Equal(field, Resources) {
+		return s.fieldWrites(container, field, value)
+	}
 	r := s.containers[container]
 	settable := r.settable()
 	if r == nil {
@@ -42,9 +50,9 @@ func (s Settings) Plan(container string, want corev1.ResourceRequirements) ([]Wr
 		return nil, errors.New(s.none(r.note).Note)
 	}
 	goal := amounts{}
-	for list, given := range map[string]corev1.ResourceList{"requests": want.Requests, "limits": want.Limits} {
-		for name, q := range given {
-			goal[list+"."+string(name)] = q.String()
+	for key, amount := range amountsOf(value) {
+		if q, err := quantity.Parse(amount); err == nil {
+			goal[key] = q.String()
 		}
 	}
 	var trial map[*layer]any
@@ -62,25 +70,6 @@ func (s Settings) Plan(container string, want corev1.ResourceRequirements) ([]Wr
 		}
 	}
 	return writes, nil
-}
-
-// PlanField gives the writes after which the pod has value, such as a list of
-// tolerations, in a field. value is the whole field, typed or as decoded JSON.
-func (s Settings) PlanField(field Field, value any) ([]Write, error) {
-	l := s.fields[field]
-	if l == nil {
-		return nil, fmt.Errorf("no setting is known for %s", field)
-	} else if len(l.stored) == 0 {
-		return nil, errors.New(s.none(l.note).Note)
-	}
-	data, err := json.Marshal(value)
-	if err == nil {
-		value, err = expr.Decode("json", string(data))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return l.writes(value), nil
 }
 
 // search tries each layer alone, strongest first, and then more and more of

@@ -14,23 +14,22 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// Field is a part of a pod, other than resources, that may have a setting.
-type Field string
-
-// The fields. Annotations lead to the settings of containers injected later.
-const (
-	Tolerations  Field = "tolerations"
-	NodeSelector Field = "nodeSelector"
-	Affinity     Field = "affinity"
-	Annotations  Field = "annotations"
+// The fields that callers name. Annotations lead to the settings of containers
+// that are injected later.
+var (
+	Resources   = fieldpath.Keys("resources")
+	Annotations = fieldpath.Keys("metadata", "annotations")
 )
 
-// Settings knows where a pod's resources and placement are set. The zero value
+// Settings knows where the fields of a pod are set. Its methods take a container
+// with a path within it, or no container and a path within the pod. The zero value
 // knows nothing. It is safe for concurrent use.
 type Settings struct {
 	from       Source
+	pod        map[string]any
 	containers map[string]*resources
-	fields     map[Field]*layer
+	fields     map[target]*layer
+	copies     map[target]fieldpath.Path
 }
 
 // Location is a field of an object.
@@ -41,35 +40,38 @@ type Location struct {
 	Path   fieldpath.Path
 }
 
-// Describe tells where a container's resources are set, or that they cannot
-// be. It returns nil for a container that the producer says nothing about.
-func (s Settings) Describe(container string) *result.Setting {
-	r := s.containers[container]
-	if r == nil {
-		return nil
+// layers lists the settings of a field, strongest first. Without any, note says
+// why, and known whether the producer speaks of the field at all.
+func (s Settings) layers(container string, field fieldpath.Path) (settable []*layer, note string, known bool) {
+	if r := s.containers[container]; r != nil && slices.Equal(field, Resources) {
+		return r.settable(), r.note, true
 	}
-	if settable := r.settable(); len(settable) > 0 {
-		return s.describe(settable[0])
+	l := s.field(container, field)
+	if l == nil {
+		return nil, "", false
+	} else if len(l.stored) == 0 {
+		return nil, l.note, true
 	}
-	return s.none(r.note)
+	return []*layer{l}, "", true
 }
 
-// DescribeField is Describe for a placement field.
-func (s Settings) DescribeField(field Field) *result.Setting {
-	switch l := s.fields[field]; {
-	case l == nil:
+// Describe tells where a field is set, or that it cannot be. It returns nil for
+// one that the producer says nothing about.
+func (s Settings) Describe(container string, field fieldpath.Path) *result.Setting {
+	settable, note, known := s.layers(container, field)
+	if !known {
 		return nil
-	case len(l.stored) == 0:
-		return s.none(l.note)
-	default:
-		return s.describe(l)
+	} else if len(settable) == 0 {
+		return s.none(note)
 	}
+	return s.describe(settable[0])
 }
 
-// Locations lists every field that sets a container's resources, strongest first.
-func (s Settings) Locations(container string) []Location {
+// Locations lists everything that sets a field, strongest first.
+func (s Settings) Locations(container string, field fieldpath.Path) []Location {
 	var locations []Location
-	for _, l := range s.containers[container].settable() {
+	settable, _, _ := s.layers(container, field)
+	for _, l := range settable {
 		for _, f := range l.stored {
 			locations = append(locations, Location{Object: l.object, Path: f.path})
 		}
@@ -97,15 +99,6 @@ func (s Settings) Defaults(container string) corev1.ResourceRequirements {
 	return defaults
 }
 
-// FieldLocation tells where a placement field, or the pod's annotations, are set.
-func (s Settings) FieldLocation(field Field) (Location, bool) {
-	l := s.fields[field]
-	if l == nil || len(l.stored) == 0 {
-		return Location{}, false
-	}
-	return Location{Object: l.object, Path: l.stored[0].path}, true
-}
-
 // settable lists the layers that a user can write, strongest first.
 func (s *resources) settable() []*layer {
 	if s == nil {
@@ -127,7 +120,7 @@ func (s Settings) none(note string) *result.Setting {
 func (s Settings) describe(l *layer) *result.Setting {
 	first := l.stored[0].path
 	setting := &result.Setting{Route: result.RouteField, Path: first.String()}
-	if first.HasPrefix(fieldpath.Keys("metadata", "annotations")) {
+	if first.HasPrefix(Annotations) {
 		setting.Route = result.RouteAnnotation
 	}
 	var notes []string
@@ -168,7 +161,7 @@ func (l *layer) storedNames() []string {
 		}
 	}
 	// Among a pod's many annotations, the domain of the first goes without saying.
-	if first := l.stored[0].path; len(names) > 2 && first.HasPrefix(fieldpath.Keys("metadata", "annotations")) {
+	if first := l.stored[0].path; len(names) > 2 && first.HasPrefix(Annotations) {
 		domain, _, _ := strings.Cut(first[len(first)-1].Key, "/")
 		for i := range names {
 			names[i] = strings.TrimPrefix(names[i], domain+"/")

@@ -20,7 +20,7 @@ type storedField struct {
 	path fieldpath.Path
 	// prefix stands before the value, as a flag's name does.
 	prefix string
-	// encoding is json or yaml for a document in a text, and inside is the
+	// encoding is json or yaml for a document in a text, or text for a single value, and inside is the
 	// value's path in that document.
 	encoding string
 	inside   fieldpath.Path
