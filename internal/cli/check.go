@@ -49,6 +49,9 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			if err == nil && dryRun {
 				err = s.client.DryRun(cmd.Context(), run)
 			}
+			if err == nil {
+				s.Conceal(run)
+			}
 			if err == nil && updateBaseline {
 				output.baseline = cmp.Or(output.baseline, s.config.Baseline)
 				s.files, err = waiver.WriteBaseline(s.files, output.baseline, &run.Result, s.config.Ignore)

@@ -39,6 +39,7 @@ Inputs, rules and exit codes are those of check.`,
 			if s.progress.stop(); err != nil {
 				return err
 			}
+			s.Conceal(run)
 			if err := output.waive(s, &run.Result); err != nil {
 				return err
 			}

@@ -116,6 +116,10 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 	c.eachPath(func(at fieldpath.Path, name string) string {
 		if confined && escapes(dir, name) {
 			fail(at, "leads out of the config's directory; pass the file with --config to allow that")
+		} else if confined {
+			if link := linkOut(dir, filepath.Join(dir, name)); link != "" {
+				fail(at, fmt.Sprintf("holds the link %q, which leads out of the config's directory; pass the file with --config to allow that", link))
+			}
 		}
 		if filepath.IsAbs(name) || strings.Contains(name, "://") {
 			return name

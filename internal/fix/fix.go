@@ -78,6 +78,9 @@ type failure struct {
 // Run finds and proves the fixes for a checker's inputs.
 func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o Options) (*Outcome, error) {
 	o.Out = cmp.Or(o.Out, ".")
+	if err := route.CheckLinks(o.Out); err != nil {
+		return nil, err
+	}
 	earlier := route.Written(files, o.Out)
 	f := &fixer{Options: o, checker: checker, files: files, profiles: earlier, report: result.Fixing{Fixes: []result.Fix{}}}
 	aim := aim{Options: resize.Options{Sizes: o.Sizes}}
@@ -106,10 +109,13 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	if err := f.tailor(ctx, aim); err != nil {
 		return nil, err
 	}
+	checker.Conceal(f.run)
 	if err := waiver.ApplyBaseline(files, o.Baseline, &f.run.Result); err != nil {
 		return nil, err
 	}
-	return &Outcome{Files: f.files, Result: f.result(earlier)}, nil
+	f.run.Result = f.result(earlier)
+	checker.Conceal(f.run) // the reasons quote messages too
+	return &Outcome{Files: f.files, Result: f.run.Result}, nil
 }
 
 func readProfiles(files *workspace.Files, paths []string) ([]*profile.Profile, error) {

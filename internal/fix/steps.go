@@ -2,7 +2,6 @@ package fix
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,7 +18,7 @@ import (
 func (f *fixer) result(earlier route.Profiles) result.Result {
 	r := f.run.Result
 	r.Fixing = f.report
-	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(f.secrets()...)
+	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(f.checker.Secrets(f.run).Spellings()...)
 	r.Findings = slices.Concat(r.Findings, f.conflicts)
 	if r.Findings == nil {
 		r.Findings = []result.Finding{}
@@ -53,26 +52,6 @@ func (f *fixer) unusedSizes() []result.Step {
 		}
 	}
 	return steps
-}
-
-// secrets lists the values of the Secrets among the apps, which a values file
-// may spell out next to an edit.
-func (f *fixer) secrets() []string {
-	var secrets []string
-	for _, app := range f.run.Apps {
-		for _, o := range app.Objects {
-			for _, field := range []string{"data", "stringData"} {
-				values, _ := o.Object[field].(map[string]any)
-				for _, value := range values {
-					if text, _ := value.(string); o.GetKind() == "Secret" {
-						decoded, _ := base64.StdEncoding.DecodeString(text) // what is no base64 stands for itself
-						secrets = append(secrets, text, string(decoded))
-					}
-				}
-			}
-		}
-	}
-	return secrets
 }
 
 // keptValuesFile is the file in Out that a chart given without -f was read with.

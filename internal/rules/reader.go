@@ -23,6 +23,7 @@ func (r *reader) path(path string) ([]*manifest.Object, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return r.file(path)
 	}
+	repository, confined := workspace.WorkTree(path)
 	all, built := r.build(path)
 	// The separator makes the walk follow a root that is a link.
 	root := path + string(filepath.Separator)
@@ -32,12 +33,14 @@ func (r *reader) path(path string) ([]*manifest.Object, error) {
 			return fmt.Errorf("read %s %q: %w", r.What, path, err)
 		case entry.IsDir() && file != root && strings.HasPrefix(entry.Name(), "."):
 			return filepath.SkipDir
+		case entry.Type()&fs.ModeSymlink != 0 && isManifest(file) && confined && workspace.LeadsOut(repository, path, file):
+			return fmt.Errorf("read %s %q: %w", r.What, file, workspace.ErrOutside)
 		case entry.IsDir(), built[resolved(file)]:
 			return nil
 		case r.transforms(file) && filepath.Dir(file) != filepath.Clean(path):
 			r.notes = append(r.notes, fmt.Sprintf("%s is not applied to the rules; give its own directory to --rules for that", file))
 			return nil
-		case !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file))):
+		case !isManifest(file):
 			r.skipped = append(r.skipped, file)
 			return nil
 		}
@@ -62,4 +65,8 @@ func (r *reader) file(path string) ([]*manifest.Object, error) {
 		return nil, fmt.Errorf("read %s %q: %w", r.What, path, err)
 	}
 	return objects, nil
+}
+
+func isManifest(file string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file)))
 }

@@ -65,6 +65,8 @@ type App struct {
 	Reads []string
 	// Omits are those that its declaration excludes.
 	Omits []string
+	// Secrets are the texts that the app took from Secrets, as values or variables.
+	Secrets []string
 	// Overlays lists, for an object that Kustomize built, the object in its base
 	// and then the patch files that restate a part of it, innermost first.
 	Overlays map[*manifest.Object][]*manifest.Object

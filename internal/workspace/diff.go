@@ -36,7 +36,10 @@ func (f *Files) Diff(secrets ...string) string {
 		if err != nil {
 			from = "/dev/null"
 		}
-		p := patch{before: newSide(old, secrets), after: newSide(edit.Data, secrets)}
+		// What the file did not hold before is podtailor's own text.
+		text := decoded(old)
+		held := slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return !strings.Contains(text, secret) })
+		p := patch{before: newSide(text, held), after: newSide(decoded(edit.Data), held)}
 		if !utf8.Valid(old) {
 			p.note = "This file is not UTF-8, so its diff is only for reading."
 		}
@@ -55,7 +58,7 @@ func patchName(path string) string {
 	if path == Stdin {
 		return path
 	}
-	if below, err := filepath.Rel(identity("."), followLinks(path)); err == nil && filepath.IsLocal(below) {
+	if below, err := filepath.Rel(Real("."), Real(path)); err == nil && filepath.IsLocal(below) {
 		path = below
 	}
 	return strings.TrimPrefix(filepath.ToSlash(filepath.Clean(path)), "/")
@@ -78,11 +81,15 @@ type side struct {
 	secrets map[int][]string
 }
 
-func newSide(data []byte, secrets []string) side {
+func decoded(data []byte) string {
 	if !utf8.Valid(data) {
 		data, _, _ = transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data) // it replaces what is invalid
 	}
-	lines := slices.Collect(strings.Lines(string(data)))
+	return string(data)
+}
+
+func newSide(text string, secrets []string) side {
+	lines := slices.Collect(strings.Lines(text))
 	return side{lines, secretsByLine(lines, secrets)}
 }
 

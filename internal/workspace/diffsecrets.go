@@ -12,7 +12,7 @@ import (
 var (
 	secretKey = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secrets?|tokens?|credentials?|(api|access|private|secret|license)[_.-]?key)$`)
 	// These name a Secret rather than hold one.
-	referenceKey = regexp.MustCompile(`(?i)^existing|pullsecrets?$|name$`)
+	referenceKey = regexp.MustCompile(`(?i)^existing|(pull|from|tls|extra|env|cert)[_-]?secrets?$|name$`)
 	word         = regexp.MustCompile(`^\w+$`)
 )
 
@@ -30,11 +30,7 @@ func secretsByLine(lines, known []string) map[int][]string {
 	s.stream(strings.Join(lines, ""), 0)
 	var parts []string
 	for _, secret := range known {
-		for part := range strings.Lines(secret) {
-			if part = strings.TrimSpace(part); len(part) >= minSecretLength {
-				parts = append(parts, part, "")
-			}
-		}
+		parts = append(parts, secret, "")
 	}
 	anyPart := strings.NewReplacer(parts...)
 	for i, line := range lines {
@@ -120,12 +116,17 @@ func (s *secretScan) visitCopies(n *yamlv3.Node, offset int) {
 }
 
 func textAt(mapping *yamlv3.Node, key string) string {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == key {
-			return pair[1].Value
+	return cmp.Or(fieldOf(mapping, key), &yamlv3.Node{}).Value
+}
+
+// fieldOf returns nil unless n is a map that has the key.
+func fieldOf(n *yamlv3.Node, key string) *yamlv3.Node {
+	for pair := range slices.Chunk(n.Content, 2) {
+		if n.Kind == yamlv3.MappingNode && pair[0].Value == key {
+			return pair[1]
 		}
 	}
-	return ""
+	return nil
 }
 
 // mark notes a scalar on each line that it may reach. Where the value is not

@@ -11,8 +11,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/memo"
 )
@@ -29,6 +29,9 @@ type Files struct {
 	// layers hold the edits, the latest last. Each is larger than the next, so
 	// that one more edit seldom copies many.
 	layers []map[string]Edit
+
+	indexing sync.Once
+	indexed  editIndex
 }
 
 // Edit is the new content of one file.
@@ -41,6 +44,7 @@ type Edit struct {
 type disk struct {
 	stdin io.Reader
 	reads memo.Map[string, []byte]
+	reals memo.Map[string, string]
 }
 
 // New returns the files on disk, with stdin behind the path "-".
@@ -50,7 +54,7 @@ func New(stdin io.Reader) *Files {
 
 // Read returns a file's content, edits included. Callers must not change it.
 func (f *Files) Read(path string) ([]byte, error) {
-	id := identity(path)
+	id := f.Real(path)
 	for _, layer := range slices.Backward(f.layers) {
 		if edit, ok := layer[id]; ok {
 			return edit.Data, nil
@@ -60,30 +64,17 @@ func (f *Files) Read(path string) ([]byte, error) {
 }
 
 // Original returns a file's content when it was first read, without edits.
-func (f *Files) Original(path string) ([]byte, error) { return f.disk.readOnce(identity(path), path) }
+func (f *Files) Original(path string) ([]byte, error) { return f.disk.readOnce(f.Real(path), path) }
 
 // With returns the files with one more edit. The receiver is unchanged.
 func (f *Files) With(path string, data []byte) *Files {
-	layers, top := f.layers, map[string]Edit{identity(path): {Path: path, Data: data}}
+	layers, top := f.layers, map[string]Edit{f.Real(path): {Path: path, Data: data}}
 	for ; len(layers) > 0 && len(layers[len(layers)-1]) <= len(top); layers = layers[:len(layers)-1] {
 		below := maps.Clone(layers[len(layers)-1])
 		maps.Copy(below, top)
 		top = below
 	}
 	return &Files{disk: f.disk, layers: append(slices.Clip(layers), top)}
-}
-
-// Edits lists the edited files, ordered by path.
-func (f *Files) Edits() []Edit {
-	edits := map[string]Edit{}
-	for _, layer := range f.layers {
-		maps.Copy(edits, layer)
-	}
-	var out []Edit
-	for _, id := range slices.Sorted(maps.Keys(edits)) {
-		out = append(out, edits[id])
-	}
-	return out
 }
 
 func (d *disk) readOnce(id, path string) ([]byte, error) {
@@ -123,16 +114,11 @@ func cause(err error) error {
 	return err
 }
 
-// identity is the same for every spelling of a path, and for links to it.
-func identity(path string) string {
+// Real is like the function, but asks the disk only once for each spelling.
+func (f *Files) Real(path string) string {
 	if path == Stdin {
 		return path
 	}
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
+	resolved, _ := f.disk.reals.Get(path, func() (string, error) { return Real(path), nil })
+	return resolved
 }

@@ -14,7 +14,7 @@ import (
 // Write puts the edits on disk: all of them, or none if any fails. Each file is
 // written beside its place and then renamed, so it is whole even if the process
 // is killed. Links are followed, modes are kept and missing folders are made.
-// A file that changed since it was read is refused.
+// A file that is read-only, or that changed since it was read, is refused.
 func (f *Files) Write() error { return f.write(os.Rename) }
 
 func (f *Files) write(rename func(from, to string) error) (err error) {
@@ -36,7 +36,7 @@ func (f *Files) write(rename func(from, to string) error) (err error) {
 			return fmt.Errorf("write %q: %w", edit.Path, err)
 		}
 		if err != nil || !bytes.Equal(old, edit.Data) {
-			all = append(all, &replacement{Edit: edit, target: followLinks(edit.Path), old: old, existed: err == nil})
+			all = append(all, &replacement{Edit: edit, target: f.Real(edit.Path), old: old, existed: err == nil})
 		}
 	}
 	// Comparing comes after the slow part, to leave another writer little time.
@@ -70,23 +70,6 @@ type replacement struct {
 
 var errChanged = errors.New("it changed since it was read; run the command again")
 
-// followLinks returns the file that path leads to, which may not exist yet.
-func followLinks(path string) string {
-	const maxLinks = 40
-	for range maxLinks {
-		path = filepath.Join(identity(filepath.Dir(identity(path))), filepath.Base(identity(path)))
-		next, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(next) {
-			next = filepath.Join(filepath.Dir(path), next)
-		}
-		path = next
-	}
-	return path
-}
-
 func (r *replacement) stage() error {
 	info, err := os.Stat(r.target)
 	switch {
@@ -99,6 +82,8 @@ func (r *replacement) stage() error {
 		return errChanged
 	case err == nil && !info.Mode().IsRegular():
 		return errNotRegular
+	case err == nil && info.Mode().Perm()&0o200 == 0:
+		return errReadOnly
 	}
 	for dir := filepath.Dir(r.target); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(dir); err == nil {
@@ -117,7 +102,10 @@ func (r *replacement) stage() error {
 	return create(r.backup, r.old, info)
 }
 
-var errNotRegular = errors.New("it is not a regular file")
+var (
+	errNotRegular = errors.New("it is not a regular file")
+	errReadOnly   = errors.New("it is read-only, so nothing was written; make it writable and run the command again")
+)
 
 // temporary names a file that no walk takes for a manifest.
 func (r *replacement) temporary() string {

@@ -9,8 +9,10 @@ package route
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
@@ -45,6 +47,20 @@ func CheckOut(out string, apps []*source.App) error {
 			if tree.Within(tree.Real(filepath.Join(dir, "templates")), tree.Real(out)) {
 				return fmt.Errorf("--out %q is among the templates of chart %s", out, app.Release.Chart.Name())
 			}
+		}
+	}
+	return nil
+}
+
+// CheckLinks refuses a directory for new files in which one of their names is a
+// link out of the repository. Nobody has named what it leads to.
+func CheckLinks(out string) error {
+	root, _ := workspace.WorkTree(out)
+	entries, _ := os.ReadDir(out) // it may not exist yet
+	for _, entry := range entries {
+		path := filepath.Join(out, entry.Name())
+		if strings.HasPrefix(entry.Name(), "podtailor-") && tree.IsManifest(path) && workspace.LeadsOut(root, out, path) {
+			return fmt.Errorf("read profiles %q: %w", path, workspace.ErrOutside)
 		}
 	}
 	return nil

@@ -52,6 +52,12 @@ func (r Renderer) variables(d *source.Declared, spec postBuild, app *source.App)
 		if maps.Copy(v.values, data); !readable {
 			v.unknown = append(v.unknown, ref.String())
 		}
+		if from.Kind == "Secret" {
+			for _, value := range data {
+				// Flux drops line breaks, and YAML the quotes around a value.
+				app.Secrets = append(app.Secrets, value, strings.Trim(strings.ReplaceAll(value, "\n", ""), `"'`))
+			}
+		}
 	}
 	maps.Copy(v.values, spec.Substitute)
 	for _, name := range slices.Sorted(maps.Keys(v.values)) {

@@ -66,8 +66,6 @@ type release struct {
 	values helm.Values
 	// unknown says that some of the values could not be had.
 	unknown bool
-	// secrets are the texts among them that came from a Secret.
-	secrets []string
 }
 
 // Release returns the app of a HelmRelease.
@@ -98,7 +96,7 @@ func (h *release) render(ctx context.Context) error {
 	// The release must get past the schema both when installed and when upgraded.
 	settings.SkipSchema = h.spec.Install.DisableSchemaValidation && h.spec.Upgrade.DisableSchemaValidation
 	rendered, err := chart.Release(ctx, settings, &h.values)
-	switch err = secret.Conceal(err, h.secrets); {
+	switch err = secret.Conceal(err, h.app.Secrets); {
 	case err != nil && h.unknown:
 		return source.Undecided("without the values that are unknown, %v", err)
 	case err != nil:

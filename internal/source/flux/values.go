@@ -112,6 +112,6 @@ func (h *release) writesIntoInline(target fieldpath.Path) bool {
 
 func (h *release) noteSecrets(from valuesReference, value any) {
 	if from.Kind == "Secret" {
-		h.secrets = append(h.secrets, secret.Texts(value)...)
+		h.app.Secrets = append(h.app.Secrets, secret.Texts(value)...)
 	}
 }

@@ -57,7 +57,7 @@ func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (
 	out, err := r.remembered(ctx, r.Values)
 	if err != nil {
 		if out = r.dropMistyped(ctx, err); out == nil {
-			return nil, fmt.Errorf("render chart %q: %w", c.Name(), conceal(r.helm3Hint(ctx, err), given.merged))
+			return nil, fmt.Errorf("render chart %q: %w", c.Name(), c.conceal(r.helm3Hint(ctx, err), given.merged))
 		}
 	}
 	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, slices.Concat(out.assumptions, stale(c.loaded))
@@ -94,7 +94,7 @@ func (r *Release) objects(ctx context.Context, settings Settings, values map[str
 		out, err = r.Source.render(ctx, settings, values)
 	}
 	if err != nil {
-		return nil, conceal(err, values)
+		return nil, r.Source.conceal(err, values)
 	}
 	return out.objects, nil
 }

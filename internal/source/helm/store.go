@@ -85,7 +85,7 @@ func IsChart(t tree.Tree, dir string) bool { return t.Has(filepath.Join(dir, "Ch
 // Local loads the chart in a directory or an archive.
 func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
 	path = filepath.Clean(path)
-	return s.local.Get(localKey{path, t.Root, t.Revision(path)}, func() (*Chart, error) {
+	return s.local.Get(localKey{path, t.Root, t.Files.Revision(path)}, func() (*Chart, error) {
 		// The first render needs these, and they take as long as a small chart does to load.
 		go func() { _, _ = builtinVersions() }()
 		chart := &Chart{store: s, tree: t}

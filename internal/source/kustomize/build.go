@@ -93,9 +93,9 @@ func (b *Builder) Build(ctx context.Context, r Request) ([]*source.App, error) {
 	for key := r.Tree.Root + string(request); ; {
 		out, err := b.builds.Get(key, func() (*built, error) {
 			apps, err := b.build(ctx, r)
-			return &built{apps, r.Tree.Revision(apps[0].Reads...)}, err
+			return &built{apps, r.Tree.Files.Revision(apps[0].Reads...)}, err
 		})
-		if now := r.Tree.Revision(out.apps[0].Reads...); now != out.revision {
+		if now := r.Tree.Files.Revision(out.apps[0].Reads...); now != out.revision {
 			key += string(now[:])
 			continue
 		}

@@ -136,14 +136,16 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 }
 
 // widen lets an overlay outside any Git work tree reach its bases and charts,
-// which lie above the directory that the user named.
+// which lie above the directory that the user named. The working directory then
+// stands for the repository, unless the overlay is named from somewhere else.
 func widen(t tree.Tree, path string) (tree.Tree, bool) {
 	if !t.Guessed || !errors.Is(t.Check(path), tree.ErrOutside) {
 		return t, false
 	}
 	base := tree.Tree{Files: t.Files, Root: path, Guessed: true}
-	nearby := tree.Within(tree.Real("."), tree.Real(path))
-	return base, (File(base, path) != "" || helm.IsChart(base, path)) && (nearby || File(t, t.Root) != "")
+	here := tree.Real(".")
+	fromElsewhere := !tree.Within(here, tree.Real(t.Root)) && File(t, t.Root) != ""
+	return base, (File(base, path) != "" || helm.IsChart(base, path)) && (tree.Within(here, tree.Real(path)) || fromElsewhere)
 }
 
 func (v *view) download(dir string, r role, location string) (string, error) {

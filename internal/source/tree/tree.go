@@ -9,14 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // ErrOutside is the cause given for a path that leaves its repository.
-var ErrOutside = errors.New("it lies outside the repository")
+var ErrOutside = workspace.ErrOutside
 
 // Tree is the files below one directory.
 type Tree struct {
@@ -34,15 +33,8 @@ type Tree struct {
 
 // Around returns the Git work tree that holds dir, or else dir itself.
 func Around(files *workspace.Files, dir string) Tree {
-	for at := filepath.Clean(dir); ; at = filepath.Join(at, "..") {
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
-			return Tree{Files: files, Root: at}
-		}
-		if abs, err := filepath.Abs(at); err != nil || abs == filepath.Dir(abs) {
-			break
-		}
-	}
-	return Tree{Files: files, Root: filepath.Clean(dir), Guessed: true}
+	root, found := workspace.WorkTree(dir)
+	return Tree{Files: files, Root: root, Guessed: !found}
 }
 
 // Name is how users are shown a path: as it is, or as URL//PATH in a repository
@@ -111,6 +103,7 @@ func (t Tree) read(path string) ([]byte, error) {
 	}
 	info, err := t.Stat(path)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && t.Files.Edited(path):
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
@@ -121,24 +114,9 @@ func (t Tree) read(path string) ([]byte, error) {
 	return t.Files.Read(path)
 }
 
-// Real is the absolute path with links resolved as far as it exists. It is the
-// same for every spelling of one file.
-func Real(path string) string {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return path
-	}
-	if target, err := filepath.EvalSymlinks(abs); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(abs); parent != abs {
-		return filepath.Join(Real(parent), filepath.Base(abs))
-	}
-	return abs
-}
+// Real is the absolute path with links resolved. It is the same for every
+// spelling of one file.
+func Real(path string) string { return workspace.Real(path) }
 
 // Within reports whether path is dir or lies below it. Both must be Real.
-func Within(dir, path string) bool {
-	const separator = string(filepath.Separator)
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
-}
+func Within(dir, path string) bool { return workspace.Within(dir, path) }

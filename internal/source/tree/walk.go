@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -84,23 +83,4 @@ func (w walk) follow(e *Entry) bool {
 // IsManifest reports whether a file's name ends like that of a manifest.
 func IsManifest(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
-}
-
-// Revision is a digest of the trial edits at or below the paths, for use in the
-// key of whatever is remembered about them.
-func (t Tree) Revision(paths ...string) [sha256.Size]byte {
-	digest := sha256.New()
-	if edits := t.Files.Edits(); len(edits) > 0 {
-		var dirs []string
-		for _, path := range paths {
-			dirs = append(dirs, Real(path))
-		}
-		for _, edit := range edits {
-			target := Real(edit.Path)
-			if slices.ContainsFunc(dirs, func(dir string) bool { return Within(dir, target) }) {
-				_, _ = fmt.Fprintf(digest, "%q %d %s", target, len(edit.Data), edit.Data)
-			}
-		}
-	}
-	return [sha256.Size]byte(digest.Sum(nil))
 }
