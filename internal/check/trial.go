@@ -48,29 +48,26 @@ func (p *Pod) Template() map[string]any {
 	return template
 }
 
-// Written is Template with the containers that admission adds, each as its
-// injector writes it where the catalogue knows that.
+// Written is Template with the containers that admission adds, each as it was added.
 func (p *Pod) Written() map[string]any {
 	pod := p.Template()
-	for c, role := range result.Containers(&p.Admitted.Pod.Spec) {
-		at := fieldpath.Keys("spec", "initContainers").Named(c.Name)
-		if role == result.Regular {
-			at = fieldpath.Keys("spec", "containers").Named(c.Name)
-		}
-		if _, written := at.Get(pod); written {
-			continue
-		}
-		added, _ := at.Get(p.Admitted.Object.Object)
-		for _, injector := range p.Cluster.Catalogue.Injectors() {
-			if injector.Name == p.Admitted.AddedBy[c.Name] {
-				if injected, ok := at.Get(injector.Inject(p.Submitted, p.Admitted.Namespace).Object); ok {
-					added = injected
-				}
+	for _, c := range p.Result.Containers {
+		list := map[bool]string{true: "containers", false: "initContainers"}[c.Role == result.Regular]
+		for _, a := range append(slices.Clone(p.ancestors), p.Admitted) {
+			if at := fieldpath.Keys("spec", list).Named(c.Name); a.Added[c.Name] != nil && (a == p.Admitted || p.Spawned == nil) {
+				pod = at.Set(pod, a.Added[c.Name])
 			}
 		}
-		pod = at.Set(pod, added)
 	}
 	return pod
+}
+
+// RuleBehind describes the policy that a finding comes from.
+func (p *Pod) RuleBehind(f result.Finding) admit.RuleInfo { return p.Cluster.Chain.Rules().Behind(f) }
+
+// Capacity sets some pods of one cluster together against its quotas.
+func Capacity(pods ...*Pod) ([]result.QuotaUse, []result.Finding) {
+	return pods[0].Cluster.Capacity(pods)
 }
 
 // LimitRanges returns those of the pod's namespace.

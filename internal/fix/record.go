@@ -25,14 +25,14 @@ func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
 	for _, pod := range before.Pods {
 		a := found[pod]
 		f.addressed[twins[pod]] = a.Addressed
-		for _, o := range result.Distinct(a.Obstacles) {
+		for _, o := range a.Obstacles {
 			f.obstruct(twins[pod], result.Unfixed{Subject: subjectOf(pod), Container: o.Container, Reasons: []string{o.Reason}, WayOut: cmp.Or(o.WayOut, wayOut)})
 		}
 		for _, conflict := range a.Conflicts {
 			if !slices.ContainsFunc(f.conflicts, conflict.Same) {
 				f.conflicts = append(f.conflicts, conflict)
 			}
-			f.obstacles[twins[pod]] = append(f.obstacles[twins[pod]], result.Unfixed{
+			f.obstruct(twins[pod], result.Unfixed{
 				Subject: subjectOf(pod), Reasons: []string{conflict.Message}, WayOut: "change one of the two rules",
 			})
 		}
@@ -72,7 +72,7 @@ func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
 func (f *fixer) obstruct(pod *check.Pod, entry result.Unfixed) {
 	for i := range f.obstacles[pod] {
 		if other := &f.obstacles[pod][i]; other.Container == entry.Container && other.WayOut == entry.WayOut {
-			other.Reasons = append(other.Reasons, entry.Reasons...)
+			other.Reasons = result.Distinct(append(other.Reasons, entry.Reasons...))
 			return
 		}
 	}

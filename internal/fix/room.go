@@ -50,7 +50,7 @@ func (n *namespace) overflows(found answers) []overflow {
 	for i, pod := range n.pods {
 		changed[i] = cmp.Or(found[pod].Expected, pod)
 	}
-	uses, findings := n.pods[0].Cluster.Capacity(changed)
+	uses, findings := check.Capacity(changed...)
 	var all []overflow
 	for _, f := range findings {
 		o := overflow{quota: f.Rule, resource: f.Path, message: f.Message}
@@ -134,7 +134,7 @@ func (found answers) only(pods []*check.Pod) answers {
 // proof would come to the same, but at the price of a whole check for each.
 func (n *namespace) ration(found answers, o overflow) {
 	takes := func(pod *check.Pod) float64 {
-		uses, _ := pod.Cluster.Capacity([]*check.Pod{pod})
+		uses, _ := check.Capacity(pod)
 		q, _ := quantity.Parse(o.in(uses)) // it was printed from one
 		return q.AsApproximateFloat64()
 	}

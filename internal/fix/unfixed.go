@@ -109,13 +109,13 @@ func unrepaired(r repair.Repair, job *proof.Job) result.Unfixed {
 // unrouted explains a change that is known, but has nowhere to be written.
 func unrouted(part *route.Part, way *route.Way) result.Unfixed {
 	entry := result.Unfixed{Subject: subjectOf(part.Pod), Container: part.Container, Reasons: way.Passed, WayOut: "ask for a setting from whoever makes this pod"}
-	argo := part.App.Route == source.ArgoCD
+	via := part.App.Route
 	switch {
-	case way.Upstream != "" && argo:
-		entry.WayOut = "set helm.skipSchemaValidation: true in the Application and run fix again, or ask the chart's maintainers to " + way.Upstream
+	case way.Upstream != "" && via.SkipSchema != "":
+		entry.WayOut = "set " + via.SkipSchema + " and run fix again, or ask the chart's maintainers to " + way.Upstream
 	case way.Upstream != "":
 		entry.WayOut = "skip schema validation and run fix again, or ask the chart's maintainers to " + way.Upstream
-	case argo && part.App.Release != nil:
+	case via.PostRenderer == source.NoPostRenderer && part.App.Release != nil:
 		entry.WayOut = "render the chart through Kustomize, which takes patches, or ask the chart's maintainers for a value"
 	}
 	return entry

@@ -85,3 +85,8 @@ func copiedRequests(written map[string]any, edits []edit.Edit) (removals []edit.
 	}
 	return removals
 }
+
+// Refusals lists the errors about a field, such as resources.
+func (a *Attempt) Refusals(field string) []result.Finding {
+	return slices.DeleteFunc(slices.Clone(a.Findings), func(f result.Finding) bool { return f.Severity != result.Error || !f.About(field) })
+}

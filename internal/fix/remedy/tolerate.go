@@ -20,7 +20,7 @@ const tolerations = "tolerations"
 // there to keep it away.
 func Tolerate(ctx context.Context, s *Search, at *Attempt) []edit.Edit {
 	unplaced := func(a *Attempt) bool {
-		return a.Left.Count(func(e tally.Entry) bool { return e.Stage == result.StageScheduler && !e.Undecided }) > 0
+		return a.Left.Count(func(e tally.Entry) bool { return e.Stage == result.StageScheduler }) > 0
 	}
 	if !unplaced(at) {
 		return nil

@@ -8,28 +8,20 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source/helm"
-)
-
-// The types, as findings word them.
-const (
-	text         = "text"
-	aList        = "a list"
-	aMap         = "a map"
-	aBoolean     = "a boolean"
-	aWholeNumber = "a whole number"
 )
 
 // convert returns what a value means as the needed type, or nil when that is
 // not plain. line is the line that the value is written on, if known.
-func convert(value any, needed, line string) any {
+func convert(value any, needed result.Type, line string) any {
 	switch value := value.(type) {
 	case nil:
 	case []any:
-		return keepIf(value, needed == aList)
+		return keepIf(value, needed == result.TypeArray)
 	case map[string]any:
-		if needed != aList || len(value) == 0 {
-			return keepIf(value, needed == aMap)
+		if needed != result.TypeArray || len(value) == 0 {
+			return keepIf(value, needed == result.TypeObject)
 		}
 		for _, only := range value {
 			if list, ok := only.([]any); ok && len(value) == 1 {
@@ -38,18 +30,18 @@ func convert(value any, needed, line string) any {
 		}
 		return []any{value}
 	case string:
-		if n, err := strconv.ParseInt(value, 10, 64); err == nil && needed == aWholeNumber {
+		if n, err := strconv.ParseInt(value, 10, 64); err == nil && needed == result.TypeInteger {
 			return n
 		}
 		switch parsed := parse(value).(type) {
 		case bool:
-			return keepIf(parsed, needed == aBoolean)
+			return keepIf(parsed, needed == result.TypeBoolean)
 		case []any, map[string]any:
 			return convert(parsed, needed, "")
 		}
 	default:
 		// A schema that takes a whole number or text, as for a quantity, names the number.
-		if needed == text || needed == aWholeNumber && strings.Contains(quantity.Text(value), ".") {
+		if needed == result.TypeString || needed == result.TypeInteger && strings.Contains(quantity.Text(value), ".") {
 			return asWritten(value, line)
 		}
 	}

@@ -2,7 +2,6 @@ package repair
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,16 +14,10 @@ import (
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
-var (
-	typeFault = regexp.MustCompile(` where (.+?) is needed`)
-	// schemaFault is the same in the words of a CRD's schema.
-	schemaFault = regexp.MustCompile(`^(\S+): Invalid value: .* in body must be of type (\w+)`)
-)
-
 // mistypedValue gives a chart value the type that its place needs.
 func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Repair, bool) {
 	path, err := fieldpath.Parse(f.Path)
-	if err != nil || f.Severity != result.Error {
+	if err != nil || f.Severity != result.Error || len(f.Violations) == 0 {
 		return Repair{}, false
 	}
 	for _, app := range run.Apps {
@@ -40,16 +33,13 @@ func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Re
 		if !found || ref.Origin != f.Origin || err != nil {
 			continue
 		}
-		needed := ""
-		if m := typeFault.FindStringSubmatch(f.Message); m != nil {
-			needed = m[1]
-		}
-		meant, was := convert(ref.Meant, needed, ""), text
+		needed := result.Type(f.Violations[0].Bound)
+		meant, was := convert(ref.Meant, needed, ""), result.TypeString.Words()
 		switch value, _ := path.Get(effective); {
 		case meant != nil:
 		case dropped < 0:
 			meant, was = convert(value, needed, lineAt(files, ref.Origin)), manifest.Describe(value)
-		case ref.Flag != "" && needed != aList && needed != aMap:
+		case ref.Flag != "" && needed != result.TypeArray && needed != result.TypeObject:
 			// The value is right, but stands where only text may.
 			meant, was = ref.Meant, "a "+ref.Flag
 		}
@@ -67,34 +57,22 @@ func mistypedValue(files *workspace.Files, run *check.Run, f result.Finding) (Re
 // mistypedFields mends the fields of a pod's owner that one finding names.
 func mistypedFields(ctx context.Context, files *workspace.Files, pod *check.Pod, f result.Finding) []Repair {
 	var repairs []Repair
-	// With no needed type, the fault is a repeated key.
-	mend := func(field, needed string) {
-		path, err := fieldpath.Parse(field)
+	for _, v := range f.Violations {
+		path, err := fieldpath.Parse(v.Path)
 		value, present := path.Get(pod.Owner.Object)
-		if err != nil || !present || len(path) == 0 {
-			return
+		if err != nil || !present || len(path) == 0 || v.Reason != result.WrongType && v.Reason != result.RepeatedKey {
+			continue
 		}
-		meant := convert(value, needed, lineAt(files, pod.Owner.Locate(path)))
-		if needed == "" {
+		meant := convert(value, result.Type(v.Bound), lineAt(files, pod.Owner.Locate(path)))
+		if v.Reason == result.RepeatedKey {
 			meant = inner(path, value)
 		}
 		if meant != nil {
 			repairs = append(repairs, Repair{
 				Finding: f, Subject: result.Subject{Object: pod.Owner.Ref(), App: pod.Result.App, Cluster: pod.Result.Cluster}, Uncovers: true,
 				Part: replacing(ctx, pod.App, pod.Owner, path, meant),
-				Edit: retyped(path, manifest.Describe(value), meant, needed == ""),
+				Edit: retyped(path, manifest.Describe(value), meant, v.Reason == result.RepeatedKey),
 			})
-		}
-	}
-	if field, repeats := strings.CutSuffix(f.Hint, " repeats its own key"); repeats {
-		mend(field, "")
-	} else if m := typeFault.FindStringSubmatch(f.Hint + f.Message); m != nil {
-		mend(f.Path, m[1])
-	}
-	inWords := map[string]string{"array": aList, "object": aMap, "string": text, "integer": aWholeNumber, "boolean": aBoolean}
-	for _, cause := range f.Causes {
-		if m := schemaFault.FindStringSubmatch(cause); m != nil && inWords[m[2]] != "" {
-			mend(m[1], inWords[m[2]])
 		}
 	}
 	return repairs

@@ -22,15 +22,13 @@ func (s *search) conflicts(ctx context.Context) []result.Finding {
 	start, best := s.start, s.best
 	var found []result.Finding
 	add := func(f result.Finding, message string) {
-		if !slices.ContainsFunc(found, func(other result.Finding) bool { return strings.HasSuffix(other.Message, message) }) {
-			found = append(found, result.Finding{
-				Stage: result.StageConflict, Severity: result.Error, Rule: f.Rule, Origin: f.Origin, Cluster: s.Pod.Result.Cluster,
-				Message: fmt.Sprintf("in namespace %s, %s", s.Pod.Result.Namespace, message),
-				Hint:    "no change to a pod satisfies both; one of the two rules must change",
-			})
-		}
+		found = append(found, result.Finding{
+			Stage: result.StageConflict, Severity: result.Error, Rule: f.Rule, Origin: f.Origin, Cluster: s.Pod.Result.Cluster,
+			Message: fmt.Sprintf("in namespace %s, %s", s.Pod.Result.Namespace, message),
+			Hint:    "no change to a pod satisfies both; one of the two rules must change",
+		})
 	}
-	if s.fewest(func(a *attempt) bool { return a.Left.ByPolicies() > 0 }) != nil {
+	if s.fewest(func(a *attempt) bool { return len(a.policies()) > 0 }) != nil {
 		complete := s.complete(start, start)
 		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
 			s.requiredAndForbidden(ctx, complete, name, best, add)
@@ -50,7 +48,7 @@ func (s *search) requiredAndForbidden(ctx context.Context, complete sizes, name 
 	without := s.Force(ctx, s.base, complete.dropping(name).each(func(c *container) { c.amounts[key] = amount{remove: true} }).edits()...)
 	for _, ban := range with.Findings {
 		banner := tally.RuleOf(ban)
-		if !banner.IsPolicy() || with.Left.By(banner) <= without.Left.By(banner) ||
+		if !ban.Stage.IsPolicy() || with.Left.By(banner) <= without.Left.By(banner) ||
 			s.probe(ctx, complete.tiny(name, func(*container) bool { return true })).Left.By(banner) <= without.Left.By(banner) {
 			continue
 		}
@@ -74,13 +72,13 @@ func (s *search) crossedBounds(best *attempt, add func(result.Finding, string)) 
 	for _, a := range s.attempts {
 		f, worse := best.Left.FirstNew(a.Findings)
 		other := tally.RuleOf(f)
-		if !worse || f.Severity != result.Error || !other.IsPolicy() && other.Stage != result.StageLimitRange {
+		if !worse || f.Severity != result.Error || !f.Stage.IsPolicy() && other.Stage != result.StageLimitRange {
 			continue
 		}
 		for _, c := range a.sizes {
 			for _, key := range quantity.Keys(c.amounts) {
 				moved := c.amounts[key]
-				if r := moved.bound; r != other && best.Left.By(r) > 0 && a.Left.By(r) == 0 && strings.Contains(strings.ToLower(f.Message+s.read(other).own), string(key.Resource)) {
+				if r := moved.bound; r != other && best.Left.By(r) > 0 && a.Left.By(r) == 0 && (said(f).Names(string(key.Resource)) || s.Pod.RuleBehind(f).Own.Names(string(key.Resource))) {
 					add(f, fmt.Sprintf("%s needs %s of %s, which %s refuses", r, key, size.Spell(moved.Value), other))
 					return
 				}
@@ -93,7 +91,9 @@ func (s *search) crossedBounds(best *attempt, add func(result.Finding, string)) 
 func (s *search) explain() {
 	for _, f := range s.best.Findings {
 		r := tally.RuleOf(f)
-		passes := s.fewest(func(a *attempt) bool { return a.Left.Answers(s.best.Left, r) })
+		passes := s.fewest(func(a *attempt) bool {
+			return a.Left.Count(func(e tally.Entry) bool { return e.Rule == r && s.best.Left[e] > 0 }) == 0
+		})
 		if f.Severity != result.Error || passes == nil {
 			continue
 		}

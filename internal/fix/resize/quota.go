@@ -3,7 +3,6 @@ package resize
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/fix/remedy"
@@ -34,16 +33,10 @@ func (s *search) overflow() size.Set {
 		if len(over) > 0 || s.best.open() == 0 {
 			break
 		}
-		for _, f := range a.Findings {
-			_, requested, exceeds := strings.Cut(f.Message, ", requested: ")
-			if !exceeds || f.Stage != result.StageQuota || f.Severity != result.Error {
-				continue
-			}
-			requested, _, _ = strings.Cut(requested, ", used: ")
-			for pair := range strings.SplitSeq(requested, ",") {
-				name, amount, _ := strings.Cut(pair, "=")
-				if key := quantity.InQuota(name); Guesses(a.Edits, key) || Guesses(a.Edits, quantity.Limit(key.Resource)) {
-					over[key], _ = quantity.Parse(amount) // the server has printed it
+		for _, f := range a.Refusals("resources") {
+			for _, v := range f.Violations {
+				if key, _ := quantity.KeyAt(v.Field); v.Reason == result.OverQuota && (Guesses(a.Edits, key) || Guesses(a.Edits, quantity.Limit(key.Resource))) {
+					over[key], _ = quantity.Parse(v.Actual) // the server has printed it
 				}
 			}
 		}

@@ -12,11 +12,11 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// resize returns the attempt with the fewest complaints and no new one, with
+// resize returns the attempt with the fewest violations and no new one, with
 // nothing in it that is not needed.
 func (s *search) resize(ctx context.Context, start *attempt) *attempt {
 	known := s.try(ctx, s.withinRanges(specified(start)))
-	if known.Left.ByPolicies() > 0 {
+	if len(known.policies()) > 0 {
 		s.guess(ctx, start, known)
 	}
 	if nearest := s.fewest(func(*attempt) bool { return true }); !nearest.Left.Within(s.Before) {
@@ -29,7 +29,7 @@ func (s *search) resize(ctx context.Context, start *attempt) *attempt {
 	best := s.fewest(func(a *attempt) bool { return a.Left.Within(s.Before) })
 	if best == nil {
 		// Other resources may still make room for the tolerations that come next.
-		best = s.fewest(func(a *attempt) bool { return a.Left.Sizing().Within(s.Before) })
+		best = s.fewest(s.admissible)
 	}
 	if best == nil {
 		return start
@@ -41,11 +41,8 @@ func (s *search) resize(ctx context.Context, start *attempt) *attempt {
 func specified(start *attempt) sizes {
 	return start.sizes.each(func(c *container) {
 		for _, list := range []string{quantity.Limits, quantity.Requests} {
-			for complaint := range start.Left {
-				if complaint.Stage != result.StageQuota || complaint.Container != c.name {
-					continue
-				}
-				if key := quantity.InQuota(complaint.Key); key.List == list {
+			for e := range start.Left {
+				if key, _ := quantity.KeyAt(e.Field); e.Stage == result.StageQuota && e.Container == c.name && key.List == list {
 					c.fill(key)
 					if a, filled := c.amounts[key]; filled {
 						a.needed = true
@@ -104,7 +101,7 @@ func (ch sizes) dropping(names ...corev1.ResourceName) sizes {
 	})
 }
 
-// climb takes moves, alone or in pairs, for as long as they lessen the complaints.
+// climb takes moves, alone or in pairs, for as long as they lessen the violations.
 // A pair is for a policy that gives one message for two bounds.
 func (s *search) climb(ctx context.Context, at *attempt) *attempt {
 	for at.open() > 0 {
@@ -138,7 +135,7 @@ func (s *search) slips(ctx context.Context, a *attempt, dropped []corev1.Resourc
 			return c.amounts[quantity.Limit(name)].remove && !c.amounts[quantity.Limit(name)].wanted
 		}
 		small := a.sizes.tiny(name, removes)
-		return !small.same(a.sizes) && s.probe(ctx, small).Left.ByPolicies() <= a.Left.ByPolicies()
+		return !small.same(a.sizes) && len(s.probe(ctx, small).policies()) <= len(a.policies())
 	})
 }
 
@@ -155,7 +152,7 @@ func (ch sizes) tiny(name corev1.ResourceName, which func(*container) bool) size
 	})
 }
 
-// fewest returns the earliest attempt with the fewest open complaints, or nil.
+// fewest returns the earliest attempt with the fewest open violations, or nil.
 func (s *search) fewest(eligible func(*attempt) bool) *attempt {
 	var best *attempt
 	for _, a := range s.attempts {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/fix/edit"
 	"podtailor.dev/podtailor/internal/fix/remedy"
@@ -54,7 +55,6 @@ type search struct {
 	base        *remedy.Attempt
 	start, best *attempt
 	ranges      []limitRange
-	readings    map[tally.Rule]reading
 	// attempts are in the order tried, and lastTrial is where guessing ends.
 	attempts  []*attempt
 	lastTrial int
@@ -69,7 +69,7 @@ type attempt struct {
 }
 
 func (o Options) search(ctx context.Context, outer *remedy.Search, at *remedy.Attempt) *search {
-	s := &search{Search: outer, base: at, lastTrial: outer.Trials() + maxTrials, readings: map[tally.Rule]reading{}}
+	s := &search{Search: outer, base: at, lastTrial: outer.Trials() + maxTrials}
 	for _, r := range s.Pod.LimitRanges() {
 		s.ranges = append(s.ranges, limitRange{r, tally.Rule{Stage: result.StageLimitRange, Name: r.Name}})
 	}
@@ -79,13 +79,28 @@ func (o Options) search(ctx context.Context, outer *remedy.Search, at *remedy.At
 }
 
 // open counts the violations of an attempt that other sizes might answer.
-func open(a *remedy.Attempt) int { return a.Left.Open() }
+func open(a *remedy.Attempt) int {
+	return tally.Of(a.Refusals("resources")).Count(func(e tally.Entry) bool {
+		return e.Stage.IsPolicy() || strings.HasPrefix(e.Field, "resources.")
+	})
+}
+
+// policies lists the refusals of policies that are about resources.
+func (a *attempt) policies() []result.Finding {
+	return slices.DeleteFunc(a.Refusals("resources"), func(f result.Finding) bool { return !f.Stage.IsPolicy() })
+}
+
+// admissible reports whether an attempt brings nothing new, unless it is that the
+// pod finds no node. A toleration may yet give it one.
+func (s *search) admissible(a *attempt) bool {
+	return a.Left.Count(func(e tally.Entry) bool { return e.Stage != result.StageScheduler && a.Left[e] > s.Before[e] }) == 0
+}
 
 func (a *attempt) open() int { return open(a.Attempt) }
 
 // open is what the search leaves, given that nothing with a new violation is kept.
 func (s *search) open() int {
-	if !s.best.Left.Sizing().Within(s.Before) {
+	if !s.admissible(s.best) {
 		return open(s.base)
 	}
 	return s.best.open()
