@@ -46,9 +46,9 @@ func (p *Profile) InNamespace(namespace string) *Profile {
 
 func (p *Profile) clusterWide() bool { return p.Ref.Kind == v1alpha1.ClusterPodProfileKind }
 
-// byPrecedence orders profiles from the strongest default: namespaced before
+// Compare orders profiles from the strongest default: namespaced before
 // cluster-wide, then by priority, then the later name.
-func byPrecedence(a, b *Profile) int {
+func Compare(a, b *Profile) int {
 	return cmp.Or(
 		strings.Compare(b.Ref.Kind, a.Ref.Kind),
 		cmp.Compare(b.priority, a.priority),
@@ -58,6 +58,6 @@ func byPrecedence(a, b *Profile) int {
 
 func sorted(profiles []*Profile) []*Profile {
 	profiles = slices.Clone(profiles)
-	slices.SortStableFunc(profiles, byPrecedence)
+	slices.SortStableFunc(profiles, Compare)
 	return profiles
 }
