@@ -47,6 +47,7 @@ type Cluster struct {
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
 	quotas       *quota.Quotas
+	unseen       *unseen.Validator
 	namespaces   map[string]request.Namespace
 	autoscalers  predict.Autoscalers
 	postRender   *postrender.Renderer
@@ -138,10 +139,6 @@ func (cl *Cluster) deploys() map[result.Ref]bool {
 	return refs
 }
 
-// HoldsQuota reports whether a running copy of the inputs is known to use quota
-// in a namespace.
-func (cl *Cluster) HoldsQuota(namespace string) bool { return cl.quotas.HeldByInputs(namespace) }
-
 func (cl *Cluster) loadEngines(ctx context.Context) error {
 	c, set := cl.checker, cl.Rules
 	policies, err := c.policyEngines(ctx, cl.Name, set)
@@ -165,8 +162,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if cl.Scheduler, err = scheduler.New(set); err != nil {
 		return err
 	}
-	others, err := unseen.New(set, cl.given, cl.Catalogue)
-	if err != nil {
+	if cl.unseen, err = unseen.New(set, cl.given, cl.Catalogue); err != nil {
 		return err
 	}
 	server := kube.NewServer(set, c.version).Sharing(c.schemas)
@@ -180,7 +176,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	cl.Chain = admit.NewChain(server, slices.Concat(
 		[]admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue), webhook},
 		policies.engines,
-		[]admit.Engine{{Validators: []admit.Validator{others, cl.quotas, cl.Scheduler}}},
+		[]admit.Engine{{Validators: []admit.Validator{cl.unseen, cl.quotas, cl.Scheduler}}},
 	)...)
 	return nil
 }

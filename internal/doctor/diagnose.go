@@ -20,9 +20,9 @@ import (
 
 // diagnosis gathers the pods worth reporting.
 type diagnosis struct {
-	client *live.Client
-	ward   *ward
-	inUse  *rules.Set
+	client    *live.Client
+	inventory *inventory
+	inUse     *rules.Set
 	// quotas has the use of this moment, against which a missing pod is judged.
 	quotas   *quota.Quotas
 	pods     []*check.Pod
@@ -31,12 +31,12 @@ type diagnosis struct {
 	examined int
 }
 
-func newDiagnosis(client *live.Client, w *ward, inUse *rules.Set) (*diagnosis, error) {
+func newDiagnosis(client *live.Client, w *inventory, inUse *rules.Set) (*diagnosis, error) {
 	quotas, err := quota.New(inUse, nil)
-	return &diagnosis{client: client, ward: w, inUse: inUse, quotas: quotas, findings: []result.Finding{}}, err
+	return &diagnosis{client: client, inventory: w, inUse: inUse, quotas: quotas, findings: []result.Finding{}}, err
 }
 
-func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*patient) error {
+func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*workload) error {
 	// A check takes a pod beside its own controller for part of an export, and skips it.
 	var owners, samples []*manifest.Object
 	for _, p := range batch {
@@ -77,9 +77,9 @@ func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*pa
 	return nil
 }
 
-// verdicts picks what stands for the patient: the prediction, unless its newest
+// verdicts picks what stands for the workload: the prediction, unless its newest
 // pod has a container that nothing predicted.
-func (p *patient) verdicts(byOwner map[result.Ref][]*check.Pod) []*check.Pod {
+func (p *workload) verdicts(byOwner map[result.Ref][]*check.Pod) []*check.Pod {
 	var predicted, sampled []*check.Pod
 	if p.owner != nil {
 		predicted = byOwner[p.owner.Ref()]
@@ -108,7 +108,7 @@ func (p *patient) verdicts(byOwner map[result.Ref][]*check.Pod) []*check.Pod {
 }
 
 // observe sets what the cluster shows beside a verdict.
-func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
+func (d *diagnosis) observe(ctx context.Context, p *workload, pod *check.Pod) {
 	r := &pod.Result
 	if n := len(p.above); n > 0 {
 		if top := p.above[n-1]; !kube.IsBuiltIn(schema.FromAPIVersionAndKind(top.APIVersion, top.Kind).Group) {
@@ -117,8 +117,8 @@ func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
 	}
 	seen := result.Observed{Running: p.running, Pending: p.pending, Missing: p.missing}
 	if pod.Spawned != nil {
-		// The patient's counts are over all kinds of pod that its operator makes.
-		existing, visible := d.ward.census.like(ctx, pod)
+		// The workload's counts are over all kinds of pod that its operator makes.
+		existing, visible := d.inventory.census.like(ctx, pod)
 		if p.unplaced == nil || !resembles(p.unplaced.Labels, pod) {
 			seen.Pending = 0
 		}
@@ -149,11 +149,6 @@ func (d *diagnosis) observe(ctx context.Context, p *patient, pod *check.Pod) {
 	if seen.Pending > 0 && !has(result.StageScheduler) {
 		r.Findings = append(r.Findings, reported(result.StageScheduler, p.notScheduled))
 	}
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Severity == result.Error && f.Hint == "" {
-			f.Hint = cure(f)
-		}
-	}
 	pod.Settle()
 }
 
@@ -164,30 +159,13 @@ func reported(stage result.Stage, message string) result.Finding {
 	return result.Finding{Stage: stage, Severity: result.Error, Message: message, Origin: result.InCluster}
 }
 
-// cure is the way out where no container's setting is to blame.
-func cure(f *result.Finding) string {
-	switch {
-	case strings.Contains(f.Message, "exceeded quota"):
-		return "lower the pod's resources or its replicas, or have the quota raised"
-	case f.Stage != result.StageScheduler:
-		return ""
-	case strings.Contains(strings.ToLower(f.Message), "insufficient"):
-		return "lower the pod's requests, or add nodes"
-	// These are the scheduler's own words. podtailor's come with a hint where a
-	// toleration is sure to help.
-	case strings.Contains(f.Message, "node(s) had untolerated taint"):
-		return "add a toleration for the taint, or select other nodes"
-	}
-	return ""
-}
-
 // finish finds the cures, and puts what is stuck first.
 func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespace string) (*result.Result, error) {
 	r := &result.Result{
 		SchemaVersion: result.SchemaVersion, Pods: []*result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{}, Errors: d.errors,
 		Quotas: d.quotas.InUse(namespace), Examined: &d.examined,
 	}
-	for _, what := range d.ward.unread {
+	for _, what := range d.inventory.unread {
 		r.Findings = append(r.Findings, result.Finding{Stage: result.StageSource, Severity: result.Undecided, Message: what})
 	}
 	var err error

@@ -46,15 +46,15 @@ func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o
 	}
 	defer checker.Close()
 
-	ward, err := observe(ctx, client, o.Namespace, inUse, snapshot.Workloads)
+	inventory, err := observe(ctx, client, o.Namespace, inUse, snapshot.Workloads)
 	if err != nil {
 		return nil, err
 	}
-	d, err := newDiagnosis(client, ward, inUse)
+	d, err := newDiagnosis(client, inventory, inUse)
 	if err != nil {
 		return nil, err
 	}
-	for batch := range slices.Chunk(ward.patients, batchSize(inUse)) {
+	for batch := range slices.Chunk(inventory.workloads, batchSize(inUse)) {
 		if err := d.add(ctx, checker, batch); err != nil {
 			return nil, err
 		}

@@ -18,18 +18,18 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// ward is what runs in the cluster, grouped by who is responsible for it.
-type ward struct {
-	patients []*patient
-	// byRef also leads from a workload that a patient owns to that patient.
-	byRef  map[result.Ref]*patient
+// inventory is what runs in the cluster, grouped by who is responsible for it.
+type inventory struct {
+	workloads []*workload
+	// byRef also leads from a workload that a workload owns to that workload.
+	byRef  map[result.Ref]*workload
 	census census
 	// unread says what could not be read, of the kinds that doctor can do without.
 	unread []string
 }
 
 // observe takes the kinds that are already listed, for all namespaces, as they are.
-func observe(ctx context.Context, client *live.Client, namespace string, set *rules.Set, listed map[schema.GroupKind][]*manifest.Object) (*ward, error) {
+func observe(ctx context.Context, client *live.Client, namespace string, set *rules.Set, listed map[schema.GroupKind][]*manifest.Object) (*inventory, error) {
 	catalogue, err := producer.Load(set, nil, set.KubeVersion)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func observe(ctx context.Context, client *live.Client, namespace string, set *ru
 	for _, kind := range []string{"Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "CronJob.batch", "Job.batch", "ReplicaSet.apps", "ReplicationController"} {
 		kinds = append(kinds, schema.ParseGroupKind(kind))
 	}
-	w := &ward{byRef: map[result.Ref]*patient{}, census: census{client, namespace, map[string][]map[string]string{}, map[string]bool{}}}
+	w := &inventory{byRef: map[result.Ref]*workload{}, census: census{client, namespace, map[string][]map[string]string{}, map[string]bool{}}}
 	owners := client.Owners(namespace)
 	for _, kind := range kinds {
 		objects, ok := listed[kind]
@@ -65,11 +65,11 @@ func observe(ctx context.Context, client *live.Client, namespace string, set *ru
 	if err := w.addPods(ctx, client, namespace, owners); err != nil {
 		return nil, err
 	}
-	w.patients = slices.DeleteFunc(w.patients, (*patient).isIdle)
+	w.workloads = slices.DeleteFunc(w.workloads, (*workload).isIdle)
 	return w, w.tolerate(schema.GroupKind{Kind: "Event"}, w.addEvents(ctx, client, namespace))
 }
 
-func (w *ward) tolerate(kind schema.GroupKind, err error) error {
+func (w *inventory) tolerate(kind schema.GroupKind, err error) error {
 	reason, what := live.Broken(kind, err), kind.Kind+" objects"
 	if apierrors.IsForbidden(err) {
 		reason = "RBAC forbids listing them"
@@ -84,8 +84,8 @@ func (w *ward) tolerate(kind schema.GroupKind, err error) error {
 	return nil
 }
 
-// responsible finds the patient among an object's owners.
-func (w *ward) responsible(chain []result.Ref) *patient {
+// responsible finds the workload among an object's owners.
+func (w *inventory) responsible(chain []result.Ref) *workload {
 	for _, ref := range chain {
 		if p := w.byRef[ref.Unversioned()]; p != nil {
 			return p
@@ -94,17 +94,17 @@ func (w *ward) responsible(chain []result.Ref) *patient {
 	return nil
 }
 
-func (w *ward) addOwner(o *manifest.Object, chain []result.Ref) {
+func (w *inventory) addOwner(o *manifest.Object, chain []result.Ref) {
 	p := w.responsible(chain)
 	if p == nil {
-		p = &patient{owner: o, above: chain}
-		w.patients = append(w.patients, p)
+		p = &workload{owner: o, above: chain}
+		w.workloads = append(w.workloads, p)
 	}
 	w.byRef[o.Ref().Unversioned()] = p
 	p.observeWorkload(o)
 }
 
-func (w *ward) addPods(ctx context.Context, client *live.Client, namespace string, owners *live.Owners) error {
+func (w *inventory) addPods(ctx context.Context, client *live.Client, namespace string, owners *live.Owners) error {
 	var failed error
 	err := eachPod(ctx, client, namespace, func(pod *corev1.Pod) {
 		if failed != nil {
@@ -115,8 +115,8 @@ func (w *ward) addPods(ctx context.Context, client *live.Client, namespace strin
 		chain, failed = owners.Of(ctx, pod)
 		p := w.responsible(chain)
 		if p == nil {
-			p = &patient{above: chain}
-			w.patients = append(w.patients, p)
+			p = &workload{above: chain}
+			w.workloads = append(w.workloads, p)
 			if len(chain) > 0 {
 				w.byRef[chain[0].Unversioned()] = p
 			}
@@ -129,8 +129,8 @@ func (w *ward) addPods(ctx context.Context, client *live.Client, namespace strin
 
 // addEvents finds the refusals that StatefulSets, DaemonSets and Jobs report
 // nowhere else.
-func (w *ward) addEvents(ctx context.Context, client *live.Client, namespace string) error {
-	latest := map[*patient]time.Time{}
+func (w *inventory) addEvents(ctx context.Context, client *live.Client, namespace string) error {
+	latest := map[*workload]time.Time{}
 	return live.Each(ctx, client.Typed.CoreV1().Events(namespace).List, metav1.ListOptions{FieldSelector: "reason=FailedCreate"}, func(e *corev1.Event) {
 		about := result.Ref{Kind: e.InvolvedObject.Kind, Namespace: e.InvolvedObject.Namespace, Name: e.InvolvedObject.Name}
 		if p := w.byRef[about]; p != nil && !p.refusalIsCurrent && !e.LastTimestamp.Time.Before(latest[p]) {

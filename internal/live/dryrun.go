@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
@@ -75,7 +74,7 @@ func aboutThePod(f result.Finding) bool {
 
 func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
 	out := &pod.Result
-	out.Assumptions = slices.DeleteFunc(out.Assumptions, func(text string) bool { return strings.Contains(text, "--server-dry-run") })
+	out.Assumptions = slices.DeleteFunc(out.Assumptions, func(text string) bool { return slices.Contains(pod.UnknownWebhooks(), text) })
 	out.Assumptions = append(out.Assumptions, "the server admitted this pod as a dry run, sent by you rather than by its controller")
 	differences := adopt(stored, out)
 
@@ -84,7 +83,7 @@ func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
 		switch {
 		case f.Stage == result.StageScheduler && f.Rule == "" && len(differences) > 0:
 			continue // judged anew below
-		case f.Severity == result.Warning || !aboutThePod(f) || strings.Contains(f.Message, blind.UserReason):
+		case f.Severity == result.Warning || !aboutThePod(f) || f.UnknownRequester:
 		case f.Severity == result.Undecided:
 			continue
 		case len(differences) > 0:
@@ -100,9 +99,7 @@ func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
 			Stage: result.StageServer, Severity: result.Warning,
 			Message: "the server's pod differs from the prediction: " + strings.Join(differences, "; "),
 		})
-		req := pod.Admitted.Request
-		req.Pod = stored
-		findings = append(findings, pod.Cluster.Scheduler.Validate(ctx, &req).Findings...)
+		findings = append(findings, pod.Schedule(ctx, stored)...)
 	}
 	out.Findings = findings
 }
@@ -146,23 +143,19 @@ func refused(pod *check.Pod, err error) {
 
 // noVerdict says why a refusal would not happen at deploy time, if so.
 func noVerdict(pod *check.Pod, err error) string {
-	message, set, spec, namespace := err.Error(), pod.Cluster.Rules, &pod.Admitted.Pod.Spec, pod.Result.Namespace
-	deployedWith := func(group, kind, namespace, name string) bool {
-		o := set.Get(group, kind, namespace, name)
-		return o != nil && o.Origin != result.InCluster
-	}
+	message, spec, namespace := err.Error(), &pod.Admitted.Pod.Spec, pod.Result.Namespace
 	switch {
 	case apierrors.IsNotFound(err):
 		return fmt.Sprintf("namespace %q does not exist yet", namespace)
 	case apierrors.IsTooManyRequests(err), apierrors.IsTimeout(err), apierrors.IsServiceUnavailable(err), strings.Contains(message, "does not support dry run"):
 		return "the server answered: " + message
-	case strings.Contains(message, "error looking up service account") && (pod.Spawned != nil || spec.ServiceAccountName == "default" || deployedWith("", "ServiceAccount", namespace, spec.ServiceAccountName)):
+	case strings.Contains(message, "error looking up service account") && (pod.Spawned != nil || spec.ServiceAccountName == "default" || pod.Awaits("", "ServiceAccount", namespace, spec.ServiceAccountName)):
 		return fmt.Sprintf("ServiceAccount %q does not exist yet", spec.ServiceAccountName)
-	case strings.Contains(message, "no PriorityClass with name") && deployedWith("scheduling.k8s.io", "PriorityClass", "", spec.PriorityClassName):
+	case strings.Contains(message, "no PriorityClass with name") && pod.Awaits("scheduling.k8s.io", "PriorityClass", "", spec.PriorityClassName):
 		return fmt.Sprintf("PriorityClass %q does not exist yet", spec.PriorityClassName)
-	case strings.Contains(message, "pod rejected: RuntimeClass") && spec.RuntimeClassName != nil && deployedWith("node.k8s.io", "RuntimeClass", "", *spec.RuntimeClassName):
+	case strings.Contains(message, "pod rejected: RuntimeClass") && spec.RuntimeClassName != nil && pod.Awaits("node.k8s.io", "RuntimeClass", "", *spec.RuntimeClassName):
 		return fmt.Sprintf("RuntimeClass %q does not exist yet", *spec.RuntimeClassName)
-	case strings.Contains(message, "exceeded quota") && pod.Cluster.HoldsQuota(namespace):
+	case strings.Contains(message, "exceeded quota") && pod.HoldsQuota():
 		return "the running copy holds the quota"
 	}
 	return ""

@@ -22,7 +22,7 @@ type parameterKind struct {
 }
 
 // takeParameters adds the parameters of admission policies and of Kyverno's CEL rules.
-func (cam *camera) takeParameters(ctx context.Context, set *rules.Set) error {
+func (rd *reader) takeParameters(ctx context.Context, set *rules.Set) error {
 	var kinds []parameterKind
 	refs := map[parameterKind][]*admissionv1.ParamRef{}
 	add := func(kind parameterKind, ref *admissionv1.ParamRef) {
@@ -34,10 +34,10 @@ func (cam *camera) takeParameters(ctx context.Context, set *rules.Set) error {
 		return err
 	}
 	for _, kind := range result.Distinct(kinds) {
-		if err := cam.takeData(ctx, kind.GroupKind, role{stage: kind.stage}, namedBy(refs[kind])); err != nil {
+		if err := rd.takeData(ctx, kind.GroupKind, role{stage: kind.stage}, namedBy(refs[kind])); err != nil {
 			return err
 		}
-		if err := cam.takeCRD(ctx, kind.GroupKind); err != nil {
+		if err := rd.takeCRD(ctx, kind.GroupKind); err != nil {
 			return err
 		}
 	}

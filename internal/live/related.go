@@ -19,9 +19,9 @@ import (
 
 // takeRelated adds what the rules taken so far refer to, and what tells the
 // versions and settings of operators.
-func (cam *camera) takeRelated(ctx context.Context) error {
-	set := rules.New(cam.objects...)
-	for _, take := range []func(context.Context, *rules.Set) error{cam.takeParameters, cam.takeKyvernoContext, cam.takeSynced, cam.takeOperators} {
+func (rd *reader) takeRelated(ctx context.Context) error {
+	set := rules.New(rd.objects...)
+	for _, take := range []func(context.Context, *rules.Set) error{rd.takeParameters, rd.takeKyvernoContext, rd.takeSynced, rd.takeOperators} {
 		if err := take(ctx, set); err != nil {
 			return err
 		}
@@ -30,17 +30,17 @@ func (cam *camera) takeRelated(ctx context.Context) error {
 }
 
 // takeData is take for a kind that a policy names, which may be any.
-func (cam *camera) takeData(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) error {
+func (rd *reader) takeData(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) error {
 	if kind == (schema.GroupKind{Kind: "Secret"}) {
-		cam.hide(kind, r, "a policy reads them, and podtailor does not", nil)
+		rd.hide(kind, r, "a policy reads them, and podtailor does not", nil)
 		return nil
 	}
-	return cam.take(ctx, kind, r, want)
+	return rd.take(ctx, kind, r, want)
 }
 
 // takeKyvernoContext adds Kyverno's own configuration and the ConfigMaps that
 // policies name. A name or namespace that holds a variable matches any.
-func (cam *camera) takeKyvernoContext(ctx context.Context, set *rules.Set) error {
+func (rd *reader) takeKyvernoContext(ctx context.Context, set *rules.Set) error {
 	policies := slices.Concat(set.InGroup("kyverno.io"), set.InGroup("policies.kyverno.io"))
 	if len(policies) == 0 {
 		return nil
@@ -56,7 +56,7 @@ func (cam *camera) takeKyvernoContext(ctx context.Context, set *rules.Set) error
 	matches := func(pattern, name string) bool {
 		return pattern == "" || pattern == name || strings.Contains(pattern, "{{")
 	}
-	return cam.take(ctx, configMapKind, role{result.StageKyverno, len(refs) == 0}, func(o *manifest.Object) bool {
+	return rd.take(ctx, configMapKind, role{result.StageKyverno, len(refs) == 0}, func(o *manifest.Object) bool {
 		return text(o.Object, "data", "resourceFilters") != "" || slices.ContainsFunc(refs, func(ref map[string]any) bool {
 			return matches(text(ref, "configMap", "name"), o.GetName()) && matches(text(ref, "configMap", "namespace"), o.GetNamespace())
 		})
@@ -64,7 +64,7 @@ func (cam *camera) takeKyvernoContext(ctx context.Context, set *rules.Set) error
 }
 
 // takeSynced adds the kinds that Gatekeeper copies into data.inventory.
-func (cam *camera) takeSynced(ctx context.Context, set *rules.Set) error {
+func (rd *reader) takeSynced(ctx context.Context, set *rules.Set) error {
 	var kinds []schema.GroupKind
 	for _, o := range slices.Concat(set.OfKind("config.gatekeeper.sh", "Config"), set.OfKind("syncset.gatekeeper.sh", "SyncSet")) {
 		fieldpath.EachMap(o.Object["spec"], func(fields map[string]any) {
@@ -75,63 +75,63 @@ func (cam *camera) takeSynced(ctx context.Context, set *rules.Set) error {
 		})
 	}
 	for _, kind := range kinds {
-		if _, served := cam.served.kinds[kind]; served && kube.IsWorkload(kind) {
-			cam.hide(kind, role{result.StageGatekeeper, true}, "Gatekeeper syncs them, and a snapshot holds no workloads", nil)
-		} else if err := cam.takeData(ctx, kind, role{stage: result.StageGatekeeper}, nil); err != nil {
+		if _, served := rd.served.kinds[kind]; served && kube.IsWorkload(kind) {
+			rd.hide(kind, role{result.StageGatekeeper, true}, "Gatekeeper syncs them, and a snapshot holds no workloads", nil)
+		} else if err := rd.takeData(ctx, kind, role{stage: result.StageGatekeeper}, nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (cam *camera) takeOperators(ctx context.Context, _ *rules.Set) error {
+func (rd *reader) takeOperators(ctx context.Context, _ *rules.Set) error {
 	advisory := role{result.StageProducer, true}
 	var workloads []*manifest.Object
 	for _, kind := range []schema.GroupKind{{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}} {
-		objects, whole, err := cam.read(ctx, kind, advisory, nil)
+		objects, whole, err := rd.read(ctx, kind, advisory, nil)
 		if err != nil {
 			return err
 		}
 		if whole {
-			cam.workloads[kind] = objects
+			rd.workloads[kind] = objects
 		}
 		workloads = append(workloads, objects...)
 	}
-	catalogue, err := producer.Load(rules.New(workloads...), nil, cam.version)
+	catalogue, err := producer.Load(rules.New(workloads...), nil, rd.version)
 	if err != nil {
 		return err
 	}
 	if operators := catalogue.Operators(); len(operators) > 0 {
-		cam.keep(operators...)
-		if err := cam.take(ctx, configMapKind, advisory, catalogue.ReadsConfigMap); err != nil {
+		rd.keep(operators...)
+		if err := rd.take(ctx, configMapKind, advisory, catalogue.ReadsConfigMap); err != nil {
 			return err
 		}
 	}
 	owners, related := catalogue.Kinds()
 	for _, kind := range related {
-		if err := cam.takeData(ctx, kind, advisory, nil); err != nil {
+		if err := rd.takeData(ctx, kind, advisory, nil); err != nil {
 			return err
 		}
 	}
 	for _, kind := range owners {
-		if err := cam.takeCRD(ctx, kind); err != nil {
+		if err := rd.takeCRD(ctx, kind); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (cam *camera) takeCRD(ctx context.Context, kind schema.GroupKind) error {
-	served, ok := cam.served.kinds[kind]
+func (rd *reader) takeCRD(ctx context.Context, kind schema.GroupKind) error {
+	served, ok := rd.served.kinds[kind]
 	if !ok || kube.IsBuiltIn(kind.Group) {
 		return nil
 	}
-	crd, err := cam.get(ctx, crdKind, served.GroupResource().String())
+	crd, err := rd.get(ctx, crdKind, served.GroupResource().String())
 	switch {
 	case err == nil:
-		cam.keep(crd)
+		rd.keep(crd)
 	case apierrors.IsForbidden(err):
-		cam.hide(crdKind, role{result.StageValidation, true}, forbidden, nil)
+		rd.hide(crdKind, role{result.StageValidation, true}, forbidden, nil)
 	case !apierrors.IsNotFound(err):
 		return err
 	}

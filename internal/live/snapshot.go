@@ -56,24 +56,24 @@ const (
 
 // Snapshot reads the cluster's rules.
 func (c *Client) Snapshot(ctx context.Context, use Use) (*Snapshot, error) {
-	cam := &camera{Client: c, workloads: map[schema.GroupKind][]*manifest.Object{}}
-	if err := cam.takeNamespaces(ctx); err != nil {
+	rd := &reader{Client: c, workloads: map[schema.GroupKind][]*manifest.Object{}}
+	if err := rd.takeNamespaces(ctx); err != nil {
 		return nil, err
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
 	for _, kind := range c.served.matching(func(kind schema.GroupKind) bool { return kind != namespaceKind }) {
 		if r, ok := roleOf(kind); ok {
-			group.Go(func() error { return cam.take(groupCtx, kind, r, nil) })
+			group.Go(func() error { return rd.take(groupCtx, kind, r, nil) })
 		}
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if len(cam.objects) == 0 {
+	if len(rd.objects) == 0 {
 		return nil, errors.New("read the cluster's rules: RBAC forbids all of them; the manual's page on live clusters gives a role that allows it")
 	}
-	if err := cam.takeRelated(ctx); err != nil {
+	if err := rd.takeRelated(ctx); err != nil {
 		return nil, err
 	}
 
@@ -81,24 +81,24 @@ func (c *Client) Snapshot(ctx context.Context, use Use) (*Snapshot, error) {
 	header.APIVersion, header.Kind, header.Metadata.Name = rules.HeaderAPIVersion, rules.HeaderKind, "cluster"
 	if use == UseByOwner {
 		var err error
-		if header.Spec.Usage, err = cam.usage(ctx); err != nil {
+		if header.Spec.Usage, err = rd.usage(ctx); err != nil {
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(cam.hidden, func(a, b rules.Hidden) int { return cmp.Compare(a.Resource, b.Resource) })
-	header.Spec.Hidden = cam.hidden
+	slices.SortStableFunc(rd.hidden, func(a, b rules.Hidden) int { return cmp.Compare(a.Resource, b.Resource) })
+	header.Spec.Hidden = rd.hidden
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&header)
 	if err != nil {
 		return nil, err
 	}
 
 	objects := []*manifest.Object{manifest.New(content, result.InCluster)}
-	for _, o := range rules.New(cam.objects...).All() {
+	for _, o := range rules.New(rd.objects...).All() {
 		objects = append(objects, trim(o, use != NoUse))
 	}
 	slices.SortFunc(objects[1:], func(a, b *manifest.Object) int {
 		return cmp.Or(cmp.Compare(a.Group(), b.Group()), cmp.Compare(a.GetKind(), b.GetKind()),
 			cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
-	return &Snapshot{objects: objects, Workloads: cam.workloads}, nil
+	return &Snapshot{objects: objects, Workloads: rd.workloads}, nil
 }

@@ -19,9 +19,9 @@ import (
 
 // usage charges each pod, and the claims of each StatefulSet's pod, to its
 // topmost owner. What RBAC hides stays use with no known owner.
-func (cam *camera) usage(ctx context.Context) ([]rules.Usage, error) {
+func (rd *reader) usage(ctx context.Context) ([]rules.Usage, error) {
 	quotas := map[string][]*corev1.ResourceQuota{}
-	for _, o := range rules.New(cam.objects...).OfKind("", "ResourceQuota") {
+	for _, o := range rules.New(rd.objects...).OfKind("", "ResourceQuota") {
 		q := &corev1.ResourceQuota{}
 		if err := o.Decode(q); err != nil {
 			return nil, err
@@ -30,7 +30,7 @@ func (cam *camera) usage(ctx context.Context) ([]rules.Usage, error) {
 		quotas[q.Namespace] = append(quotas[q.Namespace], q)
 	}
 	byNamespace, err := inEach(ctx, slices.Collect(maps.Keys(quotas)), func(ctx context.Context, namespace string) ([]rules.Usage, error) {
-		return cam.usageIn(ctx, namespace, quotas[namespace])
+		return rd.usageIn(ctx, namespace, quotas[namespace])
 	})
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (cam *camera) usage(ctx context.Context) ([]rules.Usage, error) {
 	return all, nil
 }
 
-func (cam *camera) usageIn(ctx context.Context, namespace string, quotas []*corev1.ResourceQuota) ([]rules.Usage, error) {
+func (rd *reader) usageIn(ctx context.Context, namespace string, quotas []*corev1.ResourceQuota) ([]rules.Usage, error) {
 	type key struct {
 		owner result.Ref
 		quota string
@@ -57,7 +57,7 @@ func (cam *camera) usageIn(ctx context.Context, namespace string, quotas []*core
 	}
 
 	var pods []*corev1.Pod
-	core, owners := cam.Typed.CoreV1(), cam.Owners(namespace)
+	core, owners := rd.Typed.CoreV1(), rd.Owners(namespace)
 	if err := Each(ctx, core.Pods(namespace).List, metav1.ListOptions{}, func(pod *corev1.Pod) { pods = append(pods, pod) }); err != nil {
 		return nil, err
 	}

@@ -66,17 +66,22 @@ func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, erro
 	return v, nil
 }
 
-// Validate implements admit.Validator.
-func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcome {
-	var out admit.Outcome
-	if req.Pod == nil {
-		return out
-	}
+// Webhooks gives an assumption for each unknown webhook that selects a pod.
+func (v *Validator) Webhooks(req *admit.Request) (assumptions []string) {
 	for _, w := range v.webhooks {
 		if w.matches(req) {
-			out.Assumptions = append(out.Assumptions, w.assumption)
+			assumptions = append(assumptions, w.assumption)
 		}
 	}
+	return assumptions
+}
+
+// Validate implements admit.Validator.
+func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcome {
+	if req.Pod == nil {
+		return admit.Outcome{}
+	}
+	out := admit.Outcome{Assumptions: v.Webhooks(req)}
 	for _, rule := range v.foreign {
 		if rule.namespace == "" || rule.namespace == req.Namespace.Name {
 			out.Findings = append(out.Findings, rule.finding)

@@ -16,9 +16,9 @@ import (
 
 var statusPath = fieldpath.Keys("status")
 
-// patient is the topmost object whose pods podtailor can predict, or failing
+// workload is the topmost object whose pods podtailor can predict, or failing
 // that, the pods of one unknown owner.
-type patient struct {
+type workload struct {
 	// owner is nil when only running pods tell what the pods look like.
 	owner *manifest.Object
 	// above are the unknown owners over it, nearest first.
@@ -39,7 +39,7 @@ type patient struct {
 	sample *corev1.Pod
 }
 
-func (p *patient) observeWorkload(o *manifest.Object) {
+func (p *workload) observeWorkload(o *manifest.Object) {
 	number := func(keys ...string) int64 {
 		n, _, _ := unstructured.NestedInt64(o.Object, keys...)
 		return n
@@ -85,7 +85,7 @@ func finished(job *manifest.Object) bool {
 	return complete || failed
 }
 
-func (p *patient) observePod(pod *corev1.Pod) {
+func (p *workload) observePod(pod *corev1.Pod) {
 	i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
 	if i >= 0 && pod.Spec.NodeName == "" {
 		p.pending++
@@ -99,13 +99,13 @@ func (p *patient) observePod(pod *corev1.Pod) {
 }
 
 // isIdle tells a workload that has no pod and will ask for none.
-func (p *patient) isIdle() bool {
+func (p *workload) isIdle() bool {
 	return p.sample == nil && p.missing == 0 && p.owner.GetKind() != "CronJob" && kube.IsWorkload(p.owner.GroupVersionKind().GroupKind())
 }
 
 // beyondTemplate lists the containers of the newest pod that a built-in
 // workload's template lacks.
-func (p *patient) beyondTemplate() []string {
+func (p *workload) beyondTemplate() []string {
 	if p.owner == nil || p.sample == nil || !kube.IsWorkload(p.owner.GroupVersionKind().GroupKind()) {
 		return nil
 	}
@@ -122,7 +122,7 @@ func (p *patient) beyondTemplate() []string {
 
 // restarted is the newest pod as it would be created again, without what the
 // server and the scheduler gave it.
-func (p *patient) restarted() *manifest.Object {
+func (p *workload) restarted() *manifest.Object {
 	pod := &corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: p.sample.ObjectMeta, Spec: p.sample.Spec}
 	pod.Spec.NodeName, pod.Spec.Priority, pod.Spec.PreemptionPolicy, pod.Spec.Overhead, pod.Spec.EphemeralContainers = "", nil, nil, nil, nil
 	var content map[string]any

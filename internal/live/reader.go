@@ -14,8 +14,8 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// camera gathers one snapshot.
-type camera struct {
+// reader gathers the objects of one snapshot.
+type reader struct {
 	*Client
 	// namespaces are tried one by one for a kind that cannot be listed across all.
 	namespaces []string
@@ -28,47 +28,47 @@ type camera struct {
 	hidden  []rules.Hidden
 }
 
-func (cam *camera) takeNamespaces(ctx context.Context) error {
-	all, err := cam.List(ctx, namespaceKind, "")
+func (rd *reader) takeNamespaces(ctx context.Context) error {
+	all, err := rd.List(ctx, namespaceKind, "")
 	if apierrors.IsForbidden(err) {
 		r, _ := roleOf(namespaceKind)
-		cam.namespaces = []string{cam.Namespace}
-		own, err := cam.get(ctx, namespaceKind, cam.Namespace)
+		rd.namespaces = []string{rd.Namespace}
+		own, err := rd.get(ctx, namespaceKind, rd.Namespace)
 		if err != nil {
-			cam.hide(namespaceKind, r, forbidden, nil)
+			rd.hide(namespaceKind, r, forbidden, nil)
 			return nil
 		}
-		cam.hide(namespaceKind, r, forbidden, cam.namespaces)
-		cam.keep(own)
+		rd.hide(namespaceKind, r, forbidden, rd.namespaces)
+		rd.keep(own)
 		return nil
 	}
 	for _, o := range all {
-		cam.namespaces = append(cam.namespaces, o.GetName())
+		rd.namespaces = append(rd.namespaces, o.GetName())
 	}
-	cam.keep(all...)
+	rd.keep(all...)
 	return err
 }
 
 // take keeps the objects of a kind that want accepts, or all when it is nil.
-func (cam *camera) take(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) error {
-	objects, _, err := cam.read(ctx, kind, r, want)
-	cam.keep(objects...)
+func (rd *reader) take(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) error {
+	objects, _, err := rd.read(ctx, kind, r, want)
+	rd.keep(objects...)
 	return err
 }
 
 // read lists what it can of a kind, and records the rest as hidden.
-func (cam *camera) read(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) (objects []*manifest.Object, whole bool, err error) {
-	objects, err = cam.listSome(ctx, kind, "", want)
-	if reason := Broken(kind, err); reason != "" && cam.served.failed[kind.Group] == nil {
-		cam.hide(kind, r, reason, nil)
+func (rd *reader) read(ctx context.Context, kind schema.GroupKind, r role, want func(*manifest.Object) bool) (objects []*manifest.Object, whole bool, err error) {
+	objects, err = rd.listSome(ctx, kind, "", want)
+	if reason := Broken(kind, err); reason != "" && rd.served.failed[kind.Group] == nil {
+		rd.hide(kind, r, reason, nil)
 		return nil, false, nil
 	}
 	if !apierrors.IsForbidden(err) {
 		return objects, true, err
 	}
 	var visible []string
-	if cam.served.kinds[kind].namespaced {
-		if objects, visible, err = cam.sweep(ctx, kind, want); err != nil {
+	if rd.served.kinds[kind].namespaced {
+		if objects, visible, err = rd.sweep(ctx, kind, want); err != nil {
 			return nil, false, err
 		}
 	}
@@ -76,18 +76,18 @@ func (cam *camera) read(ctx context.Context, kind schema.GroupKind, r role, want
 	if !r.advisory && !slices.Contains([]result.Stage{result.StageQuota, result.StageLimitRange, result.StageProfile}, r.stage) && kind.Kind != "Policy" {
 		visible = nil
 	}
-	cam.hide(kind, r, forbidden, visible)
+	rd.hide(kind, r, forbidden, visible)
 	return objects, false, nil
 }
 
 // sweep lists a kind in each namespace that RBAC lets through.
-func (cam *camera) sweep(ctx context.Context, kind schema.GroupKind, want func(*manifest.Object) bool) (objects []*manifest.Object, visible []string, err error) {
-	cam.sweeping.Lock()
-	defer cam.sweeping.Unlock()
-	lists, err := inEach(ctx, cam.namespaces, func(ctx context.Context, namespace string) ([]*manifest.Object, error) {
-		return cam.listSome(ctx, kind, namespace, want)
+func (rd *reader) sweep(ctx context.Context, kind schema.GroupKind, want func(*manifest.Object) bool) (objects []*manifest.Object, visible []string, err error) {
+	rd.sweeping.Lock()
+	defer rd.sweeping.Unlock()
+	lists, err := inEach(ctx, rd.namespaces, func(ctx context.Context, namespace string) ([]*manifest.Object, error) {
+		return rd.listSome(ctx, kind, namespace, want)
 	})
-	for _, namespace := range cam.namespaces {
+	for _, namespace := range rd.namespaces {
 		if some, ok := lists[namespace]; ok {
 			objects, visible = append(objects, some...), append(visible, namespace)
 		}
@@ -116,17 +116,17 @@ func inEach[T any](ctx context.Context, namespaces []string, read func(context.C
 	return all, group.Wait()
 }
 
-func (cam *camera) keep(objects ...*manifest.Object) {
-	cam.mu.Lock()
-	defer cam.mu.Unlock()
-	cam.objects = append(cam.objects, objects...)
+func (rd *reader) keep(objects ...*manifest.Object) {
+	rd.mu.Lock()
+	defer rd.mu.Unlock()
+	rd.objects = append(rd.objects, objects...)
 }
 
-func (cam *camera) hide(kind schema.GroupKind, r role, reason string, except []string) {
-	cam.mu.Lock()
-	defer cam.mu.Unlock()
-	h := rules.Hidden{Resource: cam.served.kinds[kind].GroupResource().String(), Reason: reason, Stage: r.stage, Except: except, Advisory: r.advisory}
-	if !slices.ContainsFunc(cam.hidden, func(old rules.Hidden) bool { return old.Resource == h.Resource && old.Advisory == h.Advisory }) {
-		cam.hidden = append(cam.hidden, h)
+func (rd *reader) hide(kind schema.GroupKind, r role, reason string, except []string) {
+	rd.mu.Lock()
+	defer rd.mu.Unlock()
+	h := rules.Hidden{Resource: rd.served.kinds[kind].GroupResource().String(), Reason: reason, Stage: r.stage, Except: except, Advisory: r.advisory}
+	if !slices.ContainsFunc(rd.hidden, func(old rules.Hidden) bool { return old.Resource == h.Resource && old.Advisory == h.Advisory }) {
+		rd.hidden = append(rd.hidden, h)
 	}
 }
