@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// ContainerRule sets the resources of the containers that it names.
+// ContainerRule sets the resources and security context of the containers that it names.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.remove) || !has(self.override) || self.remove.all(k, k.startsWith('limits.') ? !has(self.override.limits) || !(k.substring(7) in self.override.limits) : !has(self.override.requests) || !(k.substring(9) in self.override.requests))",message="a key cannot be both overridden and removed",fieldPath=".remove"
 type ContainerRule struct {
@@ -27,6 +27,8 @@ type ContainerRule struct {
 	// +kubebuilder:validation:items:MaxLength=326
 	// +kubebuilder:validation:items:Pattern=`^(requests|limits)\.(cpu|memory|ephemeral-storage|hugepages-[0-9]+[A-Za-z]*|[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)$`
 	Remove []string `json:"remove,omitempty"`
+	// SecurityContext tightens the container's own.
+	SecurityContext *SecurityContext `json:"securityContext,omitempty"`
 }
 
 // Role says when a container runs.

@@ -2,7 +2,7 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// PodProfile sets resources and placement on the pods of its namespace.
+// PodProfile sets resources, placement and security contexts on the pods of its namespace.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=pp,categories=podtailor
@@ -22,7 +22,7 @@ type PodProfile struct {
 	Status ProfileStatus `json:"status,omitzero"`
 }
 
-// ClusterPodProfile sets resources and placement on pods in any namespace.
+// ClusterPodProfile is a PodProfile for any namespace, which also sets mirrors, labels and pull secrets.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,shortName=cpp,categories=podtailor
@@ -71,9 +71,11 @@ type PodProfileSpec struct {
 	// OwnerKinds selects pods by the kind of their controller. Pod stands for none.
 	// +kubebuilder:validation:MaxItems=50
 	OwnerKinds []OwnerKind `json:"ownerKinds,omitempty"`
-	// Containers set resources. An exact name beats a glob, then the later entry wins.
+	// Containers set resources and security contexts. An exact name beats a glob, then the later entry wins.
 	// +kubebuilder:validation:MaxItems=15
 	Containers []ContainerRule `json:"containers,omitempty"`
+	// SecurityContext tightens the pod's own.
+	SecurityContext *PodSecurityContext `json:"securityContext,omitempty"`
 	// Tolerations are added when missing.
 	// +kubebuilder:validation:MaxItems=50
 	Tolerations []Toleration `json:"tolerations,omitempty"`
@@ -95,6 +97,20 @@ type ClusterPodProfileSpec struct {
 	NamespaceSelector *LabelSelector `json:"namespaceSelector,omitempty"`
 
 	PodProfileSpec `json:",inline"`
+
+	// Mirrors move images to other registries. A named registry beats *.
+	// +kubebuilder:validation:MaxItems=50
+	// +listType=map
+	// +listMapKey=from
+	Mirrors []Mirror `json:"mirrors,omitempty"`
+	// ImagePullSecrets are added when missing.
+	// +kubebuilder:validation:MaxItems=50
+	ImagePullSecrets []PullSecret `json:"imagePullSecrets,omitempty"`
+	// Labels adds the keys that the pod lacks.
+	Labels Labels `json:"labels,omitempty"`
+	// Annotations adds the keys that the pod lacks.
+	// +kubebuilder:validation:MaxProperties=50
+	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
 // OwnerKind is the kind of a pod's controller, such as Deployment or Job.

@@ -1,5 +1,5 @@
 // Package v1alpha1 holds PodProfile and ClusterPodProfile, from which their CRDs
-// are generated. It imports only Kubernetes' API packages.
+// are generated.
 //
 // Selectors and placement have the JSON shape of their namesakes in a Pod. They
 // are types of their own because the API server accepts a CEL rule only over

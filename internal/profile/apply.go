@@ -32,7 +32,7 @@ type Outcome struct {
 type Change struct {
 	// By is a profile, as in "PodProfile ci/runners", or ByAnnotation.
 	By string `json:"by"`
-	// Field is a path below the pod's spec.
+	// Field is a path below the pod's spec, or one that starts with metadata.
 	Field string `json:"field"`
 	// From is empty for a field that was absent, and To for one that is removed.
 	// Both are empty for a list that was added to.
@@ -63,8 +63,11 @@ func Apply(pod map[string]any, profiles []*Profile, opts Options) Outcome {
 		return t.Outcome
 	}
 	t.setResources()
+	t.secure()
+	t.mirror()
 	for _, p := range t.profiles {
 		t.place(p)
+		t.label(p)
 	}
 	t.record()
 	return t.Outcome

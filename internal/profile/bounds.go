@@ -54,7 +54,7 @@ func (t *tailor) keepContainer(c *container) {
 
 func (c *container) mentionsHugePages() bool {
 	for k := range c.has {
-		if pageSize(k.resource) > 0 {
+		if pageSize(k.Resource) > 0 {
 			return true
 		}
 	}

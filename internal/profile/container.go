@@ -52,16 +52,16 @@ func containersOf(pod map[string]any) []*container {
 
 func readAmounts(resources map[string]any) (has amounts, unreadable map[corev1.ResourceName]bool) {
 	has, unreadable = amounts{}, map[corev1.ResourceName]bool{}
-	for _, list := range []string{requests, limits} {
+	for _, list := range []string{quantity.Requests, quantity.Limits} {
 		for name, value := range mapAt(resources, list) {
-			k := key{list, corev1.ResourceName(name)}
+			k := quantity.Key{List: list, Resource: corev1.ResourceName(name)}
 			if value == nil {
 				has[k] = nil
 			} else if amount, err := quantity.Parse(value); err == nil {
 				amount.RoundUp(resource.Milli)
 				has[k] = &amount
 			} else {
-				unreadable[k.resource] = true
+				unreadable[k.Resource] = true
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func readAmounts(resources map[string]any) (has amounts, unreadable map[corev1.R
 func (c *container) planned() corev1.ResourceRequirements {
 	after := maps.Clone(c.has)
 	for name, p := range c.plans {
-		after[key{requests, name}], after[key{limits, name}] = p.request.amount, p.limit.amount
+		after[quantity.Request(name)], after[quantity.Limit(name)] = p.request.amount, p.limit.amount
 	}
 	out := after.requirements()
 	for name, limit := range out.Limits {
@@ -88,10 +88,10 @@ func (a amounts) requirements() corev1.ResourceRequirements {
 	for k, amount := range a {
 		switch {
 		case amount == nil:
-		case k.list == requests:
-			out.Requests[k.resource] = amount.DeepCopy()
+		case k.List == quantity.Requests:
+			out.Requests[k.Resource] = amount.DeepCopy()
 		default:
-			out.Limits[k.resource] = amount.DeepCopy()
+			out.Limits[k.Resource] = amount.DeepCopy()
 		}
 	}
 	return out
@@ -103,15 +103,15 @@ var limitRangerEntry = regexp.MustCompile(`(?:: |; )([^;:]+) (request|limit) for
 
 // limitRangeDefaults lists, by container, the keys that a LimitRange filled in
 // before the webhook was called.
-func limitRangeDefaults(annotations map[string]any) map[string]map[key]bool {
+func limitRangeDefaults(annotations map[string]any) map[string]map[quantity.Key]bool {
 	text, _ := annotations[limitRangerAnnotation].(string)
-	out := map[string]map[key]bool{}
+	out := map[string]map[quantity.Key]bool{}
 	for _, m := range limitRangerEntry.FindAllStringSubmatch(text, -1) {
 		if out[m[3]] == nil {
-			out[m[3]] = map[key]bool{}
+			out[m[3]] = map[quantity.Key]bool{}
 		}
 		for name := range strings.SplitSeq(m[1], ", ") {
-			out[m[3]][key{m[2] + "s", corev1.ResourceName(name)}] = true
+			out[m[3]][quantity.Key{List: m[2] + "s", Resource: corev1.ResourceName(name)}] = true
 		}
 	}
 	return out

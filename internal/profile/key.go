@@ -12,26 +12,12 @@ import (
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
-const (
-	requests = "requests"
-	limits   = "limits"
-)
-
-// key is one entry of a container's resources, such as limits.cpu.
-type key struct {
-	list     string
-	resource corev1.ResourceName
-}
-
-func (k key) String() string { return k.list + "." + string(k.resource) }
-
-func parseKey(text string) (key, error) {
-	list, name, found := strings.Cut(text, ".")
-	if !found || (list != requests && list != limits) {
-		return key{}, fmt.Errorf("%q is not requests.NAME or limits.NAME", text)
+func parseKey(text string) (quantity.Key, error) {
+	k, ok := quantity.ParseKey(text)
+	if !ok {
+		return quantity.Key{}, fmt.Errorf("%q is not requests.NAME or limits.NAME", text)
 	}
-	k := key{list, corev1.ResourceName(name)}
-	return k, checkResource(k.resource)
+	return k, checkResource(k.Resource)
 }
 
 // checkResource refuses a name that a container cannot have.

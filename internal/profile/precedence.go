@@ -3,6 +3,8 @@ package profile
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // claim is the strongest wish for one key of one container.
@@ -23,7 +25,7 @@ type layer struct {
 
 // claims settles who decides each key of a container. This is the precedence
 // that docs/profiles.md states. It returns nil when nothing addresses the container.
-func (t *tailor) claims(c *container, annotation amounts, fromLimitRange map[key]bool) map[key]claim {
+func (t *tailor) claims(c *container, annotation amounts, fromLimitRange map[quantity.Key]bool) map[quantity.Key]claim {
 	var cluster, namespaced, defaults []layer
 	for _, p := range t.profiles {
 		for i := range p.rules {
@@ -44,7 +46,7 @@ func (t *tailor) claims(c *container, annotation amounts, fromLimitRange map[key
 		return nil
 	}
 	own, filledIn := c.ownAmounts(fromLimitRange)
-	out, strength := map[key]claim{}, 3*len(defaults)+4
+	out, strength := map[quantity.Key]claim{}, 3*len(defaults)+4
 	for _, layers := range [][]layer{cluster, {{ByAnnotation, annotation}}, namespaced, {{"", own}}, defaults, {{"", filledIn}}} {
 		for _, l := range layers {
 			strength--
@@ -61,7 +63,7 @@ func (t *tailor) claims(c *container, annotation amounts, fromLimitRange map[key
 // ownAmounts splits what a container has by who wrote it. A limit stands for a
 // missing request, as it will once the server has defaulted the pod, so that a
 // template and its pod fare alike.
-func (c *container) ownAmounts(fromLimitRange map[key]bool) (own, filledIn amounts) {
+func (c *container) ownAmounts(fromLimitRange map[quantity.Key]bool) (own, filledIn amounts) {
 	own, filledIn = amounts{}, amounts{}
 	for k, amount := range c.has {
 		into := own
@@ -72,7 +74,7 @@ func (c *container) ownAmounts(fromLimitRange map[key]bool) (own, filledIn amoun
 			continue
 		}
 		into[k] = amount
-		if request := (key{requests, k.resource}); c.has[request] == nil {
+		if request := quantity.Request(k.Resource); c.has[request] == nil {
 			into[request] = amount
 		}
 	}
@@ -91,9 +93,9 @@ type plan struct {
 // settle makes a valid pair of two claims: the weaker gives way.
 func settle(name corev1.ResourceName, request, limit claim) plan {
 	p := plan{request: request, limit: limit}
-	stronger, weaker, weakerList := &p.limit, &p.request, requests
+	stronger, weaker, weakerList := &p.limit, &p.request, quantity.Requests
 	if request.strength > limit.strength {
-		stronger, weaker, weakerList = &p.request, &p.limit, limits
+		stronger, weaker, weakerList = &p.request, &p.limit, quantity.Limits
 	}
 	if p.by = stronger.by; p.by == "" {
 		p.by = weaker.by

@@ -31,6 +31,9 @@ type Profile struct {
 	// rules are ordered from the strongest.
 	rules     []rule
 	placement placement
+	// security is for the pod as a whole, and may be nil.
+	security *v1alpha1.SecurityContext
+	cluster  clusterFields
 }
 
 // InNamespace returns the profile, placed in namespace if it is a PodProfile

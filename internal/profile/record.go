@@ -3,8 +3,6 @@ package profile
 import (
 	"encoding/json"
 
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-
 	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
@@ -43,13 +41,7 @@ func (t *tailor) record() {
 	}
 	data, _ := json.Marshal(r) // strings and numbers always encode
 
-	size := len(v1alpha1.ChangesAnnotation) + len(data)
-	for name, value := range annotations {
-		if text, _ := value.(string); name != v1alpha1.ChangesAnnotation {
-			size += len(name) + len(text)
-		}
-	}
-	if size > apivalidation.TotalAnnotationSizeLimitB {
+	if !t.hasRoomFor(v1alpha1.ChangesAnnotation, string(data)) {
 		t.warn(t.Changes[0].By, "the changes are not recorded in %s: the pod's annotations would be too large", v1alpha1.ChangesAnnotation)
 		return
 	}

@@ -10,6 +10,7 @@ import (
 
 	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 // Annotated reports whether a pod asks for resources by annotation.
@@ -68,18 +69,18 @@ func (t *tailor) setResources() {
 }
 
 // plan gives a container a plan for each resource that is to change.
-func (t *tailor) plan(c *container, claims map[key]claim) {
+func (t *tailor) plan(c *container, claims map[quantity.Key]claim) {
 	c.plans = map[corev1.ResourceName]plan{}
 	for k, wish := range claims {
 		if wish.by != "" {
-			c.plans[k.resource] = settle(k.resource, claims[key{requests, k.resource}], claims[key{limits, k.resource}])
+			c.plans[k.Resource] = settle(k.Resource, claims[quantity.Request(k.Resource)], claims[quantity.Limit(k.Resource)])
 		}
 	}
 	for _, name := range sortedKeys(c.plans) {
 		p := c.plans[name]
 		if c.unreadable[name] {
 			t.leave(c, name, "what it has is not a quantity")
-		} else if !t.writes(c, key{requests, name}, p) && !t.writes(c, key{limits, name}, p) {
+		} else if !t.writes(c, quantity.Request(name), p) && !t.writes(c, quantity.Limit(name), p) {
 			delete(c.plans, name)
 		}
 	}
@@ -94,24 +95,24 @@ func (t *tailor) leave(c *container, name corev1.ResourceName, why string) {
 }
 
 func (p plan) claim(list string) claim {
-	if list == requests {
+	if list == quantity.Requests {
 		return p.request
 	}
 	return p.limit
 }
 
 // writes reports whether a plan needs one key written or deleted.
-func (t *tailor) writes(c *container, k key, p plan) bool {
-	wish := p.claim(k.list)
+func (t *tailor) writes(c *container, k quantity.Key, p plan) bool {
+	wish := p.claim(k.List)
 	has, present := c.has[k]
 	switch {
-	case wish.amount == nil && k.list == requests && !t.opts.Template && has != nil && same(has, p.limit.amount):
+	case wish.amount == nil && k.List == quantity.Requests && !t.opts.Template && has != nil && same(has, p.limit.amount):
 		return false // the server would put it straight back
 	case wish.amount == nil:
 		return present && wish.by != ""
-	case k.list == requests && !present && same(wish.amount, p.limit.amount):
+	case k.List == quantity.Requests && !present && same(wish.amount, p.limit.amount):
 		// The limit implies it, so only a wish of its own spells it out.
-		return wish.by != "" && p.moved != requests && (overcommittable(k.resource) || wish.strength >= p.limit.strength)
+		return wish.by != "" && p.moved != quantity.Requests && (overcommittable(k.Resource) || wish.strength >= p.limit.strength)
 	}
 	return !same(has, wish.amount)
 }
@@ -120,7 +121,7 @@ func (t *tailor) writes(c *container, k key, p plan) bool {
 func (t *tailor) carryOut(c *container) map[string]any {
 	resources := map[string]any{}
 	maps.Copy(resources, mapAt(c.raw, "resources"))
-	for _, list := range []string{requests, limits} {
+	for _, list := range []string{quantity.Requests, quantity.Limits} {
 		if entries := mapAt(resources, list); entries != nil {
 			resources[list] = maps.Clone(entries)
 		}
@@ -128,8 +129,8 @@ func (t *tailor) carryOut(c *container) map[string]any {
 	field := fieldpath.Keys(c.list).Named(c.name).Key("resources").String()
 	for _, name := range sortedKeys(c.plans) {
 		p := c.plans[name]
-		for _, list := range []string{requests, limits} {
-			k := key{list, name}
+		for _, list := range []string{quantity.Requests, quantity.Limits} {
+			k := quantity.Key{List: list, Resource: name}
 			if !t.writes(c, k, p) {
 				continue
 			}

@@ -15,7 +15,7 @@ import (
 )
 
 // amounts are what a rule or an annotation asks for. Nil asks for removal.
-type amounts map[key]*resource.Quantity
+type amounts map[quantity.Key]*resource.Quantity
 
 // rule is one entry of a profile's containers.
 type rule struct {
@@ -23,6 +23,7 @@ type rule struct {
 	roles    []v1alpha1.Role
 	forced   amounts
 	defaults amounts
+	security *v1alpha1.SecurityContext
 }
 
 func (r *rule) matches(c *container) bool {
@@ -57,7 +58,7 @@ func (c *checker) rule(at fieldpath.Path, entry v1alpha1.ContainerRule) rule {
 	for i, role := range entry.Roles {
 		c.oneOf(at.Key("roles").Index(i), string(role), string(v1alpha1.RoleInit), string(v1alpha1.RoleSidecar), string(v1alpha1.RoleRegular))
 	}
-	r := rule{glob: entry.Name, roles: entry.Roles}
+	r := rule{glob: entry.Name, roles: entry.Roles, security: c.securityContext(at.Key("securityContext"), entry.SecurityContext)}
 	r.defaults, r.forced = c.amounts(at.Key("default"), entry.Default), c.amounts(at.Key("override"), entry.Override)
 	for i, text := range entry.Remove {
 		k, err := parseKey(text)
@@ -76,12 +77,12 @@ func (c *checker) amounts(at fieldpath.Path, resources v1alpha1.Resources) amoun
 			c.succeeded(at, checkResource(name))
 			amount, err := checkAmount(name, given[name])
 			c.succeeded(at, err)
-			out[key{list, name}] = amount
-			c.succeeded(at, checkPair(name, out[key{requests, name}], out[key{limits, name}]))
+			out[quantity.Key{List: list, Resource: name}] = amount
+			c.succeeded(at, checkPair(name, out[quantity.Request(name)], out[quantity.Limit(name)]))
 		}
 	}
-	read(limits, resources.Limits)
-	read(requests, resources.Requests)
+	read(quantity.Limits, resources.Limits)
+	read(quantity.Requests, resources.Requests)
 	return out
 }
 
@@ -108,19 +109,19 @@ func parseAnnotation(text string) (amounts, error) {
 		if out[k] = amount; len(out) > v1alpha1.MaxEntries {
 			return nil, fmt.Errorf("it has more than the limit of %d entries", v1alpha1.MaxEntries)
 		}
-		if err := checkPair(k.resource, out[key{requests, k.resource}], out[key{limits, k.resource}]); err != nil {
+		if err := checkPair(k.Resource, out[quantity.Request(k.Resource)], out[quantity.Limit(k.Resource)]); err != nil {
 			return nil, err
 		}
 	}
 	return out, nil
 }
 
-func parseEntry(entry string) (key, *resource.Quantity, error) {
+func parseEntry(entry string) (quantity.Key, *resource.Quantity, error) {
 	name, value, sets := strings.Cut(entry, "=")
 	if !sets {
 		name, removes := strings.CutSuffix(entry, "-")
 		if !removes {
-			return key{}, nil, fmt.Errorf("%.80q is not KEY=QUANTITY or KEY-", entry)
+			return quantity.Key{}, nil, fmt.Errorf("%.80q is not KEY=QUANTITY or KEY-", entry)
 		}
 		k, err := parseKey(name)
 		return k, nil, err
@@ -133,6 +134,6 @@ func parseEntry(entry string) (key, *resource.Quantity, error) {
 	if err != nil {
 		return k, nil, err
 	}
-	amount, err := checkAmount(k.resource, parsed)
+	amount, err := checkAmount(k.Resource, parsed)
 	return k, amount, err
 }

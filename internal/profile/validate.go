@@ -68,6 +68,10 @@ func (c *checker) profile(at fieldpath.Path, spec *v1alpha1.ClusterPodProfileSpe
 		pods:       c.selector(at.Key("podSelector"), spec.PodSelector),
 		ownerKinds: spec.OwnerKinds,
 		rules:      c.rules(at.Key("containers"), spec.Containers),
+		cluster:    c.clusterFields(at, spec),
+	}
+	if spec.SecurityContext != nil {
+		p.security = c.securityContext(at.Key("securityContext"), &v1alpha1.SecurityContext{PodSecurityContext: *spec.SecurityContext})
 	}
 	for i, kind := range spec.OwnerKinds {
 		at := at.Key("ownerKinds").Index(i)

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	kjson "sigs.k8s.io/json"
-
-	"podtailor.dev/podtailor/api/v1alpha1"
 )
 
 // patch is a JSON patch in the making. The API server refuses a pod whose patch
@@ -34,9 +34,14 @@ func patchBetween(before, after map[string]any) ([]byte, error) {
 		old, _ := was[list].([]any)
 		containers, _ := is[list].([]any)
 		for i, c := range containers {
-			set[corev1.ResourceRequirements](&p, "/spec/"+list+"/"+strconv.Itoa(i)+"/resources", fieldsOf(old[i])["resources"], fieldsOf(c)["resources"])
+			at, was, is := "/spec/"+list+"/"+strconv.Itoa(i), fieldsOf(old[i]), fieldsOf(c)
+			set[corev1.ResourceRequirements](&p, at+"/resources", was["resources"], is["resources"])
+			set[corev1.SecurityContext](&p, at+"/securityContext", was["securityContext"], is["securityContext"])
+			set[string](&p, at+"/image", was["image"], is["image"])
 		}
 	}
+	set[corev1.PodSecurityContext](&p, "/spec/securityContext", was["securityContext"], is["securityContext"])
+	set[[]corev1.LocalObjectReference](&p, "/spec/imagePullSecrets", was["imagePullSecrets"], is["imagePullSecrets"])
 	set[[]corev1.Toleration](&p, "/spec/tolerations", was["tolerations"], is["tolerations"])
 	set[map[string]string](&p, "/spec/nodeSelector", was["nodeSelector"], is["nodeSelector"])
 	set[corev1.Affinity](&p, "/spec/affinity", was["affinity"], is["affinity"])
@@ -44,17 +49,21 @@ func patchBetween(before, after map[string]any) ([]byte, error) {
 	return append(bytes.TrimSuffix(p.text, []byte(",")), ']'), p.err
 }
 
-var changesPointer = "/metadata/annotations/" + strings.ReplaceAll(v1alpha1.ChangesAnnotation, "/", "~1")
-
-// metadata sets the record of the changes alone, as other annotations may be large.
+// metadata sets each new annotation by itself, as the others may be large.
 func (p *patch) metadata(before, after map[string]any) {
-	switch old := fieldsOf(before["annotations"]); {
-	case before == nil:
+	if before == nil {
 		set[struct{}](p, "/metadata", before, after)
-	case old == nil:
+		return
+	}
+	set[map[string]string](p, "/metadata/labels", before["labels"], after["labels"])
+	was, is := fieldsOf(before["annotations"]), fieldsOf(after["annotations"])
+	if was == nil {
 		set[map[string]string](p, "/metadata/annotations", before["annotations"], after["annotations"])
-	default:
-		set[string](p, changesPointer, old[v1alpha1.ChangesAnnotation], fieldsOf(after["annotations"])[v1alpha1.ChangesAnnotation])
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(is)) {
+		// A key that a profile adds is valid, so only its slash needs escaping.
+		set[string](p, "/metadata/annotations/"+strings.ReplaceAll(key, "/", "~1"), was[key], is[key])
 	}
 }
 

@@ -32,6 +32,9 @@ type excerpt struct {
 		InitContainers            []*containerExcerpt `json:"initContainers"`
 		Containers                []*containerExcerpt `json:"containers"`
 		Resources                 any                 `json:"resources"`
+		OS                        any                 `json:"os"`
+		SecurityContext           any                 `json:"securityContext"`
+		ImagePullSecrets          any                 `json:"imagePullSecrets"`
 		Tolerations               any                 `json:"tolerations"`
 		NodeSelector              any                 `json:"nodeSelector"`
 		Affinity                  any                 `json:"affinity"`
@@ -40,9 +43,11 @@ type excerpt struct {
 }
 
 type containerExcerpt struct {
-	Name          any `json:"name"`
-	RestartPolicy any `json:"restartPolicy"`
-	Resources     any `json:"resources"`
+	Name            any `json:"name"`
+	Image           any `json:"image"`
+	SecurityContext any `json:"securityContext"`
+	RestartPolicy   any `json:"restartPolicy"`
+	Resources       any `json:"resources"`
 }
 
 // readReview returns a nil request for a body that is no AdmissionReview.
@@ -67,6 +72,7 @@ func (e *excerpt) content() map[string]any {
 	if s := e.Spec; s != nil {
 		pod["spec"] = map[string]any{
 			"initContainers": containerContent(s.InitContainers), "containers": containerContent(s.Containers), "resources": s.Resources,
+			"os": s.OS, "securityContext": s.SecurityContext, "imagePullSecrets": s.ImagePullSecrets,
 			"tolerations": s.Tolerations, "nodeSelector": s.NodeSelector, "affinity": s.Affinity, "topologySpreadConstraints": s.TopologySpreadConstraints,
 		}
 	}
@@ -77,7 +83,7 @@ func containerContent(containers []*containerExcerpt) []any {
 	list := make([]any, len(containers))
 	for i, c := range containers {
 		if c != nil {
-			list[i] = map[string]any{"name": c.Name, "restartPolicy": c.RestartPolicy, "resources": c.Resources}
+			list[i] = map[string]any{"name": c.Name, "restartPolicy": c.RestartPolicy, "resources": c.Resources, "image": c.Image, "securityContext": c.SecurityContext}
 		}
 	}
 	return list

@@ -34,12 +34,13 @@ import (
 // thousandProfiles are all candidates for a pod in "shop": half are in that
 // namespace and half cluster-wide. One of each half selects webhookPod.
 func thousandProfiles() string {
+	const restricted = "securityContext: {runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}"
 	var documents []string
 	for i := range 500 {
 		const text = `{apiVersion: podtailor.dev/v1alpha1, kind: %s, metadata: {name: p%d%s}, spec: {podSelector: {matchLabels: {app: app-%[2]d}}, %[4]s}}`
 		documents = append(documents,
-			fmt.Sprintf(text, "PodProfile", i, ", namespace: shop", `containers: [{name: "*", default: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 128Mi}}}]`),
-			fmt.Sprintf(text, "ClusterPodProfile", i, "", `containers: [{name: "*", remove: [limits.cpu]}], tolerations: [{key: spot, operator: Exists}]`))
+			fmt.Sprintf(text, "PodProfile", i, ", namespace: shop", `containers: [{name: "*", default: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 128Mi}}, `+restricted+`}]`),
+			fmt.Sprintf(text, "ClusterPodProfile", i, "", `containers: [{name: "*", remove: [limits.cpu]}], tolerations: [{key: spot, operator: Exists}], mirrors: [{from: "*", to: mirror.example.com}]`))
 	}
 	return strings.Join(documents, "\n---\n")
 }

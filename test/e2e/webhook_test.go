@@ -110,6 +110,10 @@ func TestWebhook(t *testing.T) {
 			t.Run("injector "+order+" and quota, cured by "+cure, func(t *testing.T) { c.cureInjected(t, order, cure) })
 		}
 	}
+	for _, order := range []string{"a", "z"} {
+		t.Run("injector "+order+" passes the restricted level", func(t *testing.T) { c.secureInjected(t, order) })
+	}
+	t.Run("a cluster profile mirrors images and adds labels", c.mirrorAndLabel)
 	t.Run("a forbidden CPU limit is removed, a LimitRange's too", c.removeForbiddenLimit)
 	t.Run("a spawned pod gains limits and tolerations", func(t *testing.T) {
 		newNamespace(t, c.Cluster, "spawned")

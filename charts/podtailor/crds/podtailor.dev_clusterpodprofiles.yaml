@@ -38,8 +38,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ClusterPodProfile sets resources and placement on pods in any
-          namespace.
+        description: ClusterPodProfile is a PodProfile for any namespace, which also
+          sets mirrors, labels and pull...
         properties:
           apiVersion:
             description: APIVersion defines the versioned schema of this representation
@@ -1025,12 +1025,17 @@ spec:
                         type: array
                     type: object
                 type: object
+              annotations:
+                additionalProperties:
+                  type: string
+                description: Annotations adds the keys that the pod lacks.
+                maxProperties: 50
+                type: object
               containers:
-                description: Containers set resources. An exact name beats a glob,
-                  then the later entry wins.
+                description: Containers set resources and security contexts.
                 items:
-                  description: ContainerRule sets the resources of the containers
-                    that it names.
+                  description: ContainerRule sets the resources and security context
+                    of the containers that it names.
                   properties:
                     default:
                       description: Default sets the keys that the container lacks.
@@ -1196,6 +1201,60 @@ spec:
                         type: string
                       maxItems: 50
                       type: array
+                    securityContext:
+                      description: SecurityContext tightens the container's own.
+                      properties:
+                        allowPrivilegeEscalation:
+                          enum:
+                          - false
+                          type: boolean
+                        capabilities:
+                          description: Capabilities can be dropped, and never added.
+                          properties:
+                            drop:
+                              description: Drop is added to those that the container
+                                drops.
+                              items:
+                                pattern: ^[A-Z_]{1,63}$
+                                type: string
+                              maxItems: 50
+                              type: array
+                          type: object
+                        readOnlyRootFilesystem:
+                          enum:
+                          - true
+                          type: boolean
+                        runAsGroup:
+                          description: RunAsGroup is set where neither the pod nor
+                            the container names a group.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 1
+                          type: integer
+                        runAsNonRoot:
+                          description: RunAsNonRoot is set unless the user is 0.
+                          enum:
+                          - true
+                          type: boolean
+                        runAsUser:
+                          description: RunAsUser is set where neither the pod nor
+                            the container names a user.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 1
+                          type: integer
+                        seccompProfile:
+                          description: SeccompProfile replaces none or Unconfined,
+                            and never a Localhost profile.
+                          properties:
+                            type:
+                              enum:
+                              - RuntimeDefault
+                              type: string
+                          required:
+                          - type
+                          type: object
+                      type: object
                   required:
                   - name
                   type: object
@@ -1208,6 +1267,58 @@ spec:
                       in self.override.requests))'
                 maxItems: 15
                 type: array
+              imagePullSecrets:
+                description: ImagePullSecrets are added when missing.
+                items:
+                  description: PullSecret names a Secret in the pod's namespace.
+                  properties:
+                    name:
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 50
+                type: array
+              labels:
+                additionalProperties:
+                  description: LabelValue is the value of a label or taint.
+                  maxLength: 63
+                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                  type: string
+                description: Labels adds the keys that the pod lacks.
+                maxProperties: 50
+                type: object
+                x-kubernetes-validations:
+                - message: each key must be a valid label key
+                  rule: self.all(k, k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+              mirrors:
+                description: Mirrors move images to other registries. A named registry
+                  beats *.
+                items:
+                  description: Mirror takes the images of one registry from another.
+                  properties:
+                    from:
+                      description: 'From is a registry''s host: docker.io for bare
+                        names, or * for any.'
+                      maxLength: 253
+                      pattern: ^(\*|localhost(:[0-9]+)?|[a-z0-9-]+((\.[a-z0-9-]+)+(:[0-9]+)?|:[0-9]+))$
+                      type: string
+                    to:
+                      description: To replaces the host, and may have a path.
+                      maxLength: 253
+                      pattern: ^(localhost(:[0-9]+)?|[a-z0-9-]+((\.[a-z0-9-]+)+(:[0-9]+)?|:[0-9]+))(/[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*)*$
+                      type: string
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-map-keys:
+                - from
+                x-kubernetes-list-type: map
               namespaceSelector:
                 description: NamespaceSelector selects namespaces by label. Absent,
                   it selects all.
@@ -1361,6 +1472,40 @@ spec:
                   wins, then the later name.'
                 format: int32
                 type: integer
+              securityContext:
+                description: SecurityContext tightens the pod's own.
+                properties:
+                  runAsGroup:
+                    description: RunAsGroup is set where neither the pod nor the container
+                      names a group.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  runAsNonRoot:
+                    description: RunAsNonRoot is set unless the user is 0.
+                    enum:
+                    - true
+                    type: boolean
+                  runAsUser:
+                    description: RunAsUser is set where neither the pod nor the container
+                      names a user.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  seccompProfile:
+                    description: SeccompProfile replaces none or Unconfined, and never
+                      a Localhost profile.
+                    properties:
+                      type:
+                        enum:
+                        - RuntimeDefault
+                        type: string
+                    required:
+                    - type
+                    type: object
+                type: object
               tolerations:
                 description: Tolerations are added when missing.
                 items:

@@ -38,7 +38,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: PodProfile sets resources and placement on the pods of its namespace.
+        description: PodProfile sets resources, placement and security contexts on
+          the pods of its namespace.
         properties:
           apiVersion:
             description: APIVersion defines the versioned schema of this representation
@@ -1024,11 +1025,10 @@ spec:
                     type: object
                 type: object
               containers:
-                description: Containers set resources. An exact name beats a glob,
-                  then the later entry wins.
+                description: Containers set resources and security contexts.
                 items:
-                  description: ContainerRule sets the resources of the containers
-                    that it names.
+                  description: ContainerRule sets the resources and security context
+                    of the containers that it names.
                   properties:
                     default:
                       description: Default sets the keys that the container lacks.
@@ -1194,6 +1194,60 @@ spec:
                         type: string
                       maxItems: 50
                       type: array
+                    securityContext:
+                      description: SecurityContext tightens the container's own.
+                      properties:
+                        allowPrivilegeEscalation:
+                          enum:
+                          - false
+                          type: boolean
+                        capabilities:
+                          description: Capabilities can be dropped, and never added.
+                          properties:
+                            drop:
+                              description: Drop is added to those that the container
+                                drops.
+                              items:
+                                pattern: ^[A-Z_]{1,63}$
+                                type: string
+                              maxItems: 50
+                              type: array
+                          type: object
+                        readOnlyRootFilesystem:
+                          enum:
+                          - true
+                          type: boolean
+                        runAsGroup:
+                          description: RunAsGroup is set where neither the pod nor
+                            the container names a group.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 1
+                          type: integer
+                        runAsNonRoot:
+                          description: RunAsNonRoot is set unless the user is 0.
+                          enum:
+                          - true
+                          type: boolean
+                        runAsUser:
+                          description: RunAsUser is set where neither the pod nor
+                            the container names a user.
+                          format: int64
+                          maximum: 2147483647
+                          minimum: 1
+                          type: integer
+                        seccompProfile:
+                          description: SeccompProfile replaces none or Unconfined,
+                            and never a Localhost profile.
+                          properties:
+                            type:
+                              enum:
+                              - RuntimeDefault
+                              type: string
+                          required:
+                          - type
+                          type: object
+                      type: object
                   required:
                   - name
                   type: object
@@ -1298,6 +1352,40 @@ spec:
                   wins, then the later name.'
                 format: int32
                 type: integer
+              securityContext:
+                description: SecurityContext tightens the pod's own.
+                properties:
+                  runAsGroup:
+                    description: RunAsGroup is set where neither the pod nor the container
+                      names a group.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  runAsNonRoot:
+                    description: RunAsNonRoot is set unless the user is 0.
+                    enum:
+                    - true
+                    type: boolean
+                  runAsUser:
+                    description: RunAsUser is set where neither the pod nor the container
+                      names a user.
+                    format: int64
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  seccompProfile:
+                    description: SeccompProfile replaces none or Unconfined, and never
+                      a Localhost profile.
+                    properties:
+                      type:
+                        enum:
+                        - RuntimeDefault
+                        type: string
+                    required:
+                    - type
+                    type: object
+                type: object
               tolerations:
                 description: Tolerations are added when missing.
                 items:

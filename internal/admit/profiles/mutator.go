@@ -12,7 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
@@ -50,8 +52,9 @@ func (m *mutator) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 	if m.absent || called == request.No {
 		return admit.Mutation{Outcome: m.notCalled(applied), Skipped: true}
 	}
+	record := fieldpath.Keys("metadata", "annotations", v1alpha1.ChangesAnnotation)
 	for _, p := range undecided {
-		if with := profile.Apply(pod, append(slices.Clip(selected), p), opts); !reflect.DeepEqual(with.Pod["spec"], applied.Pod["spec"]) {
+		if with := profile.Apply(pod, append(slices.Clip(selected), p), opts); !reflect.DeepEqual(record.Delete(with.Pod), record.Delete(applied.Pod)) {
 			out.Findings = append(out.Findings, m.finding(result.Undecided, p.Ref.String(), p.Ref.String()+" "+req.Namespace.NotGiven()))
 		}
 	}
