@@ -4,6 +4,9 @@ inputs:
   args:
     description: Arguments for `podtailor check`, one a line. With none, .podtailor.yaml names the inputs.
     default: "."
+  since:
+    description: Fail only on what is new since the merge base with this Git ref. It needs a checkout with history.
+    default: ""
   sarif:
     description: Write a SARIF log to this file, for code scanning, in place of annotations.
     default: ""
@@ -32,9 +35,11 @@ runs:
     # Inputs arrive through the environment, so that none is read as shell code.
     env:
       ARGS: ${{ inputs.args }}
+      SINCE: ${{ inputs.since }}
       SARIF: ${{ inputs.sarif }}
     run: |
       mapfile -t args < <(grep . <<<"$ARGS")
+      [ -z "$SINCE" ] || args+=("--since=$SINCE")
       export PATH="$RUNNER_TEMP/podtailor/bin:$PATH"
       if [ -n "$SARIF" ]; then
         podtailor check "${args[@]}" -o sarif >"$SARIF"

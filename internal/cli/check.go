@@ -2,12 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/explain"
+	"podtailor.dev/podtailor/internal/fix"
 	"podtailor.dev/podtailor/internal/report"
+	"podtailor.dev/podtailor/internal/since"
 	"podtailor.dev/podtailor/internal/waiver"
 )
 
@@ -15,6 +19,7 @@ func newCheckCommand() *cobra.Command {
 	var flags checkFlags
 	var output outputFlags
 	var updateBaseline, dryRun bool
+	var ref string
 	cmd := &cobra.Command{
 		Use:   "check INPUT...",
 		Short: "Predict every pod and give the cluster's verdict on each",
@@ -29,6 +34,9 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 
   # A chart from a repository
   podtailor check web --repo https://charts.example.com --version 2.1.0 --rules rules/
+
+  # A pull request: fail only on what it brings
+  podtailor check . --since origin/main -o markdown
 
   # Against the cluster that kubectl points at
   podtailor check ./chart -n ci --live
@@ -45,13 +53,24 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 				return err
 			}
 			defer s.close()
-			run, err := s.Run(cmd.Context(), s.files)
-			if err == nil && dryRun {
-				err = s.client.DryRun(cmd.Context(), run)
+			var base *since.Base
+			if cmd.Flags().Changed("since") {
+				if base, err = since.Open(cmd.Context(), ref, s.Options()); err != nil {
+					return err
+				}
+				defer base.Close()
 			}
-			if err == nil {
-				s.Conceal(run)
+			judge := func(s *session) (*check.Run, error) {
+				run, err := s.Run(cmd.Context(), s.files)
+				if err == nil && dryRun {
+					err = s.client.DryRun(cmd.Context(), run)
+				}
+				if err == nil {
+					s.Conceal(run)
+				}
+				return run, err
 			}
+			run, err := judge(s)
 			if err == nil && updateBaseline {
 				output.baseline = cmp.Or(output.baseline, s.config.Baseline)
 				s.files, err = waiver.WriteBaseline(s.files, output.baseline, &run.Result, s.config.Ignore)
@@ -59,15 +78,21 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			if err == nil {
 				err = output.waive(s, &run.Result)
 			}
+			if err == nil && base != nil {
+				s.progress.stop()
+				err = flags.judgeSince(cmd, args, base, run, judge)
+			}
 			// Finding a chart's value takes further renders; a program asks explain for it.
 			if err == nil && output.format.name != "json" {
-				err = explain.Settings(cmd.Context(), run, func(pod *check.Pod) bool { return pod.Result.Blames() })
+				err = explain.Refusals(cmd.Context(), run)
 			}
 			if s.progress.stop(); err != nil {
 				return err
 			}
 			return output.write(cmd, &run.Result, func(o report.TextOptions) error {
-				o.Advice = "Run `podtailor fix` with the same arguments for a verified change."
+				if fix.Helps(&run.Result) {
+					o.Advice = fixAdvice(cmd)
+				}
 				return report.Text(cmd.OutOrStdout(), &run.Result, o)
 			})
 		},
@@ -75,7 +100,18 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 	flags.add(cmd)
 	output.add(cmd)
 	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the findings that stand now into the baseline")
+	cmd.Flags().StringVar(&ref, "since", "", "fail only on what is new since the merge base with this Git `ref`")
 	cmd.Flags().BoolVar(&dryRun, "server-dry-run", false, "also send each predicted pod to the cluster as a dry run; implies --live")
 	flags.addLive(cmd)
 	return cmd
+}
+
+// fixAdvice names the next command, without the flags that only check has.
+func fixAdvice(cmd *cobra.Command) string {
+	arguments := "the same arguments"
+	own := slices.DeleteFunc([]string{"since", "server-dry-run", "update-baseline"}, func(name string) bool { return !cmd.Flags().Changed(name) })
+	if len(own) > 0 {
+		arguments += ", but without --" + strings.Join(own, " and --") + ","
+	}
+	return "Run `podtailor fix` with " + arguments + " for a verified change."
 }

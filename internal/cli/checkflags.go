@@ -19,6 +19,8 @@ type checkFlags struct {
 	configFile string
 	live       bool
 	cluster    clusterFlags
+	// client is set once the live rules are in options.
+	client *live.Client
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
@@ -56,30 +58,32 @@ type session struct {
 	client *live.Client
 }
 
+// given returns the options that the user gave, so that the config can fill in the rest.
+func (f *checkFlags) given(cmd *cobra.Command) check.Options {
+	o := f.options
+	if !cmd.Flags().Changed("namespace") {
+		o.Inputs.Namespace = ""
+	}
+	return o
+}
+
 // open starts a checker on the command's inputs. The caller closes it.
 func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error) {
 	s := &session{files: workspace.New(cmd.InOrStdin())}
 	var err error
-	if f.configFile != "" {
-		s.config, err = config.Load(s.files, f.configFile)
-	} else {
-		s.config, err = config.Find(s.files, inputs)
-	}
-	if err != nil {
+	if s.config, err = config.Open(s.files, f.configFile, inputs); err != nil {
 		return nil, err
 	}
-	o := f.options
+	o := f.given(cmd)
 	o.Inputs.Inputs = inputs
-	if !cmd.Flags().Changed("namespace") {
-		o.Inputs.Namespace = ""
-	}
 	if o = o.Over(s.config); len(o.Inputs.Inputs) == 0 {
 		return nil, fmt.Errorf("give a file, directory or chart, or - for standard input (see '%s --help')", cmd.CommandPath())
 	}
 	s.progress = startProgress(cmd.ErrOrStderr(), "checking")
 	o.Inputs.Progress = s.progress.update
 	if f.live {
-		err = s.goLive(cmd.Context(), &f.cluster, &o)
+		err = f.goLive(cmd.Context(), &o)
+		s.client = f.client
 	}
 	if err == nil {
 		s.Checker, err = check.New(s.files, o)
@@ -91,19 +95,24 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 	return s, nil
 }
 
-// goLive takes the rules from the cluster, and the default namespace from its context.
-func (s *session) goLive(ctx context.Context, cluster *clusterFlags, o *check.Options) (err error) {
-	*cluster.kubectl.Namespace = o.Inputs.Namespace
-	if s.client, err = cluster.connect(ctx); err != nil {
-		return err
+// goLive takes the rules from the cluster, once, and the default namespace from
+// its context.
+func (f *checkFlags) goLive(ctx context.Context, o *check.Options) (err error) {
+	if f.client == nil {
+		*f.cluster.kubectl.Namespace = o.Inputs.Namespace
+		if f.client, err = f.cluster.connect(ctx); err != nil {
+			return err
+		}
+		snapshot, err := f.client.Snapshot(ctx, live.UseByOwner)
+		if err != nil {
+			return err
+		}
+		if f.options.Live, err = snapshot.Rules(); err != nil {
+			return err
+		}
 	}
-	snapshot, err := s.client.Snapshot(ctx, live.UseByOwner)
-	if err != nil {
-		return err
-	}
-	o.Inputs.Namespace = s.client.Namespace
-	o.Live, err = snapshot.Rules()
-	return err
+	o.Inputs.Namespace, o.Live = f.client.Namespace, f.options.Live
+	return nil
 }
 
 func (s *session) close() {

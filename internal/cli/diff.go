@@ -40,7 +40,7 @@ one, 2 for bad input.`,
 			if len(args) != 2 {
 				return fmt.Errorf("give two inputs to compare, not %d (see '%s --help')", len(args), cmd.CommandPath())
 			}
-			options.Check = flags.options
+			options.Check, options.ConfigFile = flags.given(cmd), flags.configFile
 			report, err := inputs.Compare(cmd.Context(), workspace.New(cmd.InOrStdin()), args[0], args[1], options)
 			if err != nil {
 				return err
@@ -52,6 +52,12 @@ one, 2 for bad input.`,
 			}
 			if err != nil {
 				return fmt.Errorf("write the report: %w", err)
+			}
+			for _, message := range report.Errors {
+				printError(cmd.ErrOrStderr(), message)
+			}
+			if len(report.Errors) > 0 {
+				return exitBadInput
 			}
 			if report.Differs() {
 				return exitFindings

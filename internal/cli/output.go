@@ -41,6 +41,7 @@ func addFormat(cmd *cobra.Command, f *format, allowed ...string) {
 type outputFlags struct {
 	format         format
 	allowUndecided bool
+	all            bool
 	baseline       string
 }
 
@@ -52,6 +53,7 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 func (f *outputFlags) addFormats(cmd *cobra.Command) {
 	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown", "html")
 	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
+	cmd.Flags().BoolVar(&f.all, "all", false, "list every pod and error, where a large report gives only their causes")
 }
 
 // waive marks the findings that the config ignores or the baseline holds.
@@ -73,20 +75,20 @@ func (f *outputFlags) write(cmd *cobra.Command, r *result.Result, text func(repo
 	case "junit":
 		err = report.JUnit(out, r)
 	case "github":
-		err = report.GitHub(out, r)
+		err = report.GitHub(out, r, f.all)
 	case "markdown":
-		err = report.Markdown(out, r)
+		err = report.Markdown(out, r, f.all)
 	case "html":
 		err = report.HTML(out, r)
 	default:
-		if len(r.Errors) == 0 || len(r.Pods)+len(r.Findings) > 0 {
-			err = text(report.TextOptions{Colour: wantsColour(out)})
+		if len(r.StandingErrors()) == 0 || len(r.Pods)+len(r.Findings) > 0 || len(r.Apps) > len(r.Errors) && len(r.Errors) > 1 {
+			err = text(report.TextOptions{Colour: wantsColour(out), All: f.all})
 		}
 	}
 	if err != nil {
 		return fmt.Errorf("write the report: %w", err)
 	}
-	for _, message := range r.Errors {
+	for _, message := range report.Errors(r, f.all) {
 		printError(cmd.ErrOrStderr(), message)
 	}
 	return exitFor(r, f.allowUndecided)

@@ -28,6 +28,8 @@ type Report struct {
 	// Pods and Quotas are present when pods were predicted.
 	Pods   []Entry `json:"pods,omitzero"`
 	Quotas []Entry `json:"quotas,omitzero"`
+	// Errors are about apps that failed on a side, and are left out of both.
+	Errors []string `json:"errors,omitempty"`
 }
 
 // Differs reports whether there is any difference.

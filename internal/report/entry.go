@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -31,27 +32,37 @@ func details(pod *result.Pod, f *result.Finding) string {
 	if f.Hint != "" {
 		lines = append(lines, f.Hint)
 	}
-	if pod != nil {
-		for _, c := range pod.Blamed(f) {
-			if c.Setting != nil && c.Setting.Path != "" {
-				lines = append(lines, "set it at "+c.Setting.Path)
-			}
-		}
+	for _, s := range (entry{pod, f}).cures() {
+		lines = append(lines, "set it at "+s.Path)
 	}
 	return Printable(strings.Join(result.Distinct(lines), "\n"))
 }
 
-// place is where CI should point for a finding, relative to the working
-// directory where it lies below it.
+// place is where CI should point for a finding.
 func place(f *result.Finding) result.Origin {
-	at := cmp.Or(f.At, f.Origin)
-	if dir, err := os.Getwd(); err == nil && filepath.IsAbs(at.File) {
-		if relative, err := filepath.Rel(dir, at.File); err == nil && filepath.IsLocal(relative) {
-			at.File = relative
-		}
-	}
+	return cmp.Or(inRepository(f.At), inRepository(f.Origin))
+}
+
+// inRepository spells an origin as a forge does: from the top of the Git work
+// tree, or without one from the working directory. What is no file has none.
+func inRepository(at result.Origin) result.Origin {
 	if at.File == "-" || at == result.InCluster || at.File == "" {
 		return result.Origin{}
 	}
+	if abs, err := filepath.Abs(at.File); err == nil && !strings.Contains(at.File, "://") {
+		if relative, err := filepath.Rel(topDirectory(), abs); err == nil && filepath.IsLocal(relative) {
+			at.File = relative
+		}
+	}
 	return result.Origin{File: filepath.ToSlash(filepath.Clean(at.File)), Line: max(at.Line, 1)}
 }
+
+var topDirectory = sync.OnceValue(func() string {
+	start, _ := os.Getwd() // without one, paths stay as they are
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return start
+})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,12 +21,8 @@ func Explain(w io.Writer, r *result.Result, o TextOptions) error {
 	for _, pod := range r.Pods {
 		p.explainPod(pod)
 	}
-	for _, f := range r.Findings {
-		if f.Waived == "" {
-			p.looseFinding(f)
-		}
-	}
-	p.notes(r)
+	p.looseFindings(r, o.All)
+	p.notes(r, math.MaxInt)
 	p.gap()
 	p.line(p.paint(bold, Summary(r)), " ", p.paint(plain, advice(r, o)))
 	_, err := io.WriteString(w, p.String())

@@ -57,12 +57,12 @@ func TestHostileNamesStayText(t *testing.T) {
 	})
 	t.Run("github", func(t *testing.T) {
 		// Three findings on the pod, three beyond it, one error, one notice and the summary.
-		if out := render(t, report.GitHub); strings.Count(out, "\n") != 9 || !strings.Contains(out, "%0A%3A%3Aerror%3A%3Ax%2Cy%250A") {
+		if out := render(t, func(w io.Writer, r *result.Result) error { return report.GitHub(w, r, false) }); strings.Count(out, "\n") != 9 || !strings.Contains(out, "%0A%3A%3Aerror%3A%3Ax%2Cy%250A") {
 			t.Errorf("got\n%s", out)
 		}
 	})
 	t.Run("markdown", func(t *testing.T) {
-		for row := range strings.Lines(render(t, report.Markdown)) {
+		for row := range strings.Lines(render(t, func(w io.Writer, r *result.Result) error { return report.Markdown(w, r, false) })) {
 			if strings.ContainsAny(row, "`[") || strings.Contains(row, "<img") || strings.Count(row, "|")%6 != 0 {
 				t.Errorf("markup got through: %s", row)
 			}

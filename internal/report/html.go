@@ -21,24 +21,43 @@ var (
 )
 
 type htmlPage struct {
-	Summary    string
-	Style      template.CSS
-	Script     template.JS
-	ScriptHash string
-	Cards      []htmlCard
-	Stages     []string
-	Quotas     []htmlQuota
-	Notes      []string
+	Summary, Coverage string
+	Style             template.CSS
+	Script            template.JS
+	ScriptHash        string
+	Causes            []htmlCause
+	// Stages and AppNames are the choices of the filter.
+	Stages, AppNames []string
+	Failures         []htmlFailure
+	// Apps have findings, and OtherApps have none.
+	Apps, OtherApps []*htmlApp
+	Quotas          []htmlQuota
+	Since           *result.Since
+	Notes           []string
+}
+
+type htmlCause struct {
+	Title, Scope, Severity string
+	Messages, Cures        []string
+	Cards                  []htmlCard
+	// Percent is the cause's size beside the largest.
+	Percent int
 }
 
 // htmlCard is one finding.
 type htmlCard struct {
 	Subject, State, MadeBy, Rule, Message, Hint, Where string
-	Severity, Stage                                    string
+	Severity, Stage, App, Cluster                      string
 	Cures                                              []htmlCure
 }
 
 type htmlCure struct{ Container, AddedBy, Path, File, Note string }
+
+// htmlFailure is the inputs that could not be checked for one reason.
+type htmlFailure struct {
+	Title  string
+	Errors []string
+}
 
 type htmlQuota struct {
 	Name, Resource, Amounts string
@@ -49,43 +68,78 @@ type htmlQuota struct {
 func HTML(w io.Writer, r *result.Result) error {
 	hash := sha256.Sum256([]byte(pageJS))
 	page := htmlPage{
-		Summary: Summary(r), Notes: result.Distinct(slices.Concat(r.Errors, caveats(r), assumptions(r))),
+		Summary: Summary(r), Coverage: coverage(r), Since: r.Since, Failures: htmlFailures(r),
+		Notes: nonEmpty(append([]string{notPredictedNote(r)}, assumptions(r)...)),
 		Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
-	for pod, f := range r.All() {
-		if f.Waived != "" {
-			continue
-		}
-		page.Cards = append(page.Cards, cardOf(pod, f))
-		if !slices.Contains(page.Stages, string(f.Stage)) {
-			page.Stages = append(page.Stages, string(f.Stage))
-		}
-	}
-	for _, use := range r.Quotas {
+	page.addCauses(causesOf(r))
+	page.Apps, page.OtherApps = htmlApps(r)
+	for _, use := range fullestFirst(r.Quotas) {
 		page.Quotas = append(page.Quotas, htmlQuota{quotaName(use), use.Resource, amounts(use), int(min(share(use.Min, use.Hard), 1) * 100)})
 	}
-	t, err := template.New("page").Funcs(template.FuncMap{"text": Printable}).Parse(pageHTML)
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"text": Printable, "plural": plural, "changedPod": changedPod, "differences": differences, "quotaName": quotaName, "useOf": useOf,
+	}).Parse(pageHTML)
 	if err != nil {
 		return err
 	}
 	return t.Execute(w, page)
 }
 
-func cardOf(pod *result.Pod, f *result.Finding) htmlCard {
-	card := htmlCard{
-		Subject: subject(pod, f), Rule: f.Rule, Message: f.Message, Hint: f.Hint,
-		Severity: string(f.Severity), Stage: string(f.Stage), Where: place(f).String(),
+func (page *htmlPage) addCauses(causes []cause) {
+	largest := 0
+	for _, c := range causes {
+		largest = max(largest, len(c))
 	}
-	if pod == nil {
+	for _, c := range causes {
+		out := htmlCause{
+			Title: c.title(), Scope: c.scope(), Severity: string(c[0].Severity),
+			Messages: c.messages(3), Cures: firstFew(c.cures(), 3, "place"), Percent: 100 * len(c) / largest,
+		}
+		for _, e := range c {
+			card := cardOf(e)
+			out.Cards, page.AppNames = append(out.Cards, card), append(page.AppNames, card.App)
+		}
+		page.Causes, page.Stages = append(page.Causes, out), append(page.Stages, string(c[0].Stage))
+	}
+	page.Stages, page.AppNames = result.Distinct(page.Stages), nonEmpty(page.AppNames)
+	slices.Sort(page.AppNames)
+}
+
+func cardOf(e entry) htmlCard {
+	card := htmlCard{
+		Subject: subject(e.pod, e.Finding), Rule: e.Rule, Message: e.Message, Hint: e.Hint,
+		Severity: string(e.Severity), Stage: string(e.Stage), Where: place(e.Finding).String(),
+	}
+	if card.App, card.Cluster = e.appAndCluster(); e.pod == nil {
 		return card
 	}
-	if card.MadeBy, card.State = maker(pod), string(pod.Verdict); pod.Observed != nil {
-		card.State = state(pod)
+	if card.MadeBy, card.State = maker(e.pod), string(e.pod.Verdict); e.pod.Observed != nil {
+		card.State = state(e.pod)
 	}
-	for _, c := range pod.Blamed(f) {
+	for _, c := range e.pod.Blamed(e.Finding) {
 		if s := c.Setting; s != nil {
 			card.Cures = append(card.Cures, htmlCure{c.Name, c.AddedBy, s.Path, s.File, s.Note})
 		}
 	}
 	return card
+}
+
+func htmlFailures(r *result.Result) []htmlFailure {
+	faults, unreachable := failuresOf(r)
+	var failures []htmlFailure
+	add := func(title string, apps []result.App) {
+		failure := htmlFailure{Title: title}
+		for _, app := range apps {
+			failure.Errors = append(failure.Errors, app.Reason)
+		}
+		failures = append(failures, failure)
+	}
+	for _, apps := range faults {
+		add(faultText(apps), apps)
+	}
+	if len(unreachable) > 0 {
+		add(unreachableText(unreachable), unreachable)
+	}
+	return failures
 }

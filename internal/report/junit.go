@@ -49,7 +49,7 @@ func JUnit(w io.Writer, r *result.Result) error {
 	for i, f := range r.Findings {
 		suite.add(junitCase{Name: subject(nil, &f), Class: string(f.Stage)}, nil, r.Findings[i:i+1])
 	}
-	for _, message := range r.Errors {
+	for _, message := range r.StandingErrors() {
 		suite.Errors++
 		suite.Cases = append(suite.Cases, junitCase{Name: "input", Class: "source", Error: &junitProblem{Message: Printable(message)}})
 	}

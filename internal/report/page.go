@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -71,9 +72,22 @@ func (p *page) row(labelStyle style, label string, textStyle style, text string)
 	}
 }
 
+func (p *page) lines() int { return strings.Count(p.String(), "\n") }
+
+// limit is most, unless the user asked for all.
+func limit(all bool, most int) int {
+	if all {
+		return math.MaxInt
+	}
+	return most
+}
+
 func plural(n int, noun string) string {
-	if n == 1 {
+	switch {
+	case n == 1:
 		return "1 " + noun
+	case strings.HasSuffix(noun, "s"):
+		return strconv.Itoa(n) + " " + noun + "es"
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -34,7 +35,10 @@ type sarifRun struct {
 }
 
 type sarifRule struct {
-	ID string `json:"id"`
+	ID    string    `json:"id"`
+	Short sarifText `json:"shortDescription"`
+	Full  sarifText `json:"fullDescription"`
+	Help  sarifText `json:"help"`
 }
 
 type sarifNotification struct {
@@ -43,13 +47,12 @@ type sarifNotification struct {
 }
 
 type sarifResult struct {
-	RuleID       string             `json:"ruleId"`
-	Level        string             `json:"level"`
-	Message      sarifText          `json:"message"`
-	Locations    []sarifLocation    `json:"locations,omitempty"`
-	Related      []sarifLocation    `json:"relatedLocations,omitempty"`
-	Fingerprints map[string]string  `json:"partialFingerprints"`
-	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	RuleID       string            `json:"ruleId"`
+	Level        string            `json:"level"`
+	Message      sarifText         `json:"message"`
+	Locations    []sarifLocation   `json:"locations"`
+	Related      []sarifLocation   `json:"relatedLocations,omitempty"`
+	Fingerprints map[string]string `json:"partialFingerprints"`
 }
 
 type sarifText struct {
@@ -67,44 +70,60 @@ type sarifLocation struct {
 	} `json:"physicalLocation"`
 }
 
-type sarifSuppression struct {
-	Kind          string `json:"kind"`
-	Justification string `json:"justification"`
-}
+// mostResults is the most that GitHub takes in one run.
+const mostResults = 25_000
 
-// SARIF writes the result as a SARIF 2.1.0 log.
+// SARIF writes the result as a SARIF 2.1.0 log that GitHub can ingest. Waived
+// findings are left out, since code scanning ignores suppressions.
 func SARIF(w io.Writer, r *result.Result) error {
 	run := sarifRun{Results: []sarifResult{}}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version, driver.Rules = "podtailor", version.String(), []sarifRule{}
-	run.Invocations[0].Successful = len(r.Errors) == 0
-	for _, message := range r.Errors {
-		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{"error", plainText(message)})
+	invocation := &run.Invocations[0]
+	notify := func(level string, texts ...string) {
+		for _, text := range texts {
+			invocation.Notifications = append(invocation.Notifications, sarifNotification{level, plainText(text)})
+		}
 	}
-	for _, text := range caveats(r) {
-		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{"note", plainText(text)})
+	failures := r.StandingErrors()
+	invocation.Successful = len(failures) == 0
+	notify("error", failures...)
+	notify("note", caveats(r)...)
+
+	entries := standing(r)
+	if len(entries) > mostResults {
+		slices.SortStableFunc(entries, func(a, b entry) int { return rank(a.Severity) - rank(b.Severity) })
+		notify("warning", "Left out: "+plural(len(entries)-mostResults, "more finding")+".")
+		entries = entries[:mostResults]
 	}
-	for pod, f := range r.All() {
-		if rule := (sarifRule{ruleID(f)}); !slices.Contains(driver.Rules, rule) {
-			driver.Rules = append(driver.Rules, rule)
-		}
-		out := sarifResult{
-			RuleID: ruleID(f), Level: "warning", Message: plainText(headline(pod, f) + ": " + details(pod, f)),
-			Locations:    sarifPlace(place(f)),
-			Fingerprints: map[string]string{"podtailor/v1": fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, result.Identify(pod, f))))},
-		}
-		if f.Severity == result.Error {
-			out.Level = "error"
-		}
-		if rule := place(&result.Finding{Origin: f.Origin}); rule != place(f) && f.Origin.Line > 0 {
-			out.Related = sarifPlace(rule)
-		}
-		if f.Waived != "" {
-			out.Suppressions = []sarifSuppression{{"external", f.Waived}}
-		}
-		run.Results = append(run.Results, out)
+	for _, same := range groupBy(entries, func(e entry) string { return ruleID(e.Finding) }) {
+		title := cause(same).title()
+		driver.Rules = append(driver.Rules, sarifRule{
+			ID: ruleID(same[0].Finding), Short: plainText(title), Full: plainText("What podtailor predicts of " + title + "."),
+			Help: plainText("The message is the cluster's own where it has one. `podtailor explain` shows where each value comes from."),
+		})
+	}
+	for _, e := range entries {
+		run.Results = append(run.Results, sarifResultOf(e))
 	}
 	return writeJSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+}
+
+func sarifResultOf(e entry) sarifResult {
+	// One result without a location fails the whole upload, though the file need not exist.
+	at := cmp.Or(place(e.Finding), result.Origin{File: "podtailor-input", Line: 1})
+	out := sarifResult{
+		RuleID: ruleID(e.Finding), Level: "warning", Message: plainText(headline(e.pod, e.Finding) + ": " + details(e.pod, e.Finding)),
+		Locations:    sarifPlace(at),
+		Fingerprints: map[string]string{"podtailor/v1": fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, result.Identify(e.pod, e.Finding))))},
+	}
+	if e.Severity == result.Error {
+		out.Level = "error"
+	}
+	if rule := inRepository(e.Origin); rule != at && e.Origin.Line > 0 {
+		out.Related = sarifPlace(rule)
+	}
+	return out
 }
 
 // headline is the subject, marked when the finding is no verdict.

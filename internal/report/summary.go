@@ -12,6 +12,9 @@ func Summary(r *result.Result) string {
 	if r.Examined != nil {
 		return doctorSummary(r)
 	}
+	if r.Since != nil {
+		return sinceSummary(r)
+	}
 	verdicts := map[result.Verdict]int{}
 	for _, pod := range r.Pods {
 		verdicts[pod.Verdict]++
@@ -63,6 +66,9 @@ func Summary(r *result.Result) string {
 	}
 	if n := len(r.Errors); n > 0 {
 		summary += fmt.Sprintf(" %s could not be checked.", plural(n, "input"))
+		if waived := n - len(r.StandingErrors()); waived > 0 {
+			summary += fmt.Sprintf(" Of those, %d may stand.", waived)
+		}
 	}
 	return summary
 }

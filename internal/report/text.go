@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 // TextOptions say how to write for people.
 type TextOptions struct {
 	Colour bool
+	// All lists every pod, however long the report gets.
+	All bool
 	// Advice ends the summary when an error stands.
 	Advice string
 }
@@ -26,9 +29,22 @@ func Text(w io.Writer, r *result.Result, o TextOptions) error {
 	return err
 }
 
-// result writes r with the given pods of it. When those are a selection, a quota
-// of another namespace is drawn only if it is nearly full.
+// result writes r pod by pod where that is short, else by cause.
 func (p *page) result(r *result.Result, pods []*result.Pod, selection bool, o TextOptions) {
+	if o.All || len(pods) <= mostPods && r.Since == nil {
+		each := &page{colour: p.colour}
+		each.WriteString(p.String())
+		if each.byPod(r, pods, selection, o); o.All || each.lines()-p.lines() <= linesLeft(r) {
+			p.WriteString(each.String()[p.Len():])
+			return
+		}
+	}
+	p.byCause(r, o)
+}
+
+// byPod writes r with the given pods of it. When those are a selection, a quota
+// of another namespace is drawn only if it is nearly full.
+func (p *page) byPod(r *result.Result, pods []*result.Pod, selection bool, o TextOptions) {
 	namespaces := map[string]bool{}
 	for _, verdict := range []result.Verdict{result.Refused, result.Unschedulable, result.VerdictUndecided, result.Fits} {
 		for _, pod := range pods {
@@ -39,16 +55,15 @@ func (p *page) result(r *result.Result, pods []*result.Pod, selection bool, o Te
 		}
 	}
 	p.undecided(pods)
-	for _, f := range r.Findings {
-		if f.Waived == "" {
-			p.looseFinding(f)
-		}
-	}
+	p.looseFindings(r, o.All)
 	p.quotas(slices.DeleteFunc(slices.Clone(r.Quotas), func(use result.QuotaUse) bool {
 		return selection && !namespaces[use.Namespace] && share(use.Min, use.Hard) < nearlyFull
 	}))
-	p.notes(r)
-	p.gap()
+	if r.Since != nil {
+		p.changes(r.Since, math.MaxInt)
+	}
+	p.notes(r, math.MaxInt)
+	p.passedOver(r, o.All)
 	p.line(p.paint(bold, Summary(r)), " ", p.paint(plain, advice(r, o)))
 }
 

@@ -9,8 +9,8 @@ type Since struct {
 	Resolved int           `json:"resolved"`
 	Pods     []PodChange   `json:"pods"`
 	Quotas   []QuotaChange `json:"quotas"`
-	// Known holds the assumptions, and the kinds not predicted, that the commit
-	// has too. Reports for people leave them out.
+	// Known holds what the commit has too: assumptions, objects that are not
+	// predicted, and errors of no app. Reports for people leave them out.
 	Known map[string]bool `json:"-"`
 }
 

@@ -4,16 +4,18 @@
 package inputs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/config"
 	"podtailor.dev/podtailor/internal/diff"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/discover"
 	"podtailor.dev/podtailor/internal/source/helm"
@@ -26,6 +28,8 @@ import (
 type Options struct {
 	// Check applies to both sides. Its inputs are ignored.
 	Check check.Options
+	// ConfigFile holds for both sides. Without one, each has the config that check would find.
+	ConfigFile string
 	// Defaults fills in the server's defaults first.
 	Defaults bool
 	// Pods compares predicted pods and quota use as well.
@@ -37,71 +41,88 @@ func Compare(ctx context.Context, files *workspace.Files, before, after string, 
 	if before == workspace.Stdin && after == workspace.Stdin {
 		return nil, errors.New("only one side can be standard input")
 	}
-	compare := diff.Options{Namespace: o.Check.Inputs.Namespace}
+	a, err := load(ctx, files, before, o)
+	if err != nil {
+		return nil, err
+	}
+	defer a.close()
+	b, err := load(ctx, files, after, o)
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	var failures []string
+	if o.Pods {
+		if failures, err = withoutFailures(ctx, a, b); err != nil {
+			return nil, err
+		}
+	}
+	compare := diff.Options{Namespace: b.options.Inputs.Namespace}
 	if o.Defaults {
 		compare.Default = withDefaults
 	}
-	for _, path := range o.Check.Rules {
+	for _, path := range b.options.Rules {
 		objects, err := diff.Read(files, path)
 		if err != nil {
 			return nil, fmt.Errorf("--rules: %w", err)
 		}
 		compare.CRDs = append(compare.CRDs, objects...)
 	}
-	a, err := load(ctx, files, before, o)
-	if err != nil {
-		return nil, err
-	}
-	b, err := load(ctx, files, after, o)
-	if err != nil {
-		return nil, err
-	}
 	report, err := diff.Objects(a.objects, b.objects, compare)
 	if err == nil && o.Pods {
-		report.AddPods(a.checked, b.checked)
+		report.AddPods(&a.run.Result, &b.run.Result)
+		report.Errors = failures
 	}
 	return report, err
 }
 
 // side is one input.
 type side struct {
-	objects []*manifest.Object
-	checked *result.Result
+	input, kind string
+	options     check.Options
+	objects     []*manifest.Object
+	// unreadable marks a directory that is more than plain files, as one with a chart in it is.
+	unreadable bool
+	// checker and run are nil unless pods are compared.
+	checker *check.Checker
+	run     *check.Run
 }
 
-func load(ctx context.Context, files *workspace.Files, input string, o Options) (s side, err error) {
+func (s *side) close() {
+	if s.checker != nil {
+		s.checker.Close()
+	}
+}
+
+func load(ctx context.Context, files *workspace.Files, input string, o Options) (*side, error) {
 	o.Check.Inputs.Inputs = []string{input}
-	kind := kindOf(files, input, o.Check.Inputs)
-	if kind == source.KindManifests {
-		if s.objects, err = diff.Read(files, input); err != nil {
-			return s, err
-		}
-	}
-	if !o.Pods {
-		if kind != source.KindManifests {
-			s.objects, err = render(ctx, files, o.Check.Inputs, kind)
-		}
-		return s, err
-	}
-	checker, err := check.New(files, o.Check)
+	settings, err := config.Open(files, o.ConfigFile, o.Check.Inputs.Inputs)
 	if err != nil {
+		return nil, err
+	}
+	s := &side{input: input, kind: kindOf(files, input, o.Check.Inputs), options: o.Check.Over(settings)}
+	s.options.Inputs.Namespace = cmp.Or(s.options.Inputs.Namespace, "default")
+	if s.kind == source.KindManifests {
+		s.objects, err = diff.Read(files, input)
+		if info, absent := os.Stat(input); err != nil && o.Pods && absent == nil && info.IsDir() {
+			s.unreadable, err = true, nil
+		}
+	} else if !o.Pods {
+		s.objects, err = render(ctx, files, s.options.Inputs, s.kind)
+	}
+	if err != nil || !o.Pods {
 		return s, err
 	}
-	defer checker.Close()
-	var run *check.Run
+	if s.checker, err = check.New(files, s.options); err != nil {
+		return nil, err
+	}
 	if diff.FromKubectl(input) {
-		run, err = checker.RunApps(ctx, []*source.App{{Route: source.Manifests, Namespace: o.Check.Inputs.Namespace, Objects: s.objects}})
+		s.run, err = s.checker.RunApps(ctx, []*source.App{{Route: source.Manifests, Namespace: s.options.Inputs.Namespace, Objects: s.objects}})
 	} else {
-		run, err = checker.Run(ctx, files)
+		s.run, err = s.checker.Run(ctx, files)
 	}
 	if err != nil {
-		return s, err
-	}
-	if len(run.Result.Errors) > 0 {
-		return s, errors.New(strings.Join(run.Result.Errors, "\n"))
-	}
-	if s.checked = &run.Result; kind != source.KindManifests {
-		s.objects, err = objectsOf(run.Apps, kind)
+		s.close()
 	}
 	return s, err
 }

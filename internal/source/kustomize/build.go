@@ -12,6 +12,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -136,6 +137,10 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bool) ([]*manifest.Object, error) {
 	schemaLock.Lock()
 	defer schemaLock.Unlock()
+	// Kustomize writes its warnings of deprecated fields there, and has no setting
+	// for it. Writes to a nil file fail quietly.
+	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+	os.Stderr = nil
 	if customSchema {
 		openapi.ResetOpenAPI()
 		defer openapi.ResetOpenAPI()

@@ -1,0 +1,21 @@
+package fix
+
+import "podtailor.dev/podtailor/internal/result"
+
+// Helps reports whether any error that stands is of a kind that Run can cure.
+func Helps(r *result.Result) bool {
+	for pod, f := range r.All() {
+		if f.Severity != result.Error || f.Waived != "" {
+			continue
+		}
+		switch f.Stage {
+		case result.StageScheduler, result.StageValues, result.StageQuantity, result.StageCapacity:
+			return true
+		default:
+			if pod != nil && len(pod.Blamed(f)) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
