@@ -16,10 +16,10 @@ const mostErrorLines = 15
 // full where they are few or all are asked for, else by cause.
 func Errors(r *result.Result, all bool) []string {
 	messages := r.StandingErrors()
-	if all || strings.Count(strings.Join(messages, "\n"), "\n") < mostErrorLines {
+	faults, unreachable := failuresOf(r)
+	if all || len(unreachable) <= 3 && strings.Count(strings.Join(messages, "\n"), "\n") < mostErrorLines {
 		return messages
 	}
-	faults, unreachable := failuresOf(r)
 	var lines []string
 	for _, same := range faults {
 		lines = append(lines, faultText(same))

@@ -88,7 +88,9 @@ func fieldChanges(before, after map[string]string) []result.FieldChange {
 func otherChanges(before, after *check.Pod) []string {
 	var paths []string
 	for _, path := range fieldpath.Changed(before.Admitted.Object.Object, after.Admitted.Object.Object) {
-		if !path.HasPrefix(fieldpath.Keys("status")) && !slices.ContainsFunc(path, func(step fieldpath.Step) bool { return step.Key == "resources" }) {
+		// A server fills in the rest anew each time.
+		written := path.HasPrefix(fieldpath.Keys("spec")) || path.HasPrefix(fieldpath.Keys("metadata", "labels")) || path.HasPrefix(fieldpath.Keys("metadata", "annotations"))
+		if written && !slices.ContainsFunc(path, func(step fieldpath.Step) bool { return step.Key == "resources" }) {
 			paths = append(paths, path.String())
 		}
 	}
