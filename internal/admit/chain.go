@@ -73,8 +73,8 @@ type Admitted struct {
 	Added map[string]map[string]any
 	// Received holds, for each who added one, the object as they found it.
 	Received map[string]map[string]any
-	// Approximate lists the fields that may differ in a real cluster.
-	Approximate []fieldpath.Path
+	// Approximate and Unknown gather those of the mutations.
+	Approximate, Unknown []fieldpath.Path
 }
 
 // Admit takes content through the chain; req says where and by whom it is
@@ -132,6 +132,7 @@ func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed 
 	mutation := m.Mutate(ctx, &before)
 	a.note(mutation.Outcome)
 	a.Approximate = append(a.Approximate, mutation.Approximate...)
+	a.Unknown = append(a.Unknown, mutation.Unknown...)
 	switch {
 	case mutation.Pod != nil:
 		a.Request = c.server.WithPod(before, mutation.Pod)
@@ -175,6 +176,7 @@ func (a *Admitted) note(o Outcome) {
 			a.Findings = append(a.Findings, f)
 		}
 	}
+	a.Gaps = append(a.Gaps, o.Gaps...)
 	for _, text := range o.Assumptions {
 		if !slices.Contains(a.Assumptions, text) {
 			a.Assumptions = append(a.Assumptions, text)

@@ -24,12 +24,14 @@ type Request = request.Request
 type Outcome struct {
 	Findings    []result.Finding
 	Assumptions []string
+	Gaps        []result.Gap
 }
 
 // Add appends another outcome.
 func (o *Outcome) Add(more Outcome) {
 	o.Findings = append(o.Findings, more.Findings...)
 	o.Assumptions = append(o.Assumptions, more.Assumptions...)
+	o.Gaps = append(o.Gaps, more.Gaps...)
 }
 
 // Validator judges an object after all mutation. It sees pods and their owners.
@@ -85,8 +87,9 @@ type Mutation struct {
 	By string
 	// Rule is the first of the rules that By names.
 	Rule result.RuleRef
-	// Approximate lists the changed fields that may differ in a real cluster.
-	Approximate []fieldpath.Path
+	// Approximate lists the changed fields that may differ in a real cluster, and
+	// Unknown those that hold a mere placeholder.
+	Approximate, Unknown []fieldpath.Path
 }
 
 // Engine is what one kind of rule contributes to the chain. The zero value

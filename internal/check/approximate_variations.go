@@ -64,6 +64,9 @@ func other(at fieldpath.Path, value any) any {
 	if value == nil {
 		return more
 	}
+	if image, ok := value.(string); ok && fieldOf(at) == "image" && !strings.Contains(image, "@") {
+		return image + "0@sha256:" + strings.Repeat("0", 64)
+	}
 	list, isList := altered(value).([]any)
 	if extra, ok := more.([]any); ok && isList {
 		return slices.Concat(list, extra)

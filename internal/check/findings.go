@@ -42,7 +42,10 @@ func (p *Pod) findings() []result.Finding {
 		add(a.Findings, manifest.New(a.Object.Object, p.Owner.Origin).Ref(), nil)
 	}
 	if p.Spawned != nil {
-		add(slices.Concat(p.Spawned.Findings, p.viaFindings), result.Ref{}, nil)
+		add(p.Spawned.Findings, result.Ref{}, nil)
+	}
+	for _, a := range p.workloads {
+		add(a.Findings, manifest.New(a.Object.Object, p.Owner.Origin).Ref(), nil)
 	}
 	add(p.Admitted.Findings, result.Ref{}, predict.TemplatePath(p.Owner.GetKind()))
 	// The pod was placed without tolerations that could not be read.

@@ -45,9 +45,9 @@ type Pod struct {
 
 	// ancestors are the owner, then any ReplicaSet or Job between it and the pod.
 	ancestors []*admit.Admitted
-	// viaFindings are about the workload through which an operator makes the pod.
-	viaFindings []result.Finding
-	demand      quota.Demand
+	// workloads are those between an operator and its pod.
+	workloads []*admit.Admitted
+	demand    quota.Demand
 	// optional marks a Helm test that the user did not ask about.
 	optional bool
 }
@@ -76,8 +76,8 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 	case !kube.IsBuiltIn(kind.Group) && !discover.Declares(object):
 		j, loopsAt = cl.spawnedPods(ctx, deployed)
 	}
-	solvers := cl.Catalogue.Solvers(deployed)
-	j.Pods, j.Findings = append(j.Pods, cl.admitAll(ctx, deployed, solvers.Pods)...), append(j.Findings, solvers.Findings...)
+	implied := cl.Catalogue.Implied(deployed)
+	j.Pods, j.Findings = append(j.Pods, cl.admitAll(ctx, deployed, implied.Pods)...), append(j.Findings, implied.Findings...)
 
 	for _, pod := range j.Pods {
 		pod.Cluster, pod.App, pod.Owner = cl, app, object

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -25,5 +26,5 @@ func (p *Pod) Awaits(group, kind, namespace, name string) bool {
 // in the pod's namespace.
 func (p *Pod) HoldsQuota() bool { return p.Cluster.quotas.HeldByInputs(p.Result.Namespace) }
 
-// UnknownWebhooks gives the pod's assumptions about webhooks that podtailor cannot run.
-func (p *Pod) UnknownWebhooks() []string { return p.Cluster.unseen.Webhooks(&p.Admitted.Request) }
+// UnknownWebhooks gives what was said of the pod about webhooks that podtailor cannot run.
+func (p *Pod) UnknownWebhooks() admit.Outcome { return p.Cluster.unseen.Webhooks(&p.Admitted.Request) }

@@ -1,9 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -20,7 +23,7 @@ func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Jud
 	}
 	kind := owner.GroupVersionKind().GroupKind()
 	if !cl.Catalogue.Takes(owner) {
-		return Judgement{NotPredicted: !producer.MakesNoPods(kind) && !restricts(owner)}, nil
+		return Judgement{NotPredicted: !cl.Catalogue.MakesNoPods(kind) && !restricts(owner)}, nil
 	}
 	stored := cl.submit(ctx, owner)
 	if cl.Rules.CRD(kind) == nil {
@@ -51,9 +54,10 @@ func (cl *Cluster) admitAll(ctx context.Context, owner *manifest.Object, all []p
 func (cl *Cluster) admitSpawned(ctx context.Context, pod *Pod, content map[string]any) {
 	namespace := cl.Namespace(manifest.New(content, result.Origin{}).GetNamespace())
 	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true, Claims: pod.Spawned.Claims}
-	pod.Submitted, pod.Admitted, pod.viaFindings = content, cl.Chain.Admit(ctx, req, content), nil
-	if pod.Spawned.Via != "" && cl.policiesOnly != nil {
-		via := cl.judgeVia(ctx, req, pod.Spawned, content)
-		pod.viaFindings, pod.Admitted.Assumptions = via.Findings, append(pod.Admitted.Assumptions, via.Assumptions...)
+	if pod.workloads = nil; pod.Spawned.Workload != nil {
+		var controller *authenticationv1.UserInfo
+		content, controller = cl.admitVia(ctx, req, pod, content)
+		req.User = cmp.Or(req.User, controller)
 	}
+	pod.Submitted, pod.Admitted = content, cl.Chain.Admit(ctx, req, content)
 }

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/kubernetes/pkg/apis/core/v1/helper/qos"
 
+	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/settings"
@@ -29,16 +30,20 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 		r.Changes = append(r.Changes, change)
 	}
 	addedBy := map[string]string{}
+	var gaps []result.Gap
 	assumptions := slices.Concat(cl.checker.assumptions, cl.assumptions, p.App.Assumptions)
 	if p.Spawned != nil {
 		maps.Copy(addedBy, p.Spawned.AddedBy)
 		assumptions = append(assumptions, p.Spawned.Assumptions...)
+		gaps = slices.Clone(p.Spawned.Gaps)
 	}
-	for _, a := range append(slices.Clone(p.ancestors), p.Admitted) {
+	for _, a := range slices.Concat(p.ancestors, p.workloads, []*admit.Admitted{p.Admitted}) {
 		maps.Copy(addedBy, a.AddedBy)
 		r.Changes = append(r.Changes, a.Changes...)
 		assumptions = append(assumptions, a.Assumptions...)
+		gaps = append(gaps, a.Gaps...)
 	}
+	r.Gaps = result.Distinct(gaps)
 	switch {
 	case !cl.hasRules:
 		assumptions = append(assumptions, cl.noRules())
@@ -62,7 +67,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 	p.Settle()
 
 	p.demand.Pod, p.demand.Count = &p.Admitted.Request, r.Count
-	for _, a := range p.ancestors {
+	for _, a := range slices.Concat(p.ancestors, p.workloads) {
 		p.demand.Owners = append(p.demand.Owners, &a.Request)
 	}
 }

@@ -5,68 +5,113 @@ import (
 	"fmt"
 	"slices"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
-	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/expr"
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// judgeVia puts the workload between an operator and its pod to the policies. No
-// default or webhook on the pod can cure a refusal there. Of that workload little
-// but the template is known, so a refusal stands only when the template is its
-// cause: the policy refuses it as a pod too, as under Kyverno's autogen, or other
-// resources would satisfy it. Any other is undecided.
-func (cl *Cluster) judgeVia(ctx context.Context, req admit.Request, made *producer.Pod, content map[string]any) admit.Outcome {
-	var out admit.Outcome
-	if cl.Chain.Rules().Name(made.Via) {
-		out.Assumptions = []string{fmt.Sprintf("policies are assumed to read only the labels, replicas and pod template of the %s that %s makes", made.Via, made.MadeBy)}
-	}
-	workload := manifest.New(predict.Around(made.Via, made.Name, made.Count, content), result.Origin{})
-	byOperator := req
-	byOperator.User = nil
-	objections := slices.DeleteFunc(cl.Chain.Admit(ctx, byOperator, workload.Object).Findings, func(f result.Finding) bool {
-		return f.Severity == result.Warning || !f.Stage.IsPolicy() || f.Stage == result.StageMAP
-	})
-	if len(objections) == 0 {
-		return out
-	}
-	asPod := cl.policiesOnly.Admit(ctx, req, content).Findings
-	for _, f := range objections {
-		id := idOf(f)
-		passes := func(variant map[string]any) bool {
-			return !slices.ContainsFunc(cl.Chain.Admit(ctx, byOperator, variant).Findings, id.objects)
+// workloadFields are the fields of workloads that a producer may leave out.
+var workloadFields = map[string][]string{
+	"Deployment":  {"minReadySeconds", "progressDeadlineSeconds", "revisionHistoryLimit", "strategy"},
+	"ReplicaSet":  {"minReadySeconds"},
+	"StatefulSet": {"minReadySeconds", "persistentVolumeClaimRetentionPolicy", "podManagementPolicy", "revisionHistoryLimit", "updateStrategy", "volumeClaimTemplates"},
+	"DaemonSet":   {"minReadySeconds", "revisionHistoryLimit", "updateStrategy"},
+	"Job":         {"activeDeadlineSeconds", "backoffLimit", "completions", "parallelism", "ttlSecondsAfterFinished"},
+	"CronJob":     {"backoffLimit", "concurrencyPolicy", "JobsHistoryLimit", "schedule", "startingDeadlineSeconds", "ttlSecondsAfterFinished"},
+}
+
+// leftOut names the fields of a workload of which its producer says nothing.
+func leftOut(workload *manifest.Object) []string {
+	var names []string
+	for part, fields := range map[string][]string{"metadata": {"annotations", "labels"}, "spec": workloadFields[workload.GetKind()]} {
+		for _, name := range fields {
+			if _, given := fieldpath.Keys(part, name).Get(workload.Object); !given {
+				names = append(names, name)
+			}
 		}
-		switch {
-		case f.Severity == result.Undecided && slices.ContainsFunc(asPod, id.objects):
-			continue // the pod's own finding says it
-		case f.Severity == result.Error && !slices.ContainsFunc(asPod, id.refuses) && !slices.ContainsFunc(resized(workload.Object), passes):
-			f = result.Finding{
+	}
+	return names
+}
+
+// admitVia admits the workload through which an operator makes a pod, and what its
+// controller makes of it, down to the pod. It returns that, and who sends it.
+func (cl *Cluster) admitVia(ctx context.Context, req admit.Request, pod *Pod, template map[string]any) (map[string]any, *authenticationv1.UserInfo) {
+	made := pod.Spawned
+	missing := leftOut(manifest.New(made.Workload.Object, result.Origin{}))
+	next := predict.Child{Object: predict.Around(made.Workload.Object, made.Count, template), User: made.Workload.User}
+	invalid := false
+	for next.Object["kind"] != "Pod" {
+		a := cl.Chain.Admit(ctx, admit.Request{Namespace: req.Namespace, User: next.User, Spawned: true}, next.Object)
+		// A fault of the template is reported on the pod, and the rest is partly podtailor's own filling.
+		a.Findings = slices.DeleteFunc(a.Findings, func(f result.Finding) bool {
+			invalid = invalid || f.Stage == result.StageValidation
+			return f.Stage == result.StageValidation || f.Stage == result.StagePodSecurity
+		})
+		cl.doubtWorkload(ctx, a, made.MadeBy, missing, template)
+		pod.workloads = append(pod.workloads, a)
+		var err error
+		if next, err = predict.ChildOf(a.Object); err != nil {
+			return template, nil
+		}
+	}
+	if invalid { // decoding may have dropped the faulty fields
+		for _, at := range []fieldpath.Path{fieldpath.Keys("spec"), fieldpath.Keys("metadata", "labels"), fieldpath.Keys("metadata", "annotations")} {
+			decoded, _ := at.Get(next.Object)
+			if given, ok := at.Get(template); ok {
+				next.Object = at.Set(next.Object, expr.Merge(decoded, given))
+			}
+		}
+	}
+	return next.Object, next.User
+}
+
+// doubtWorkload makes a refusal undecided where its policy names a field that the
+// producer left out, unless the template is the cause: the policy refuses it as a
+// pod too, as under Kyverno's autogen, or other resources would satisfy it.
+func (cl *Cluster) doubtWorkload(ctx context.Context, a *admit.Admitted, madeBy string, missing []string, template map[string]any) {
+	kind, req := a.Object.GetKind(), admit.Request{Namespace: a.Namespace, User: a.User, Spawned: true}
+	mayRead := func(rule admit.RuleInfo) bool {
+		return rule.ReadsUnnamed || slices.ContainsFunc(missing, func(name string) bool { return rule.Own.Names(name) || rule.Shared.Names(name) })
+	}
+	if slices.ContainsFunc(cl.Chain.Rules(), func(rule admit.RuleInfo) bool { return admit.Rules{rule}.Name(kind) && mayRead(rule) }) {
+		a.Assumptions = append(a.Assumptions, fmt.Sprintf("policies are assumed to accept the fields that podtailor does not know of the %s that %s makes", kind, madeBy))
+	}
+	for i, f := range a.Findings {
+		if f.Severity != result.Error || !f.Stage.IsPolicy() || !mayRead(cl.Chain.Rules().Behind(f)) {
+			continue
+		}
+		refuses := func(chain *admit.Chain, content map[string]any) bool {
+			return slices.ContainsFunc(chain.Admit(ctx, req, content).Findings, func(other result.Finding) bool {
+				return other.Severity != result.Warning && idOf(other) == idOf(f)
+			})
+		}
+		passes := func(variant map[string]any) bool { return !refuses(cl.Chain, variant) }
+		if (cl.policiesOnly == nil || !refuses(cl.policiesOnly, template)) && !slices.ContainsFunc(resized(a.Object), passes) {
+			a.Findings[i] = result.Finding{
 				Stage: f.Stage, Severity: result.Undecided, Rule: f.Rule, Origin: f.Origin,
-				Message: fmt.Sprintf("it judges the %s that %s makes, which podtailor knows only in part", made.Via, made.MadeBy),
+				Message: fmt.Sprintf("it judges the %s that %s makes, which podtailor knows only in part", kind, madeBy),
 				Hint:    "it may say: " + f.Message,
 			}
 		}
-		if f.Object = workload.Ref(); !slices.ContainsFunc(out.Findings, f.Same) {
-			out.Findings = append(out.Findings, f)
-		}
 	}
-	return out
 }
-
-func (id ruleID) objects(f result.Finding) bool { return f.Severity != result.Warning && idOf(f) == id }
 
 // resized returns a workload with modest resources on all its containers, once
 // with a CPU limit and once without.
-func resized(workload map[string]any) []map[string]any {
+func resized(workload *unstructured.Unstructured) []map[string]any {
 	modest := map[string]any{"cpu": "100m", "memory": "128Mi"}
 	var variants []map[string]any
 	for _, limits := range []map[string]any{modest, {"memory": modest["memory"]}} {
-		variant := workload
+		variant := workload.Object
 		for _, list := range []string{"initContainers", "containers"} {
-			at := fieldpath.Keys("spec", "template", "spec", list)
-			value, _ := at.Get(workload)
+			at := predict.TemplatePath(workload.GetKind()).Key("spec", list)
+			value, _ := at.Get(variant)
 			containers, _ := value.([]any)
 			for i := range containers {
 				variant = at.Index(i).Key("resources").Set(variant, map[string]any{"requests": modest, "limits": limits})

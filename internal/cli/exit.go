@@ -22,13 +22,13 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // exitFor gives the exit code of a result, or nil for success.
-func exitFor(r *result.Result, allowUndecided bool) error {
+func exitFor(r *result.Result, allowUndecided, strict bool) error {
 	switch {
 	case len(r.StandingErrors()) > 0:
 		return exitBadInput
 	case r.Has(result.Error):
 		return exitFindings
-	case r.Has(result.Undecided) && !allowUndecided:
+	case r.Has(result.Undecided) && !allowUndecided, strict && r.HasGaps():
 		return exitUndecided
 	}
 	return nil

@@ -42,6 +42,7 @@ type outputFlags struct {
 	format         format
 	allowUndecided bool
 	all            bool
+	strict         bool
 	baseline       string
 }
 
@@ -54,6 +55,7 @@ func (f *outputFlags) addFormats(cmd *cobra.Command) {
 	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown", "html")
 	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
 	cmd.Flags().BoolVar(&f.all, "all", false, "list every pod and error, where a large report gives only their causes")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit 3 for a kind that is not predicted, a guessed pod, an unknown webhook that selects a pod, or an unknown version")
 }
 
 // waive marks the findings that the config ignores or the baseline holds.
@@ -91,5 +93,5 @@ func (f *outputFlags) write(cmd *cobra.Command, r *result.Result, text func(repo
 	for _, message := range report.Errors(r, f.all) {
 		printError(cmd.ErrOrStderr(), message)
 	}
-	return exitFor(r, f.allowUndecided)
+	return exitFor(r, f.allowUndecided, f.strict)
 }

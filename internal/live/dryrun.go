@@ -74,7 +74,10 @@ func aboutThePod(f result.Finding) bool {
 
 func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
 	out := &pod.Result
-	out.Assumptions = slices.DeleteFunc(out.Assumptions, func(text string) bool { return slices.Contains(pod.UnknownWebhooks(), text) })
+	asked := pod.UnknownWebhooks()
+	out.Assumptions = slices.DeleteFunc(out.Assumptions, func(text string) bool { return slices.Contains(asked.Assumptions, text) })
+	out.Gaps = slices.DeleteFunc(out.Gaps, func(gap result.Gap) bool { return slices.Contains(asked.Gaps, gap) })
+	out.Findings = slices.DeleteFunc(out.Findings, func(f result.Finding) bool { return slices.ContainsFunc(asked.Findings, f.Same) })
 	out.Assumptions = append(out.Assumptions, "the server admitted this pod as a dry run, sent by you rather than by its controller")
 	differences := adopt(stored, out)
 

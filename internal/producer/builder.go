@@ -18,10 +18,10 @@ var containerLists = []string{"initContainers", "containers"}
 type builder struct {
 	*evaluation
 	remarks
-	pod         map[string]any
-	addedBy     map[string]string
-	settings    settings.Settings
-	approximate []fieldpath.Path
+	pod                  map[string]any
+	addedBy              map[string]string
+	settings             settings.Settings
+	approximate, unknown []fieldpath.Path
 }
 
 func (ev *evaluation) newBuilder(pod map[string]any) *builder {
@@ -62,7 +62,7 @@ func (b *builder) copySpec(from fieldpath.Path) {
 // apply adds the template, the containers and the patch, then settles
 // resources, so that layers have the last word on those.
 func (b *builder) apply(spec format.Steps, scope *expr.Scope) {
-	b.merge(spec.Template, scope)
+	b.pod = b.merged(b.pod, spec.Template, scope)
 	var sizing []func()
 	for _, c := range spec.Containers {
 		for _, scope := range scope.With("pod", b.pod).Each(c.ForEach, "each") {
@@ -73,29 +73,30 @@ func (b *builder) apply(spec format.Steps, scope *expr.Scope) {
 			}
 		}
 	}
-	b.merge(spec.Patch, scope)
-	for _, text := range spec.Drop {
-		b.pod = scope.Path(text).Delete(b.pod)
+	b.pod = b.merged(b.pod, spec.Patch, scope)
+	for _, at := range scope.Paths(spec.Drop) {
+		b.pod = at.Delete(b.pod)
 	}
 	for _, size := range sizing {
 		size()
 	}
 	b.settings.AddFields("", spec.Settings, scope)
 	b.addNotes(&b.remarks, scope.With("pod", b.pod), spec.Notes)
-	for _, text := range spec.Approximate {
-		b.approximate = append(b.approximate, scope.Path(text))
-	}
+	b.approximate = append(b.approximate, scope.Paths(spec.Approximate)...)
+	b.unknown = append(b.unknown, scope.Paths(spec.Unknown)...)
 }
 
-func (b *builder) merge(template any, scope *expr.Scope) {
+// merged lays a template, or a list of them, over an object.
+func (b *builder) merged(object map[string]any, template any, scope *expr.Scope) map[string]any {
 	value := scope.With("pod", b.pod).Render(template)
 	layers, ok := value.([]any)
 	if !ok {
 		layers = []any{value}
 	}
 	for _, layer := range layers {
-		b.pod, _ = expr.Merge(b.pod, scope.Map(layer)).(map[string]any)
+		object, _ = expr.Merge(object, scope.Map(layer)).(map[string]any)
 	}
+	return object
 }
 
 func (b *builder) container(c format.Container, name string, scope *expr.Scope) {

@@ -16,8 +16,11 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/rules"
 )
 
 // testCase is one element of a file in testdata. docs/writing-producers.md explains it.
@@ -162,9 +165,13 @@ func (p prediction) text(c testCase) string {
 				fmt.Fprintf(&b, "    %s%s%s\n", s.Route, prefixed(" ", s.Path), prefixed(": ", s.Note))
 			}
 		}
+		shown := pod.Object
+		if pod.Workload != nil {
+			shown = fieldpath.Keys("workload").Set(shown, pod.Workload.Object)
+		}
 		for _, text := range c.Show {
 			path, _ := fieldpath.Parse(text)
-			if value, ok := path.Get(pod.Object); ok {
+			if value, ok := path.Get(shown); ok {
 				fmt.Fprintf(&b, "  %s: %s\n", text, compact(value))
 			}
 		}
@@ -213,4 +220,33 @@ func compact(value any) string {
 	}
 	data, _ := json.Marshal(value)
 	return string(data)
+}
+
+// What a document declares that it reads must be all that it needs of an operator.
+func TestSnapshotKeepsWhatIsRead(t *testing.T) {
+	eachCase(t, func(t *testing.T, c testCase) {
+		objects := read(t, c.Objects)
+		catalogue, err := producer.Load(rules.New(objects...), nil, "1.34.3")
+		if err != nil {
+			t.Fatal(err)
+		}
+		operators := catalogue.Operators()
+		if len(operators) == 0 || slices.ContainsFunc(objects, func(o *manifest.Object) bool { return o.GetKind() == format.Kind }) {
+			return
+		}
+		kept := slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool {
+			return slices.ContainsFunc(operators, func(op *manifest.Object) bool {
+				return op.Ref() == o.Ref() || o.GetKind() == "ConfigMap" && op.GetNamespace() == o.GetNamespace() && !catalogue.ReadsConfigMap(o)
+			})
+		})
+		pods := func(objects []*manifest.Object) (all []map[string]any) {
+			for _, pod := range predict(t, c, objects).pods {
+				all = append(all, pod.Object)
+			}
+			return all
+		}
+		if diff := cmp.Diff(pods(objects), pods(append(kept, operators...))); diff != "" {
+			t.Error(diff)
+		}
+	})
 }

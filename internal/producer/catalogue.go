@@ -7,14 +7,15 @@
 package producer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
@@ -29,11 +30,13 @@ type Catalogue struct {
 	versions    map[string]string
 	kubeVersion string
 	// entries are in the order of their names.
-	entries []*entry
-	byOwner map[schema.GroupKind][]*entry
+	entries            []*entry
+	byOwner, byImplier map[schema.GroupKind][]*entry
+	// noPods holds the user's documents that list what makes no pods or containers.
+	noPods []format.Spec
 	// These index the set on first use.
-	retired   func() map[types.NamespacedName]bool
-	claimants func() map[types.NamespacedName]result.Ref
+	retired       func() map[result.Ref]bool
+	firstImpliers func() map[result.Ref]result.Ref
 }
 
 // entry is a producer of which the head is known: its title and what calls it.
@@ -55,17 +58,22 @@ type producer struct {
 	installs []*install
 }
 
+// Off is the version that switches a producer off.
+const Off = "off"
+
 // Load returns the built-in producers and the PodProducers in set, each of which
 // replaces a built-in one of its name. The set should hold the inputs too, since
 // an operator among them tells its version and configuration. versions holds
-// the versions that the user stated, by producer.
+// the versions that the user stated, by producer, or Off.
 func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Catalogue, error) {
-	c := &Catalogue{set: set, versions: map[string]string{}, kubeVersion: format.VersionIn(kubeVersion), byOwner: map[schema.GroupKind][]*entry{}}
-	c.retired, c.claimants = sync.OnceValue(c.retiredDeployments), sync.OnceValue(c.firstClaimants)
+	c := &Catalogue{set: set, versions: map[string]string{}, kubeVersion: format.VersionIn(kubeVersion)}
+	c.byOwner, c.byImplier = map[schema.GroupKind][]*entry{}, map[schema.GroupKind][]*entry{}
+	c.retired, c.firstImpliers = sync.OnceValue(c.findRetired), sync.OnceValue(c.findFirstImpliers)
 	entries, err := c.builtInEntries()
 	if err != nil {
 		return nil, err
 	}
+	var learnt []*entry
 	for _, o := range set.OfKind(format.Group, format.Kind) {
 		p, err := c.compile(o, &expr.Checked{})
 		if err == nil {
@@ -74,24 +82,49 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 		if err != nil {
 			return nil, err
 		}
-		entries[p.name] = &entry{name: p.name, head: p.Spec, own: true, load: func() (*producer, error) { return p, nil }}
-	}
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		e := entries[name]
-		c.entries = append(c.entries, e)
-		for _, owner := range e.head.Owners {
-			c.byOwner[schema.GroupKind(owner)] = append(c.byOwner[schema.GroupKind(owner)], e)
+		c.noPods = append(c.noPods, p.Spec)
+		e := &entry{name: p.name, head: p.Spec, own: true, load: func() (*producer, error) { return p, nil }}
+		if e.isLearnt() {
+			learnt = append(learnt, e)
+		} else {
+			entries[p.name] = e
 		}
 	}
+	byName := func(a, b *entry) int { return cmp.Compare(a.name, b.name) }
+	c.entries = slices.SortedFunc(slices.Values(slices.AppendSeq(slices.Clone(learnt), maps.Values(entries))), byName)
 	for _, name := range slices.Sorted(maps.Keys(versions)) {
 		if err := c.need(name); err != nil {
 			return nil, err
 		}
-		if c.versions[name] = format.VersionIn(versions[name]); c.versions[name] == "" {
+		if c.versions[name] = format.VersionIn(versions[name]); c.versions[name] == "" && versions[name] != Off {
 			return nil, fmt.Errorf("producer %s: %q is not a version such as 1.2.3", name, versions[name])
 		}
 	}
+	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool { return versions[e.name] == Off })
+	// A learnt producer gives way to any that was written for the same thing.
+	written := slices.DeleteFunc(slices.Clone(c.entries), (*entry).isLearnt)
+	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool { return e.isLearnt() && slices.ContainsFunc(written, e.givesWayTo) })
+	for _, e := range c.entries {
+		for _, owner := range e.head.Owners {
+			c.byOwner[schema.GroupKind(owner)] = append(c.byOwner[schema.GroupKind(owner)], e)
+		}
+		if e.head.Implied != nil {
+			for _, kind := range e.head.Implied.By {
+				c.byImplier[schema.GroupKind(kind)] = append(c.byImplier[schema.GroupKind(kind)], e)
+			}
+		}
+	}
 	return c, nil
+}
+
+func (e *entry) isLearnt() bool { return e.head.Evidence.Examples > 0 }
+
+// givesWayTo leaves out a producer that takes only some objects of a kind, which
+// is settled object by object.
+func (e *entry) givesWayTo(other *entry) bool {
+	return e.name == other.name ||
+		other.head.When == "" && slices.ContainsFunc(e.head.Owners, func(kind metav1.GroupKind) bool { return slices.Contains(other.head.Owners, kind) }) ||
+		e.head.Webhook != nil && other.head.Webhook != nil && strings.Contains(e.head.Webhook.Configuration, other.head.Webhook.Configuration)
 }
 
 // need fails for a name that no producer has.

@@ -22,8 +22,9 @@ func TestBuiltInDocumentsAreValid(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if !reflect.DeepEqual(e.head.Owners, p.Owners) || !reflect.DeepEqual(e.head.Webhook, p.Webhook) {
-				t.Error("owners and webhook must stand before evidence, where the head ends")
+			if !reflect.DeepEqual(e.head.Owners, p.Owners) || !reflect.DeepEqual(e.head.Webhook, p.Webhook) ||
+				!reflect.DeepEqual(e.head.Implied, p.Implied) || e.head.When != p.When {
+				t.Error("owners, when, implied and webhook must stand before evidence, where the head ends")
 			}
 			if p.Evidence.Repository == "" || len(p.Evidence.Files) == 0 || len(p.Evidence.Read) == 0 {
 				t.Error("evidence needs a repository, files and the versions read")

@@ -31,7 +31,7 @@ func FuzzDocument(f *testing.F) {
 		}
 		for _, o := range owners {
 			spawned := catalogue.Spawn(o)
-			for _, pod := range append(spawned.Pods, catalogue.Solvers(o).Pods...) {
+			for _, pod := range append(spawned.Pods, catalogue.Implied(o).Pods...) {
 				if pod.Object["kind"] != "Pod" || pod.Count.Min < 0 {
 					t.Errorf("got %d of %v", pod.Count.Min, pod.Object)
 				}

@@ -3,6 +3,7 @@ package producer
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -20,8 +21,8 @@ type evaluation struct {
 	object   map[string]any
 	operator *install
 	scope    *expr.Scope
-	// versionNotes are the assumptions about the version.
-	versionNotes []string
+	// basis says what the prediction rests on: a version, or examples.
+	basis remarks
 }
 
 func (p *producer) start(owner *manifest.Object, object, namespace map[string]any) *evaluation {
@@ -38,14 +39,40 @@ func (p *producer) start(owner *manifest.Object, object, namespace map[string]an
 	}
 	given = given.With("operator", ev.operator.variable())
 	ev.scope = given.Define(p.Variables)
-	ev.scope = given.With("version", ev.settleVersion()).Define(p.Variables)
+	version, assumed := ev.settleVersion()
+	ev.scope = given.With("version", version).With("versionAssumed", assumed).Define(p.Variables)
+	if n := p.Evidence.Examples; n > 0 {
+		examples := map[bool]string{true: "1 example", false: fmt.Sprintf("%d examples", n)}[n == 1]
+		ev.basis.assumptions = append(ev.basis.assumptions, fmt.Sprintf("what %s does was learnt from %s", p.Title, examples))
+		ev.basis.gaps = append(ev.basis.gaps, result.Gap{Reason: result.Learnt, Name: p.name, Examples: n})
+	}
 	return ev
+}
+
+// evaluate runs a few of the producer's expressions on an object, and returns any failure.
+func (e *entry) evaluate(o *manifest.Object, do func(*evaluation)) []result.Finding {
+	p, err := e.load()
+	if err != nil {
+		return []result.Finding{e.unreadable(err)}
+	}
+	content, _ := p.typed(o)
+	ev := p.start(o, content, p.catalogue.namespace(o.GetNamespace()))
+	do(ev)
+	if err := ev.scope.Finish(); err != nil {
+		return []result.Finding{ev.failure(err)}
+	}
+	return nil
 }
 
 // remarks are what a producer has to say about a pod.
 type remarks struct {
 	findings    []result.Finding
 	assumptions []string
+	gaps        []result.Gap
+}
+
+func (r remarks) clone() remarks {
+	return remarks{slices.Clone(r.findings), slices.Clone(r.assumptions), slices.Clone(r.gaps)}
 }
 
 func (ev *evaluation) addNotes(into *remarks, scope *expr.Scope, notes []format.Note) {

@@ -34,7 +34,7 @@ type embedded struct {
 // guess takes each whole pod template of an unknown kind for a pod. A partial
 // one is left alone: an operator that adds the image may add resources too.
 func (c *Catalogue) guess(owner *manifest.Object) []Pod {
-	if kind := owner.GroupVersionKind().GroupKind(); MakesNoPods(kind) || scheme.Scheme.IsGroupRegistered(kind.Group) {
+	if kind := owner.GroupVersionKind().GroupKind(); c.MakesNoPods(kind) || scheme.Scheme.IsGroupRegistered(kind.Group) {
 		return nil
 	}
 	found := findEmbedded(fieldpath.Keys("spec"), owner.Object["spec"])
@@ -136,7 +136,7 @@ func (ev *evaluation) guessed(name string, e embedded) Pod {
 		b.copyTemplate(e.at)
 	}
 	b.fillIn()
-	b.complete(name, "", ev.scope)
+	b.complete(name)
 	count := result.Exactly(1)
 	replicas, _ := e.at[:len(e.at)-1].Key("replicas").Get(ev.object)
 	if n, ok := replicas.(int64); ok && n >= 0 && n <= math.MaxInt32 {
@@ -144,6 +144,7 @@ func (ev *evaluation) guessed(name string, e embedded) Pod {
 	}
 	return Pod{
 		Name: name, Object: b.pod, Count: count, MadeBy: ev.Title, AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
+		Gaps: []result.Gap{{Reason: result.Guessed, Name: ev.owner.GetKind()}},
 		Assumptions: []string{fmt.Sprintf("this pod is a guess: no producer knows %s, so its template at %s is checked as it stands",
 			ev.owner.GroupVersionKind().GroupKind(), e.at)},
 	}

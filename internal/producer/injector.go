@@ -38,8 +38,9 @@ type Injection struct {
 	Settings    settings.Settings
 	Findings    []result.Finding
 	Assumptions []string
-	// Approximate lists the pod's fields that may differ in the real one.
-	Approximate []fieldpath.Path
+	Gaps        []result.Gap
+	// Approximate and Unknown are as in a Pod.
+	Approximate, Unknown []fieldpath.Path
 }
 
 // Injectors lists the injectors, in the order of their names.
@@ -122,7 +123,7 @@ func (c *Catalogue) InjectedSettings(producerName string, pod map[string]any) se
 
 func (ev *evaluation) inject() Injection {
 	b := ev.newBuilder(ev.object)
-	b.assumptions = ev.versionNotes
+	b.remarks = ev.basis.clone()
 	ev.addNotes(&b.remarks, ev.scope, ev.Notes)
 	for _, spec := range ev.Inject {
 		for _, scope := range ev.scope.Each(spec.ForEach, "item") {
@@ -131,7 +132,7 @@ func (ev *evaluation) inject() Injection {
 			}
 		}
 	}
-	injection := Injection{Settings: b.settings.For(b.pod), Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate}
+	injection := Injection{Settings: b.settings.For(b.pod), Findings: b.findings, Assumptions: b.assumptions, Gaps: b.gaps, Approximate: b.approximate, Unknown: b.unknown}
 	if !reflect.DeepEqual(b.pod, ev.object) {
 		injection.Object = b.pod
 	}
@@ -140,16 +141,26 @@ func (ev *evaluation) inject() Injection {
 
 // calledFor is the cheap test that spares an ordinary pod every expression.
 func calledFor(w *format.Webhook, pod *unstructured.Unstructured, namespace request.Namespace) bool {
-	for _, keys := range []map[string]string{pod.GetLabels(), pod.GetAnnotations(), namespace.Labels, namespace.Annotations} {
+	// With neither keys nor a known namespace, nothing says that the pod opts in.
+	return hasKey(w.Keys, pod.GetLabels(), pod.GetAnnotations(), namespace.Labels, namespace.Annotations) ||
+		len(w.Keys) == 0 && namespace.Matches(w.NamespaceSelector) == request.Yes
+}
+
+func hasKey(patterns []string, all ...map[string]string) bool {
+	for _, keys := range all {
 		for key := range keys {
-			if slices.ContainsFunc(w.Keys, func(want string) bool {
-				prefix, open := strings.CutSuffix(want, "*")
-				return key == want || (open && strings.HasPrefix(key, prefix))
-			}) {
+			if matches(patterns, key) {
 				return true
 			}
 		}
 	}
-	// With neither keys nor a known namespace, nothing says that the pod opts in.
-	return len(w.Keys) == 0 && namespace.Matches(w.NamespaceSelector) == request.Yes
+	return false
+}
+
+// matches reports whether a name fits any pattern, in which one * stands for any text.
+func matches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		start, end, open := strings.Cut(pattern, "*")
+		return name == pattern || open && strings.HasPrefix(name, start) && strings.HasSuffix(name[len(start):], end)
+	})
 }

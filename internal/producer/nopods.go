@@ -1,83 +1,69 @@
 package producer
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/yaml"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/format"
 )
 
-// MakesNoPods reports whether a custom kind is known to cause no pod.
-func MakesNoPods(kind schema.GroupKind) bool {
-	if kinds, listed := podlessKinds[kind.Group]; listed {
-		return kinds == "*" || slices.Contains(strings.Fields(kinds), kind.Kind)
+//go:embed nopods.yaml
+var noPodsFile []byte
+
+var builtInNoPods = sync.OnceValue(func() format.Spec {
+	var doc format.Document
+	_ = yaml.Unmarshal(noPodsFile, &doc) // a test validates it
+	return doc.Spec
+})
+
+// MakesNoPods reports whether a custom kind is listed as causing no pod, or has a
+// CRD with no field by which a pod could be described.
+func (c *Catalogue) MakesNoPods(kind schema.GroupKind) bool {
+	if slices.ContainsFunc(append(slices.Clone(c.noPods), builtInNoPods()), func(s format.Spec) bool {
+		return slices.Contains(s.NoPods[kind.Group], kind.Kind) || slices.Contains(s.NoPods[kind.Group], "*")
+	}) {
+		return true
 	}
-	return false
+	crd := c.set.CRD(kind)
+	return crd != nil && c.byOwner[kind] == nil && !mayDescribePods(crd)
 }
 
-// podlessKinds holds, by group, its kinds that make no pods, or * for all.
-// Gateways and Certificates are absent: some controllers make pods for them.
-var podlessKinds = map[string]string{
-	"acid.zalan.do":                  "OperatorConfiguration PostgresTeam",
-	"argoproj.io":                    "AppProject AnalysisTemplate ClusterAnalysisTemplate ClusterWorkflowTemplate WorkflowTemplate",
-	"autoscaling.k8s.io":             "VerticalPodAutoscaler VerticalPodAutoscalerCheckpoint",
-	"barmancloud.cnpg.io":            "ObjectStore",
-	"bitnami.com":                    "SealedSecret",
-	"cert-manager.io":                "ClusterIssuer Issuer",
-	"cilium.io":                      "*",
-	"clickhouse.altinity.com":        "ClickHouseInstallationTemplate ClickHouseOperatorConfiguration",
-	"cloud.google.com":               "BackendConfig ComputeClass",
-	"config.gatekeeper.sh":           "*",
-	"configuration.konghq.com":       "*",
-	"constraints.gatekeeper.sh":      "*",
-	"crd.projectcalico.org":          "*",
-	"dapr.io":                        "*",
-	"elbv2.k8s.aws":                  "*",
-	"expansion.gatekeeper.sh":        "*",
-	"extensions.istio.io":            "*",
-	"external-secrets.io":            "*",
-	"externaldns.k8s.io":             "*",
-	"gateway.networking.k8s.io":      "BackendTLSPolicy GatewayClass GRPCRoute HTTPRoute ReferenceGrant TCPRoute TLSRoute UDPRoute",
-	"generators.external-secrets.io": "*",
-	"grafana.integreatly.org":        "GrafanaAlertRuleGroup GrafanaContactPoint GrafanaDashboard GrafanaDatasource GrafanaFolder",
-	"iam.services.k8s.aws":           "*",
-	"image.toolkit.fluxcd.io":        "*",
-	"kafka.strimzi.io":               "KafkaConnector KafkaRebalance KafkaTopic KafkaUser",
-	"karpenter.k8s.aws":              "*",
-	"karpenter.sh":                   "*",
-	"keda.sh":                        "ClusterTriggerAuthentication ScaledObject TriggerAuthentication",
-	"kyverno.io":                     "*",
-	"linkerd.io":                     "ServiceProfile",
-	"metallb.io":                     "*",
-	"monitoring.coreos.com":          "AlertmanagerConfig PodMonitor Probe PrometheusRule ScrapeConfig ServiceMonitor",
-	"monitoring.googleapis.com":      "ClusterPodMonitoring ClusterRules PodMonitoring Rules",
-	"mutations.gatekeeper.sh":        "*",
-	"networking.gke.io":              "*",
-	"networking.istio.io":            "*",
-	"notification.toolkit.fluxcd.io": "*",
-	"opentelemetry.io":               "Instrumentation",
-	"operator.skywalking.apache.org": "JavaAgent SwAgent",
-	"operator.victoriametrics.com":   "VMNodeScrape VMPodScrape VMProbe VMRule VMServiceScrape VMStaticScrape",
-	"podtailor.dev":                  "*",
-	"policies.kyverno.io":            "*",
-	"policy.linkerd.io":              "*",
-	"postgresql.cnpg.io":             "Backup ClusterImageCatalog Database DatabaseRole FailoverQuorum ImageCatalog Publication ScheduledBackup Subscription",
-	"projectcalico.org":              "*",
-	"projectcontour.io":              "HTTPProxy TLSCertificateDelegation",
-	"rabbitmq.com":                   "Binding Exchange Federation Permission Policy Queue Shovel User Vhost",
-	"route.openshift.io":             "*",
-	"secrets-store.csi.x-k8s.io":     "*",
-	"secrets.hashicorp.com":          "*",
-	"security.istio.io":              "*",
-	"security.openshift.io":          "SecurityContextConstraints",
-	"snapshot.storage.k8s.io":        "*",
-	"source.toolkit.fluxcd.io":       "*",
-	"telemetry.istio.io":             "*",
-	"templates.gatekeeper.sh":        "*",
-	"traefik.containo.us":            "*",
-	"traefik.io":                     "*",
-	"trust.cert-manager.io":          "*",
-	"velero.io":                      "BackupStorageLocation VolumeSnapshotLocation",
-	"vpcresources.k8s.aws":           "*",
-	"workload.linkerd.io":            "ExternalWorkload",
+// AddsNoContainers reports whether a MutatingWebhookConfiguration is known to add none.
+func (c *Catalogue) AddsNoContainers(configuration string) bool {
+	return slices.ContainsFunc(append(slices.Clone(c.noPods), builtInNoPods()), func(s format.Spec) bool {
+		return slices.ContainsFunc(s.NoContainers, func(name string) bool { return strings.Contains(configuration, name) })
+	})
+}
+
+// podWords occur in the names of the fields that size, place, count or start pods.
+var podWords = []string{
+	"affinity", "chart", "container", "cron", "deployment", "image", "instances", "job", "nodeselector", "pod", "replica",
+	"resources", "schedule", "serviceaccount", "size", "statefulset", "storage", "template", "toleration", "version",
+}
+
+func mayDescribePods(crd *manifest.Object) bool {
+	value, _ := fieldpath.Keys("spec", "versions").Get(crd.Object)
+	versions, _ := value.([]any)
+	return len(versions) == 0 || slices.ContainsFunc(versions, func(version any) bool {
+		spec, _ := fieldpath.Keys("schema", "openAPIV3Schema", "properties", "spec").Get(version)
+		fields, _ := fieldpath.Keys("properties").Get(spec)
+		// A schema that names no field, or leaves some open, rules nothing out.
+		may := fields == nil
+		fieldpath.EachMap(spec, func(node map[string]any) {
+			may = may || node["x-kubernetes-preserve-unknown-fields"] == true
+			properties, _ := node["properties"].(map[string]any)
+			for name := range properties {
+				name = strings.ToLower(name)
+				may = may || name != "apiversion" && slices.ContainsFunc(podWords, func(word string) bool { return strings.Contains(name, word) })
+			}
+		})
+		return may
+	})
 }

@@ -59,8 +59,8 @@ func predict(t *testing.T, c testCase, objects []*manifest.Object) prediction {
 	var p prediction
 	for _, o := range objects {
 		spawned := catalogue.Spawn(o)
-		solvers := catalogue.Solvers(o)
-		spawned.Pods, spawned.Findings = append(spawned.Pods, solvers.Pods...), append(spawned.Findings, solvers.Findings...)
+		implied := catalogue.Implied(o)
+		spawned.Pods, spawned.Findings = append(spawned.Pods, implied.Pods...), append(spawned.Findings, implied.Findings...)
 		if o.GetKind() == "Pod" {
 			spawned.Pods = []producer.Pod{{Name: o.GetName(), Object: o.Object, Count: result.Exactly(1), AddedBy: map[string]string{}}}
 		}

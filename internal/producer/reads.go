@@ -3,67 +3,16 @@ package producer
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/producer/clickhouse"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/result"
 )
-
-var (
-	lookupCall = regexp.MustCompile(`\b(?:lookup|objects)\(\s*['"]([^'"]*)['"]\s*,\s*['"](\w+)['"]`)
-	// namedWord matches a quoted word, or a field of the operator's flags or env.
-	namedWord = regexp.MustCompile(`['"]-*(\w[\w.-]*)['"]|\b(?:env|flags)\.\??(\w+)`)
-)
-
-// reads is what a document's text shows that it may read from the cluster.
-type reads struct {
-	kinds []schema.GroupKind
-	// words may name flags, variables and ConfigMaps.
-	words map[string]bool
-	// volumes says that it follows the operator's volumes to their ConfigMaps.
-	volumes bool
-}
-
-func (p *producer) reads() reads {
-	r := reads{words: map[string]bool{}}
-	if p.name == "clickhouse" {
-		r.kinds = append(r.kinds, schema.GroupKind{Group: clickhouse.Group, Kind: clickhouse.TemplateKind})
-	}
-	fieldpath.Walk(fieldpath.Keys("spec"), p.source.Object["spec"], func(at fieldpath.Path, value any) {
-		text, _ := value.(string)
-		for _, m := range lookupCall.FindAllStringSubmatch(text, -1) {
-			r.kinds = append(r.kinds, schema.GroupKind{Group: m[1], Kind: m[2]})
-		}
-		for _, m := range namedWord.FindAllStringSubmatch(text, -1) {
-			r.words[m[1]+m[2]] = true
-		}
-		r.volumes = r.volumes || strings.Contains(text, "operator.") && strings.Contains(text, "volumes")
-		if last := len(at) - 1; last > 0 && format.LayerKey.MatchString(at[last].Key) && (at[last-1].Key == "flags" || at[last-1].Key == "env") {
-			start, _, _ := strings.Cut(strings.TrimLeft(text, "-"), "${")
-			r.words[start] = true
-		}
-	})
-	return r
-}
-
-// names reports whether the document has the name, or a start of it that ends
-// in - or _, to which an expression adds the rest.
-func (r reads) names(name string) bool {
-	for i, c := range name {
-		if (c == '-' || c == '_') && r.words[name[:i+1]] {
-			return true
-		}
-	}
-	return name != "" && r.words[name]
-}
 
 // producers lists those that load. One that does not is reported where it is needed.
 func (c *Catalogue) producers() []*producer {
@@ -80,9 +29,9 @@ func (c *Catalogue) producers() []*producer {
 // producer looks up. Both are sorted.
 func (c *Catalogue) Kinds() (owners, related []schema.GroupKind) {
 	for _, p := range c.producers() {
-		for _, kind := range p.reads().kinds {
-			if c.byOwner[kind] == nil && !scheme.Scheme.IsGroupRegistered(kind.Group) {
-				related = append(related, kind)
+		for _, kind := range p.Reads.Kinds {
+			if c.byOwner[schema.GroupKind(kind)] == nil {
+				related = append(related, schema.GroupKind(kind))
 			}
 		}
 	}
@@ -102,7 +51,7 @@ func (c *Catalogue) Operators() []*manifest.Object {
 			if cut[in.object] == nil {
 				order, cut[in.object] = append(order, in.object), in.outline()
 			}
-			r := p.reads()
+			r := p.Reads
 			cut[in.object] = podSpecPath.Key("containers").Named(in.container.Name).Set(cut[in.object], in.named(r))
 			mounted := in.mountedConfigMaps(r)
 			for _, volume := range slices.Sorted(maps.Keys(mounted)) {
@@ -124,11 +73,7 @@ func (c *Catalogue) ReadsConfigMap(configMap *manifest.Object) bool {
 	name := configMap.GetName()
 	for _, p := range c.producers() {
 		for _, in := range p.installs {
-			if in.object.GetNamespace() != configMap.GetNamespace() {
-				continue
-			}
-			r := p.reads()
-			if slices.Contains(r.kinds, schema.GroupKind{Kind: "ConfigMap"}) && (r.names(name) || in.refersTo(name, r)) {
+			if in.object.GetNamespace() == configMap.GetNamespace() && (matches(p.Reads.ConfigMaps, name) || in.refersTo(name, p.Reads)) {
 				return true
 			}
 		}
@@ -136,7 +81,7 @@ func (c *Catalogue) ReadsConfigMap(configMap *manifest.Object) bool {
 	return false
 }
 
-func (in *install) refersTo(name string, r reads) bool {
+func (in *install) refersTo(name string, r format.Reads) bool {
 	settings := map[string]string{}
 	for _, f := range in.flags() {
 		settings[f.name] = f.value
@@ -145,7 +90,7 @@ func (in *install) refersTo(name string, r reads) bool {
 		settings[e.Name] = e.Value
 	}
 	for setting, value := range settings {
-		if r.names(setting) && strings.HasSuffix("/"+value, "/"+name) {
+		if r.ConfigMaps != nil && matches(slices.Concat(r.Flags, r.Env), setting) && strings.HasSuffix("/"+value, "/"+name) {
 			return true
 		}
 	}
@@ -153,12 +98,12 @@ func (in *install) refersTo(name string, r reads) bool {
 }
 
 // mountedConfigMaps gives their names by volume, if the document reads volumes.
-func (in *install) mountedConfigMaps(r reads) map[string]string {
+func (in *install) mountedConfigMaps(r format.Reads) map[string]string {
 	mounted := map[string]string{}
 	value, _ := podSpecPath.Key("volumes").Get(in.object.Object)
 	volumes, _ := value.([]any)
 	for _, volume := range volumes {
-		if source, ok := fieldpath.Keys("configMap").Get(volume); ok && r.volumes {
+		if source, ok := fieldpath.Keys("configMap").Get(volume); ok && r.Volumes {
 			mounted[textAt(volume, "name")] = textAt(source, "name")
 		}
 	}
@@ -179,21 +124,21 @@ func (in *install) outline() map[string]any {
 }
 
 // named is the operator's container with only what the document names.
-func (in *install) named(r reads) map[string]any {
+func (in *install) named(r format.Reads) map[string]any {
 	var args, env []any
 	for _, arg := range slices.Concat(in.container.Command, in.container.Args) {
 		// A subcommand may tell two programs of one image apart.
-		if word := arg[strings.LastIndex(arg, "/")+1:]; r.words[word] && word != "" {
+		if word := arg[strings.LastIndex(arg, "/")+1:]; slices.Contains(r.Args, word) {
 			args = append(args, word)
 		}
 	}
 	for _, f := range in.flags() {
-		if r.names(f.name) {
+		if matches(r.Flags, f.name) {
 			args = append(args, "--"+f.name+"="+f.value)
 		}
 	}
 	for _, e := range in.container.Env {
-		if e.ValueFrom == nil && r.names(e.Name) {
+		if e.ValueFrom == nil && matches(r.Env, e.Name) {
 			env = append(env, map[string]any{"name": e.Name, "value": e.Value})
 		}
 	}

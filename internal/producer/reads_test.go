@@ -20,6 +20,13 @@ metadata: {name: pool}
 spec:
   owners: [{group: example.com, kind: Pool}]
   operator: {images: [pool-operator], when: "'serve' in operator.args"}
+  reads:
+    kinds: [{group: example.com, kind: PoolClass}]
+    flags: [config, worker-*]
+    env: [WORKER_IMAGE]
+    args: [serve]
+    configMaps: [pool-defaults]
+    volumes: true
   variables:
     class: ${lookup('example.com', 'PoolClass', '', 'main')}
     defaults: ${lookup('', 'ConfigMap', operator.namespace, operator.flags[?'config'].orValue('pool-defaults'))}

@@ -29,8 +29,8 @@ type Spawned struct {
 type Pod struct {
 	// Name is short and stable, such as builds-listener.
 	Name string
-	// Object is the whole Pod as it is sent to the API server. It shares parts
-	// with the owner and must not be changed.
+	// Object is the Pod as the operator writes it, before a workload's controller
+	// adds to it. It shares parts with the owner and must not be changed.
 	Object map[string]any
 	Count  result.Count
 	// Claims are the volume claims that each replica gets, named as the first's.
@@ -44,10 +44,9 @@ type Pod struct {
 	// Producer is the producer's name, and MadeBy the operator in words.
 	// Producer is empty for a guess.
 	Producer, MadeBy string
-	// Via is the kind of workload through which the operator makes the pod, or
-	// empty when it sends the pod itself.
-	Via string
-	// User is who sends the pod, or nil when unknown.
+	// Workload is nil when the operator sends the pod itself.
+	Workload *Workload
+	// User is who sends the pod. It is nil when unknown, or left to the workload's controller.
 	User *authenticationv1.UserInfo
 	// AddedBy holds the producer's name for each container that it adds.
 	AddedBy  map[string]string
@@ -56,8 +55,10 @@ type Pod struct {
 	// is then predicted without.
 	Findings    []result.Finding
 	Assumptions []string
-	// Approximate lists the pod's fields that may differ in the real one.
-	Approximate []fieldpath.Path
+	Gaps        []result.Gap
+	// Approximate lists the pod's fields that may differ a little in the real one,
+	// and Unknown those that hold a mere placeholder.
+	Approximate, Unknown []fieldpath.Path
 }
 
 // Shard describes groups of replicas, each with its own value of one label.
@@ -69,14 +70,27 @@ type Shard struct {
 
 // Takes reports whether Spawn knows or can guess the pods of a custom resource.
 func (c *Catalogue) Takes(owner *manifest.Object) bool {
-	return len(c.byOwner[owner.GroupVersionKind().GroupKind()]) > 0 || len(c.guess(owner)) > 0
+	return len(c.producersOf(owner)) > 0 || len(c.guess(owner)) > 0
+}
+
+// producersOf lists those that take the owner's kind, and whose condition holds.
+func (c *Catalogue) producersOf(owner *manifest.Object) []*entry {
+	entries := slices.DeleteFunc(slices.Clone(c.byOwner[owner.GroupVersionKind().GroupKind()]), func(e *entry) bool {
+		holds := true
+		// A failure is reported when the pods are predicted.
+		return e.head.When != "" && e.evaluate(owner, func(ev *evaluation) { holds = ev.scope.True(ev.When) }) == nil && !holds
+	})
+	if written := slices.DeleteFunc(slices.Clone(entries), (*entry).isLearnt); len(written) > 0 {
+		return written
+	}
+	return entries
 }
 
 // Spawn predicts the pods of a custom resource, which must have its namespace.
 // Where no producer takes its kind, they are guessed from the pod templates
 // that it holds.
 func (c *Catalogue) Spawn(owner *manifest.Object) (spawned Spawned) {
-	entries := c.byOwner[owner.GroupVersionKind().GroupKind()]
+	entries := c.producersOf(owner)
 	if len(entries) == 0 {
 		return Spawned{Pods: c.guess(owner)}
 	}
@@ -106,7 +120,9 @@ func (p *producer) spawn(owner *manifest.Object, into *Spawned) (loops []fieldpa
 	}
 	ev := p.start(owner, content, p.catalogue.namespace(owner.GetNamespace()))
 	ev.bindComputed()
-	common := remarks{findings: faults, assumptions: ev.versionNotes}
+	ev.scope.True(p.When)
+	common := ev.basis
+	common.findings = faults
 	ev.addNotes(&common, ev.scope, p.Notes)
 	for _, loop := range p.Loops {
 		if ev.scope.True(loop.When) {
@@ -143,19 +159,23 @@ func (c *Catalogue) namespace(name string) map[string]any {
 func (ev *evaluation) pod(spec format.Pod, scope *expr.Scope, common remarks) Pod {
 	name := scope.Text(spec.Name)
 	b := ev.newBuilder(map[string]any{})
-	b.remarks = remarks{slices.Clone(common.findings), slices.Clone(common.assumptions)}
+	b.remarks = common.clone()
 	if from := scope.Path(spec.From); len(from) > 0 {
 		b.copyTemplate(from)
 	}
 	b.apply(spec.Steps, scope)
 	b.settings.AddFields("", spec.Placement, scope)
-	via := scope.Text(spec.Via)
-	b.complete(name, via, scope)
+	b.complete(name)
+	workload, account := b.workload(spec, name, scope), scope.Text(spec.User)
+	user := ev.requester(account)
+	if workload != nil && account == "" {
+		user = nil
+	}
 	claims := b.claims(spec.Claims, name, scope)
 	return Pod{
 		Name: name, Object: b.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: ev.name, MadeBy: ev.Title,
-		Via: via, User: ev.requester(via, scope.Text(spec.User)), AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
-		Findings: b.findings, Assumptions: b.assumptions, Approximate: b.approximate, Claims: claims,
+		Workload: workload, User: user, AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
+		Findings: b.findings, Assumptions: b.assumptions, Gaps: b.gaps, Approximate: b.approximate, Unknown: b.unknown, Claims: claims,
 		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true, Shard: shard(spec.Count, scope),
 	}
 }

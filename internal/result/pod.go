@@ -23,6 +23,8 @@ type Pod struct {
 	// Changes lists, in order, what admission did to the pod.
 	Changes     []Change `json:"changes,omitempty"`
 	Assumptions []string `json:"assumptions"`
+	// Gaps are the assumptions that a summary must mention.
+	Gaps []Gap `json:"gaps,omitempty"`
 	// Placement, and Resources for the pod as a whole, are given by explain.
 	Placement []Placement                  `json:"placement,omitempty"`
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`

@@ -31,10 +31,11 @@ func (w webhook) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
 	}
 	injection := w.Inject(req.Object.Object, req.Namespace)
 	return admit.Mutation{
-		Outcome:     admit.Outcome{Findings: injection.Findings, Assumptions: injection.Assumptions},
+		Outcome:     admit.Outcome{Findings: injection.Findings, Assumptions: injection.Assumptions, Gaps: injection.Gaps},
 		Object:      injection.Object,
 		By:          w.Name,
 		Rule:        result.RuleRef{Stage: result.StageProducer},
 		Approximate: injection.Approximate,
+		Unknown:     injection.Unknown,
 	}
 }

@@ -11,10 +11,12 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	predicates "k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
@@ -26,6 +28,8 @@ type Validator struct {
 	hidden   []rules.Hidden
 	webhooks []webhook
 	foreign  []foreignRule
+	// quotas holds, by namespace, a ResourceQuota that bounds CPU or memory.
+	quotas map[string]string
 }
 
 // webhook has the fields that mutating and validating webhooks share.
@@ -33,14 +37,17 @@ type webhook struct {
 	Rules             []admissionv1.RuleWithOperations `json:"rules"`
 	NamespaceSelector *metav1.LabelSelector            `json:"namespaceSelector"`
 	ObjectSelector    *metav1.LabelSelector            `json:"objectSelector"`
+	configuration     *manifest.Object
 	// assumption is what to say of a pod that it matches.
 	assumption string
+	// harmless marks one that is known to add no container, and mayAdd any other that mutates.
+	harmless, mayAdd bool
 }
 
 // New finds what is unseen in set. given is the part of it that the user gave as
 // rules, and so expects to be applied.
 func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, error) {
-	v := &Validator{hidden: set.Hidden, foreign: foreignRules(given)}
+	v := &Validator{hidden: set.Hidden, foreign: foreignRules(given), quotas: computeQuotas(set)}
 	known := []string{"gatekeeper", "kyverno", "podtailor"}
 	for _, injector := range catalogue.Injectors() {
 		known = append(known, injector.Configuration)
@@ -59,6 +66,9 @@ func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, erro
 			}
 			for _, w := range configuration.Webhooks {
 				w.assumption = fmt.Sprintf("%s %s is unknown to podtailor, and is assumed to %s; --server-dry-run asks it", kind[0], o.GetName(), kind[1])
+				mutates := kind[0] == "MutatingWebhookConfiguration"
+				w.configuration, w.harmless = o, mutates && catalogue.AddsNoContainers(o.GetName())
+				w.mayAdd = mutates && !w.harmless
 				v.webhooks = append(v.webhooks, w)
 			}
 		}
@@ -66,14 +76,14 @@ func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, erro
 	return v, nil
 }
 
-// Webhooks gives an assumption for each unknown webhook that selects a pod.
-func (v *Validator) Webhooks(req *admit.Request) (assumptions []string) {
+// Webhooks gives what is to be said of each unknown webhook that selects a pod.
+func (v *Validator) Webhooks(req *admit.Request) (out admit.Outcome) {
 	for _, w := range v.webhooks {
 		if w.matches(req) {
-			assumptions = append(assumptions, w.assumption)
+			out.Add(w.outcome(v.quotas[req.Namespace.Name]))
 		}
 	}
-	return assumptions
+	return out
 }
 
 // Validate implements admit.Validator.
@@ -81,7 +91,7 @@ func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcom
 	if req.Pod == nil {
 		return admit.Outcome{}
 	}
-	out := admit.Outcome{Assumptions: v.Webhooks(req)}
+	out := v.Webhooks(req)
 	for _, rule := range v.foreign {
 		if rule.namespace == "" || rule.namespace == req.Namespace.Name {
 			out.Findings = append(out.Findings, rule.finding)
@@ -95,6 +105,35 @@ func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcom
 		default:
 			out.Findings = append(out.Findings, result.Finding{Stage: h.Stage, Severity: result.Undecided, Rule: h.Resource, Message: h.String()})
 		}
+	}
+	return out
+}
+
+func computeQuotas(set *rules.Set) map[string]string {
+	quotas := map[string]string{}
+	for _, o := range set.OfKind("", "ResourceQuota") {
+		hard, _, _ := unstructured.NestedMap(o.Object, "spec", "hard")
+		for key := range hard {
+			if strings.HasSuffix(key, "cpu") || strings.HasSuffix(key, "memory") {
+				quotas[o.GetNamespace()] = o.GetName()
+			}
+		}
+	}
+	return quotas
+}
+
+// outcome is what to say of a pod that the webhook selects. quota may be empty.
+func (w webhook) outcome(quota string) admit.Outcome {
+	out, name := admit.Outcome{Assumptions: []string{w.assumption}}, w.configuration.GetName()
+	if !w.harmless {
+		out.Gaps = []result.Gap{{Reason: result.UnknownWebhook, Name: name}}
+	}
+	if w.mayAdd && quota != "" {
+		out.Findings = []result.Finding{{
+			Stage: result.StageProducer, Severity: result.Warning, Rule: name, Origin: w.configuration.Origin,
+			Message: fmt.Sprintf("podtailor does not know MutatingWebhookConfiguration %s, which selects this pod; if it adds a container without resources, ResourceQuota %s refuses the pod", name, quota),
+			Hint:    "`podtailor learn` writes a producer for it from a cluster, and check --live --server-dry-run asks the cluster",
+		}}
 	}
 	return out
 }

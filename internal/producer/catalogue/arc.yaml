@@ -14,7 +14,7 @@ spec:
     read: [0.4.0, 0.7.0, 0.14.2]
     confirmed: [0.7.0, 0.14.2]
     limits:
-    - The job pods of the kubernetes container mode are defined in workflow files, and are not predicted.
+    - The job pod of the kubernetes container mode follows the source of runner-container-hooks 0.5.0 and 0.8.1, which was not run. Its image, its services and the Jobs of container steps are defined in workflow files.
   version:
     assume: 0.14.2
     oldest: 0.4.0
@@ -26,6 +26,9 @@ spec:
     - {app.kubernetes.io/part-of: gha-runner-scale-set-controller}
     container: manager
     when: operator.flags[?'watch-single-namespace'].orValue('') in ['', object.metadata.namespace]
+  reads:
+    flags: [watch-single-namespace, listener-metrics-addr, auto-scaler-image-pull-secrets, exclude-label-propagation-prefix]
+    env: [CONTROLLER_MANAGER_CONTAINER_IMAGE]
   types:
   - {path: spec.template, type: PodTemplateSpec}
   - {path: spec.listenerTemplate, type: PodTemplateSpec}
@@ -60,6 +63,11 @@ spec:
     labels: >-
       ${merge(version.atLeast('0.9.2') ? object.metadata.?labels.orValue({}) : {}, ownLabels)
         .transformMap(key, value, !excluded.exists(prefix, key.startsWith(prefix)), value)}
+    runnerSpec: ${object.?spec.?template.?spec.orValue({})}
+    runner: ${runnerSpec.?containers.orValue([]).filter(c, c.?name.orValue('') == 'runner').first().orValue({})}
+    hook: >-
+      ${{'script': 'ACTIONS_RUNNER_CONTAINER_HOOKS', 'template': 'ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE', 'scheduled': 'ACTIONS_RUNNER_USE_KUBE_SCHEDULER'}
+        .transformMap(key, variable, runner.?env.orValue([]).filter(e, e.?name.orValue('') == variable).last().?value.orValue(''))}
 
   notes:
   - when: >-
@@ -183,7 +191,7 @@ spec:
     notes:
     - when: "!operator.found && size(accounts) == 0"
       severity: assumption
-      message: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      message: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     - when: "!version.atLeast('0.6.0') && object.?spec.?listenerTemplate.hasValue()"
       severity: warning
       message: ARC ${version} ignores listenerTemplate, which 0.6.0 adds
@@ -240,9 +248,6 @@ spec:
       severity: warning
       message: ARC ${version} drops pod-level resources, which its CRD accepts from 0.11.0
       path: spec.template.spec.resources
-    - when: pod.?spec.?containers.orValue([]).exists(c, c.?env.orValue([]).exists(e, e.?name.orValue('') == 'ACTIONS_RUNNER_CONTAINER_HOOKS'))
-      severity: assumption
-      message: the pods that runners of ${name} start for jobs are taken to fit; workflow files define them
     - when: >-
         pod.?spec.?containers.orValue([]).exists(c, c.?name.orValue('') == 'dind') &&
         version.atLeast('0.7.0') && kubeVersion.atLeast('1.29')
@@ -253,3 +258,70 @@ spec:
         dind a sidecar: an init container with restartPolicy Always
       path: spec.template.spec.containers[dind]
       containers: [dind]
+
+  # In the kubernetes container mode, each runner starts this pod for its job.
+  - name: ${name}-runner-workflow
+    when: hook.script != ''
+    user: ${object.metadata.namespace}/${runnerSpec.?serviceAccountName.orValue('default')}
+    count:
+      max: ${object.?spec.?maxRunners}
+    variables:
+      # The file that the variable names is a key of a ConfigMap that the runner mounts.
+      mount: ${runner.?volumeMounts.orValue([]).filter(m, has(m.mountPath) && hook.template.startsWith(m.mountPath)).sortBy(m, size(m.mountPath)).last().orValue({})}
+      volume: ${runnerSpec.?volumes.orValue([]).filter(v, v.?name == mount.?name).first().?configMap.orValue({})}
+      file: ${mount.?subPath.orValue(regex.replace(hook.template, '.*/', ''))}
+      key: ${volume.?items.orValue([]).filter(i, i.?path.orValue('') == file).first().?key.orValue(file)}
+      configMap: ${lookup('', 'ConfigMap', object.metadata.namespace, volume.?name.orValue(''))}
+      found: ${configMap != null && configMap.?data[?key].hasValue()}
+      given: "${found ? fromYAML(configMap.data[key]).orValue({}) : {}}"
+      givenContainers: ${given.?spec.?containers.orValue([]).filter(c, has(c.name))}
+      copies: ${hook.script.contains('novolume')}
+      cure: >-
+        only a hook template sets it: mount a ConfigMap with a pod template whose container is named $job in the runner, and name the file in
+        ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE
+    template:
+    - metadata:
+        name: ${name}-runner-workflow
+        labels: {runner-pod: "${name}-runner"}
+      spec:
+        restartPolicy: Never
+        securityContext: {$if: "copies && !given.?spec.?securityContext.hasValue()", fsGroup: 1001}
+        volumes:
+        - {$if: "!copies", name: work, persistentVolumeClaim: {claimName: "${name}-runner-work"}}
+        - "${copies ? ['externals', 'github', 'work'].map(n, {'name': dyn(n), 'emptyDir': dyn({})}) : []}"
+    # Unless it is told to use the scheduler, the hook puts the pod on its runner's node.
+    - spec: "${hook.scheduled == 'true' || copies ? {} : pick(runnerSpec, ['tolerations', 'nodeSelector'])}"
+    - metadata: ${pick(given.?metadata.orValue({}), ['labels', 'annotations'])}
+      spec: ${omit(given.?spec.orValue({}), ['containers'])}
+    containers:
+    - name: fs-init
+      when: copies && !given.?spec.?initContainers.hasValue()
+      role: init
+      add: {image: "ghcr.io/actions/actions-runner:latest", securityContext: {runAsUser: 1001, runAsGroup: 1001}}
+      note: the hook has no setting for this container
+    - name: job
+      add: "${merge(omit(givenContainers.filter(c, c.name == '$job').first().orValue({}), ['name']), {'image': 'unknown.invalid/job'})}"
+      resources:
+      - when: found
+        object: ${configMap}
+        path: data["${key}"]
+        encoding: yaml
+        inside: spec.containers[name="$job"].resources
+      settings:
+      - {when: found, field: securityContext, object: "${configMap}", path: 'data["${key}"]', encoding: yaml, inside: 'spec.containers[name="$job"].securityContext'}
+      - {field: securityContext, note: "${cure}"}
+      note: ${cure}
+    - forEach: givenContainers.filter(c, !c.name.startsWith('$'))
+      name: ${each.name}
+      add: ${each}
+      resources:
+      - {when: found, object: "${configMap}", path: 'data["${key}"]', encoding: yaml, inside: 'spec.containers[name="${each.name}"].resources'}
+    approximate: [metadata.name, "spec.containers[job].env", "spec.containers[job].command"]
+    unknown: ["spec.containers[job].image"]
+    notes:
+    - when: hook.template != '' && !found
+      severity: undecided
+      message: the pods of jobs follow the hook template ${hook.template}, whose ConfigMap is not among the inputs or rules
+      hint: add it
+    - severity: assumption
+      message: jobs on the runners of ${name} are assumed to have a container, and no services; workflow files define them

@@ -85,14 +85,26 @@ spec:
     path: spec.template.spec
   - when: analyses
     severity: assumption
-    message: any pods that the analyses and experiments of Rollout ${name} start are taken to fit
+    message: any pods that the analyses and experiments of Rollout ${name} start are assumed to fit
+
+  retires:
+  - $if: refKind == 'Deployment' && spec.workloadRef.?scaleDown.orValue('') in ['onsuccess', 'progressively']
+    kind: Deployment
+    name: ${refName}
 
   pods:
   - forEach: stages
     when: "!refers || workload != null"
     name: ${name}${item.suffix}
     from: "${refers ? '' : 'spec.template'}"
-    user: kube-system/replicaset-controller
+    via: ReplicaSet
+    workload:
+      metadata:
+        name: ${name}-5d8f7c6b9
+        labels: ${pod.metadata.labels}
+        annotations: "${merge(omit(object.metadata.?annotations.orValue({}), ['kubectl.kubernetes.io/last-applied-configuration']), {'rollout.argoproj.io/revision': '1'})}"
+      spec:
+        minReadySeconds: ${spec.?minReadySeconds.orValue(0)}
     count:
       min: ${item.min}
       max: ${item.max}
@@ -103,7 +115,6 @@ spec:
     - metadata: ${pick(item.metadata, ['labels', 'annotations'])}
     - metadata:
         labels: {rollouts-pod-template-hash: 5d8f7c6b9}
-        ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: "${name}-5d8f7c6b9"}]
     containers:
     - forEach: >-
         ['initContainers', 'containers'].map(key, referred.?spec[?key].orValue([]).filter(c, has(c.name)).map(c, [key, c.name])).flatten()

@@ -6,6 +6,13 @@ spec:
   title: cert-manager
   owners:
   - {group: cert-manager.io, kind: Certificate}
+  implied:
+    by:
+    - {group: networking.k8s.io, kind: Ingress}
+    - {group: gateway.networking.k8s.io, kind: Gateway}
+    - {group: gateway.networking.k8s.io, kind: ListenerSet}
+    keys: [cert-manager.io/issuer, cert-manager.io/cluster-issuer, kubernetes.io/tls-acme]
+    objects: ${certificates}
   evidence:
     repository: github.com/cert-manager/cert-manager
     files:
@@ -16,7 +23,7 @@ spec:
     - pkg/util/solverpicker/solverpicker.go
     read: [1.21.1]
     limits:
-    - Of the annotations that ask for the default issuer, only kubernetes.io/tls-acme is known. Support for Gateways is taken to be on.
+    - Of the annotations that ask for the default issuer, only kubernetes.io/tls-acme is known. Support for Gateways is assumed to be on.
     - Solvers run only while a name is being proven, and the ACME server may not ask for proof.
   version:
     assume: 1.21.1
@@ -26,6 +33,10 @@ spec:
     labels:
     - {app.kubernetes.io/name: cert-manager, app.kubernetes.io/component: controller}
     when: operator.flags[?'namespace'].orValue('') in ['', object.metadata.namespace]
+  reads:
+    kinds: [{group: cert-manager.io, kind: Issuer}, {group: cert-manager.io, kind: ClusterIssuer}]
+    flags: [config, namespace, default-issuer-*, acme-http01-solver-*]
+    volumes: true
   types:
   - {path: spec.issuerRef, type: Labels}
   - {path: spec.commonName, type: Text}
@@ -33,9 +44,36 @@ spec:
   - {path: "spec.dnsNames[*]", type: Text}
   - {path: spec.ipAddresses, type: List}
   - {path: "spec.ipAddresses[*]", type: Text}
+  - {kind: Ingress, path: spec.tls, type: List}
+  - {kind: Ingress, path: "spec.tls[*]", type: Map}
+  - {kind: Ingress, path: "spec.tls[*].hosts", type: List}
 
   variables:
     spec: ${object.?spec.orValue({})}
+
+    # These are about an Ingress, Gateway or ListenerSet. asked holds its annotations without their prefix.
+    asked: >-
+      ${object.metadata.?annotations.orValue({}).transformMapEntry(key, value, key.startsWith('cert-manager.io/'), {key.split('/', 2)[1]: value})}
+    byDefault: ${object.kind == 'Ingress' && object.metadata.?annotations[?'kubernetes.io/tls-acme'].orValue('') in ['1', 't', 'T', 'true', 'True', 'TRUE']}
+    askedIssuer: >-
+      ${'cluster-issuer' in asked ? {'kind': 'ClusterIssuer', 'name': asked['cluster-issuer']} :
+        {?'name': asked.?issuer, ?'kind': asked[?'issuer-kind'].or(asked.?issuer.optMap(name, 'Issuer')), ?'group': asked[?'issuer-group']}}
+    listed: >-
+      ${['alt-names', 'ip-sans', 'ignore-tls-listeners'].transformMapEntry(i, key, {key: asked[?key].orValue('').replace(',', ' ').split(' ').filter(word, word != '')})}
+    served: >-
+      ${(object.kind == 'Ingress' ? spec.?tls.orValue([]) : spec.?listeners.orValue([])
+        .filter(l, l.?hostname.orValue('') != '' && l.?tls.?mode.orValue('') != 'Passthrough' && !(l.?name.orValue('') in listed['ignore-tls-listeners']))
+        .map(l, l.?tls.?certificateRefs.orValue([]).filter(r, r.?namespace.orValue('') in ['', object.metadata.namespace])
+          .map(r, {'secretName': dyn(r.?name.orValue('')), 'hosts': dyn([l.hostname])})).flatten())
+        .filter(t, t.?secretName.orValue('') != '' && size(t.?hosts.orValue([])) > 0)}
+    address: '^[0-9]+([.][0-9]+){3}$|:'
+    certificates: >-
+      ${served.filter(t, has(askedIssuer.name) || byDefault).map(t, string(t.secretName)).distinct().sort().map(secret,
+        cel.bind(hosts, served.filter(t, t.secretName == secret).map(t, t.hosts).flatten() + listed['alt-names'] + listed['ip-sans'], {
+          'apiVersion': 'cert-manager.io/v1', 'kind': 'Certificate', 'metadata': {'name': secret, ?'labels': object.metadata.?labels},
+          'spec': {'issuerRef': askedIssuer, 'commonName': asked[?'common-name'].orValue(''),
+            'dnsNames': hosts.filter(h, !h.matches(address)), 'ipAddresses': hosts.filter(h, h.matches(address))}}))}
+
     # The Certificate for an Ingress may leave its issuer to cert-manager.
     defaultRef:
       name: ${operator.flags[?'default-issuer-name'].or(file.?ingressShimConfig.?defaultIssuerName)}
@@ -91,7 +129,7 @@ spec:
     path: spec.issuerRef
   - when: configPath != '' && size(configFiles) == 0
     severity: assumption
-    message: cert-manager's configuration file is taken to leave the solver as it is; add its ConfigMap to the rules
+    message: cert-manager's configuration file is assumed to leave the solver as it is; add its ConfigMap to the rules
 
   pods:
   - forEach: used

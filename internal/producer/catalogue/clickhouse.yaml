@@ -29,6 +29,8 @@ spec:
     oldest: 0.25.3
   operator:
     images: [altinity/clickhouse-operator]
+  reads:
+    kinds: [{group: clickhouse.altinity.com, kind: ClickHouseInstallationTemplate}]
   types:
   - {path: spec.templates.podTemplates, type: List}
   - {path: "spec.templates.podTemplates[*].spec", type: PodSpec, schemaless: true}
@@ -83,6 +85,10 @@ spec:
   - forEach: hostGroups
     name: "${short}-${name}-${item.cluster}${item.alone ? '' : '-' + item.host}"
     via: StatefulSet
+    workload:
+      metadata:
+        name: ${statefulSet}
+        labels: ${merge(item.labels, pod.metadata.labels.transformMap(key, value, key.startsWith(group + '/') && key != group + '/ready', value))}
     count:
       min: "${stopped ? 0 : item.count}"
       max: ${item.count}
@@ -114,7 +120,6 @@ spec:
         labels: ${item.labels}
         annotations: ${omit(item.annotations, ['kubectl.kubernetes.io/last-applied-configuration'])}
     - metadata:
-        name: ${statefulSet}-0
         labels:
           ${group}/app: chop
           ${group}/namespace: ${object.metadata.namespace}
@@ -220,7 +225,7 @@ spec:
       path: spec.useTemplates
     - when: item.partlyApart
       severity: assumption
-      message: the nodes are taken to be enough to spread the hosts of cluster ${item.cluster} as pod template ${item.templateName} asks
+      message: the nodes are assumed to be enough to spread the hosts of cluster ${item.cluster} as pod template ${item.templateName} asks
     - when: item.referenced && !item.defined && size(item.missing) == 0
       severity: warning
       message: no pod template is named ${item.templateName}, so the operator makes its default pod

@@ -37,6 +37,11 @@ spec:
     when: >-
       cel.bind(watched, config[?'WATCH_NAMESPACE'].orValue(''),
         watched == '' || watched.split(',').exists(n, n.trim() == object.metadata.namespace))
+  reads:
+    kinds: [{group: postgresql.cnpg.io, kind: ImageCatalog}, {group: postgresql.cnpg.io, kind: ClusterImageCatalog}, {group: barmancloud.cnpg.io, kind: ObjectStore}]
+    flags: [config-map-name]
+    env: [WATCH_NAMESPACE, "*_IMAGE_NAME", INHERITED_*]
+    configMaps: [cnpg-controller-manager-config]
   types:
   - {path: spec.instances, type: Integer}
   - {kind: Cluster, path: spec.resources, type: ResourceRequirements}
@@ -97,6 +102,8 @@ spec:
   - forEach: "object.kind == 'Cluster' ? ['postgres', firstJob] + (instances > 1 ? ['join'] : []) : []"
     name: "${job ? name + '-' + item : name}"
     via: "${job ? 'Job' : ''}"
+    workload:
+      metadata: {name: "${host}", labels: "${pod.metadata.labels}"}
     count:
       min: "${job || annotations[?'cnpg.io/hibernation'].orValue('') == 'on' ? 0 : instances}"
       max: "${job ? 1 : instances}"
@@ -192,7 +199,6 @@ spec:
     template:
     - metadata:
         name: "${job ? optional.none() : optional.of(instance)}"
-        ownerReferences: [{name: "${job ? host : name}"}]
         labels: ${commonLabels}
     - metadata:
         labels:
@@ -200,8 +206,6 @@ spec:
           cnpg.io/instanceName: ${instance}
           cnpg.io/podRole: "${job ? optional.none() : optional.of('instance')}"
           cnpg.io/jobRole: "${job ? optional.of(item) : optional.none()}"
-          job-name: "${job ? optional.of(host) : optional.none()}"
-          batch.kubernetes.io/job-name: "${job ? optional.of(host) : optional.none()}"
           app.kubernetes.io/version: "${version.atLeast('1.28.0') ? optional.of(major) : optional.none()}"
         annotations:
           cnpg.io/nodeSerial: "${job ? optional.none() : optional.of('1')}"
@@ -334,10 +338,10 @@ spec:
       path: spec.plugins
     - when: sidecar && store == null
       severity: assumption
-      message: ObjectStore ${storeName} is taken to set no resources for plugin-barman-cloud; add it to the inputs or rules
+      message: ObjectStore ${storeName} is assumed to set no resources for plugin-barman-cloud; add it to the inputs or rules
     - when: catalogRef != null && size(listed) == 0
       severity: assumption
-      message: the image is taken to be ${image}; add ${catalogRef.?kind.orValue('ImageCatalog')} ${catalogRef.?name.orValue('')} to the inputs or rules
+      message: the image is assumed to be ${image}; add ${catalogRef.?kind.orValue('ImageCatalog')} ${catalogRef.?name.orValue('')} to the inputs or rules
     - when: >-
         !job && buffers.endsWith('i') && isQuantity(buffers) && memories.all(m, isQuantity(m) && milli(m) < milli(buffers)) && milli(memories[0]) > 0
       severity: error
@@ -349,6 +353,12 @@ spec:
   - when: object.kind == 'Pooler'
     name: ${name}
     via: Deployment
+    workload:
+    - metadata:
+        labels: ${commonLabels}
+    - metadata:
+        labels: &poolerLabels {cnpg.io/poolerName: "${name}", cnpg.io/cluster: "${clusterName}", cnpg.io/podRole: pooler}
+      spec: {strategy: "${strategy}"}
     count:
       min: ${instances}
       max: ${instances}
@@ -372,7 +382,7 @@ spec:
         labels: ${commonLabels}
       spec: ${lists}
     - metadata:
-        labels: {cnpg.io/poolerName: "${name}", cnpg.io/cluster: "${clusterName}", cnpg.io/podRole: pooler}
+        labels: *poolerLabels
       spec:
         serviceAccountName: ${account}
         securityContext: {runAsNonRoot: true, runAsUser: 998, runAsGroup: 996, fsGroup: 996, seccompProfile: "${seccomp}"}
@@ -427,7 +437,7 @@ spec:
     notes:
     - when: clusterObject == null
       severity: assumption
-      message: Cluster ${clusterName} is taken to keep the default security context, which its poolers share; add it to the inputs or rules
+      message: Cluster ${clusterName} is assumed to keep the default security context, which its poolers share; add it to the inputs or rules
     - when: catalogRef != null && size(catalog) == 0
       severity: assumption
-      message: the image is taken to be ${image}; add ${catalogRef.?kind.orValue('ImageCatalog')} ${catalogRef.?name.orValue('')} to the inputs or rules
+      message: the image is assumed to be ${image}; add ${catalogRef.?kind.orValue('ImageCatalog')} ${catalogRef.?name.orValue('')} to the inputs or rules

@@ -30,6 +30,8 @@ spec:
   operator:
     images: [dapr/injector, daprio/injector]
     labels: [{app: dapr-sidecar-injector}]
+  reads:
+    env: [NATIVE_SIDECAR_ENABLED, SIDECAR_IMAGE*, SIDECAR_RUN_AS_*, SIDECAR_DROP_ALL_CAPABILITIES, SIDECAR_READ_ONLY_ROOT_FILESYSTEM]
 
   variables:
     prefix: dapr.io/
@@ -69,7 +71,7 @@ spec:
   - when: >-
       !object.metadata.?ownerReferences.orValue([]).exists(o, o.kind in ['ReplicaSet', 'ReplicationController', 'StatefulSet', 'DaemonSet', 'Job'])
     severity: assumption
-    message: whoever creates this pod is taken to be a cluster admin or among Dapr's allowedServiceAccounts; for anyone else Dapr adds nothing
+    message: whoever creates this pod is assumed to be a cluster admin or among Dapr's allowedServiceAccounts; for anyone else Dapr adds nothing
 
   inject:
   - template:

@@ -33,6 +33,9 @@ spec:
     - {control-plane: elastic-operator}
     - {app.kubernetes.io/name: elastic-operator}
     container: manager
+  reads:
+    flags: [container-*, ubi-only, set-default-security-context]
+    configMaps: [elastic-operator]
   types:
   - {path: spec.version, type: Text}
   - {path: spec.secureSettings, type: List}
@@ -75,6 +78,16 @@ spec:
   - forEach: "es ? spec.?nodeSets.orValue([]).filter(s, has(s.name)) : [spec]"
     name: ${workload}
     via: "${es ? 'StatefulSet' : 'Deployment'}"
+    workload:
+      metadata:
+        labels:
+          # What the annotation propagates is left to be unknown.
+          $if: "!object.metadata.?annotations[?'eck.k8s.alpha.elastic.co/propagate-labels'].hasValue()"
+          common.k8s.elastic.co/type: ${main}
+          common.k8s.elastic.co/template-hash: "1234567890"
+          "${main}.k8s.elastic.co/${es ? 'cluster-name' : 'name'}": ${name}
+          elasticsearch.k8s.elastic.co/statefulset-name: "${es ? optional.of(workload) : optional.none()}"
+      spec: {$if: es, podManagementPolicy: Parallel}
     count: {min: "${item.?count.orValue(0)}", max: "${item.?count.orValue(0)}", surge: "${es ? '0' : '25%'}"}
     variables:
       workload: "${es ? name + '-es-' + item.name : name + '-kb'}"

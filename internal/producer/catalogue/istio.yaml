@@ -37,6 +37,9 @@ spec:
     when: >-
       ownRevision == revision ||
       !lookup('', 'ConfigMap', '', revision == 'default' ? 'istio-sidecar-injector' : 'istio-sidecar-injector-' + revision).hasValue()
+  reads:
+    env: [ENABLE_NATIVE_SIDECARS]
+    configMaps: [istio, istio-*]
 
   variables:
     prefix: sidecar.istio.io/
@@ -193,7 +196,7 @@ spec:
     path: metadata.annotations["${unreadable[0][0]}"]
   - when: selected && size(values) == 0
     severity: assumption
-    message: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+    message: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
 
   inject:
   - when: asSidecar || asGateway

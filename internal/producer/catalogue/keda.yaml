@@ -48,6 +48,19 @@ spec:
   - name: ${object.metadata.name}
     from: spec.jobTargetRef.template
     via: Job
+    workload:
+    - metadata:
+        labels:
+          app.kubernetes.io/name: ${object.metadata.name}
+          app.kubernetes.io/version: "${version == '' ? '2.20.2' : version}"
+          app.kubernetes.io/part-of: ${object.metadata.name}
+          app.kubernetes.io/managed-by: keda-operator
+          scaledjob.keda.sh/name: ${object.metadata.name}
+        annotations: {scaledjob.keda.sh/generation: "1"}
+    - metadata:
+        labels: ${omit(object.metadata.?labels.orValue({}), object.metadata.?annotations[?'scaledjob.keda.sh/job-excluded-labels'].orValue('').split(','))}
+        annotations: ${object.metadata.?annotations}
+      spec: ${omit(job, ['template'])}
     count:
       min: "${paused ? 0 : least * podsPerJob}"
       max: ${most * podsPerJob}

@@ -32,6 +32,8 @@ spec:
     labels:
     - {app.kubernetes.io/name: knative-serving, app.kubernetes.io/component: controller}
     container: controller
+  reads:
+    configMaps: [config-autoscaler, config-defaults, config-deployment, config-features]
   types:
   - {path: spec.template, type: PodTemplateSpec}
   - {path: spec.template.spec.timeoutSeconds, type: Integer}
@@ -120,6 +122,9 @@ spec:
   pods:
   - name: ${name}
     via: Deployment
+    workload:
+      metadata: {name: "${revision}-deployment", labels: "${pod.metadata.labels}"}
+      spec: {revisionHistoryLimit: 0, strategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 0}}}
     count:
       min: ${start}
       max: "${scale[1] > 0 ? optional.of(scale[1]) : optional.none()}"
@@ -146,7 +151,6 @@ spec:
         labels: ${metadata.?labels}
       spec: ${omit(given, ['containers', 'initContainers', 'containerConcurrency', 'timeoutSeconds', 'responseStartTimeoutSeconds', 'idleTimeoutSeconds'])}
     - metadata:
-        ownerReferences: [{name: "${revision}-deployment"}]
         labels:
           serving.knative.dev/service: "${object.kind == 'Service' ? optional.of(name) : optional.none()}"
           serving.knative.dev/configuration: ${name}
@@ -278,7 +282,8 @@ spec:
     - metadata.labels.app
     - metadata.labels["serving.knative.dev/revision"]
     - metadata.labels["serving.knative.dev/configurationGeneration"]
-    - spec.containers[name="${serving.name}"].image
+    - >-
+      ${entries.filter(e, !e.init && !e.own.?image.orValue('').contains('@')).map(e, 'spec.containers[name="' + e.name + '"].image')}
     - spec.containers[queue-proxy].image
     - spec.containers[queue-proxy].env
     - spec.containers[queue-proxy].readinessProbe
@@ -293,18 +298,18 @@ spec:
       path: spec.template.spec.${blocked[0]}
     - when: featuresMap == null && size(blocked) > 0
       severity: assumption
-      message: ConfigMap config-features is taken to enable ${blocked.map(field, gates[field]).join(', ')}, which Knative does not by default; add it to the rules
+      message: ConfigMap config-features is assumed to enable ${blocked.map(field, gates[field]).join(', ')}, which Knative does not by default; add it to the rules
     - when: featuresMap != null && size(lacking) > 0
       severity: error
       message: Knative refuses the revision, because ConfigMap config-features does not enable ${lacking.join(', ')}
       path: spec.template.spec
     - when: featuresMap == null && size(lacking) > 0
       severity: assumption
-      message: ConfigMap config-features is taken to enable ${lacking.join(', ')}, which Knative does not by default; add it to the rules
+      message: ConfigMap config-features is assumed to enable ${lacking.join(', ')}, which Knative does not by default; add it to the rules
     - when: size(unmounted) > 0
       severity: error
       message: Knative refuses volume ${unmounted[0]}, because no container mounts it
       path: spec.template.spec.volumes
     - when: deploymentMap == null
       severity: assumption
-      message: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+      message: Knative Serving is assumed to give queue-proxy its default resources; add ConfigMap config-deployment to the rules

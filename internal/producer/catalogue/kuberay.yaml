@@ -33,6 +33,10 @@ spec:
     when: >-
       cel.bind(watched, operator.flags[?'watch-namespace'].orValue(''),
         watched == '' || object.metadata.namespace in watched.split(','))
+  reads:
+    flags: [config, feature-gates, watch-namespace]
+    env: [ENABLE_GCS_FT_REDIS_CLEANUP, ENABLE_*_INJECTION]
+    volumes: true
   types:
   - {kind: RayCluster, path: spec.headGroupSpec.template, type: PodTemplateSpec}
   - {kind: RayCluster, path: spec.workerGroupSpecs, type: List}
@@ -103,7 +107,7 @@ spec:
   notes:
   - when: configPath != '' && size(configFiles) == 0
     severity: assumption
-    message: KubeRay's configuration file is taken to add no sidecars; add its ConfigMap to the rules
+    message: KubeRay's configuration file is assumed to add no sidecars; add its ConfigMap to the rules
   - when: >-
       operator.found && ((tls && !('RayClusterMTLS=true' in gates)) || (collects && !('RayClusterHistoryServer=true' in gates)))
     severity: warning
@@ -299,6 +303,11 @@ spec:
     when: here && mode == 'K8sJobMode'
     from: "${own ? 'spec.submitterPodTemplate' : ''}"
     via: Job
+    workload:
+      metadata:
+        name: ${name}
+        labels: {app.kubernetes.io/created-by: kuberay-operator, ray.io/originated-from-cr-name: "${name}", ray.io/originated-from-crd: RayJob}
+      spec: {backoffLimit: "${spec.?submitterConfig.?backoffLimit.orValue(2)}"}
     count: {max: 1}
     variables:
       own: ${has(spec.submitterPodTemplate)}
@@ -316,9 +325,6 @@ spec:
       spec:
         $if: "!own"
         restartPolicy: Never
-    patch: # the Job has the RayJob's name
-      metadata:
-        labels: {job-name: "${name}", batch.kubernetes.io/job-name: "${name}"}
     containers:
     - name: ray-job-submitter
       when: "!own"
@@ -349,7 +355,7 @@ spec:
     notes:
     - when: "!own && image == null"
       severity: assumption
-      message: the submitter takes the image of its cluster's head, which is not among the inputs or rules, and is taken to be ${imageOrGuess}
+      message: the submitter takes the image of its cluster's head, which is not among the inputs or rules, and is assumed to be ${imageOrGuess}
     - when: own && !(spec.submitterPodTemplate.?spec.?restartPolicy.orValue('') in ['Never', 'OnFailure'])
       severity: error
       message: the submitter's Job is refused, because a Job's restartPolicy must be OnFailure or Never
@@ -362,6 +368,9 @@ spec:
       here && tolerant && !embedded && has(headContainer.name) &&
       operator.env[?'ENABLE_GCS_FT_REDIS_CLEANUP'].orValue('').lowerAscii() != 'false'
     via: Job
+    workload:
+      metadata: ${pick(pod.metadata, ['labels', 'annotations'])}
+      spec: {backoffLimit: 0, activeDeadlineSeconds: 300}
     count: {max: 1}
     template:
     - metadata:

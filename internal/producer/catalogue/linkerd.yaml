@@ -32,6 +32,8 @@ spec:
   operator:
     labels: [{linkerd.io/control-plane-component: proxy-injector}]
     container: proxy-injector
+  reads:
+    configMaps: [linkerd-config]
 
   variables:
     prefix: config.linkerd.io/
@@ -189,7 +191,7 @@ spec:
     path: metadata.annotations["${prefix}close-wait-timeout"]
   - when: enabled && size(values) == 0
     severity: assumption
-    message: Linkerd is taken to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
+    message: Linkerd is assumed to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
 
   inject:
   - when: enabled

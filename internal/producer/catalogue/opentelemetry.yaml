@@ -24,13 +24,17 @@ spec:
     read: [0.158.0]
     confirmed: [0.158.0]
     limits:
-    - Unless the rules are a snapshot, an Instrumentation or collector that is not given is taken to exist, with its defaults.
+    - Unless the rules are a snapshot, an Instrumentation or collector that is not given is assumed to exist, with its defaults.
     - The variables and mounts that the application's containers gain are left out, as are the collector's ports, probes and configMaps.
     - An init container that is instrumented gets the agent's after it, not before.
   version:
     assume: 0.158.0
   operator:
     images: [opentelemetry-operator]
+  reads:
+    kinds: [{group: opentelemetry.io, kind: Instrumentation}, {group: opentelemetry.io, kind: OpenTelemetryCollector}]
+    flags: [auto-instrumentation-*-image, collector-image, enable-*-instrumentation]
+    env: [RELATED_IMAGE_*, ENABLE_*_INSTRUMENTATION]
 
   variables:
     prefix: instrumentation.opentelemetry.io/
@@ -143,13 +147,13 @@ spec:
     message: the OpenTelemetry operator adds no collector, because annotation sidecar.opentelemetry.io/inject does not lead to exactly one in sidecar mode
   - when: active.exists(l, size(l.found) == 0)
     severity: assumption
-    message: the Instrumentation that this pod asks for is not among the rules or inputs, and is taken to exist with its defaults
+    message: the Instrumentation that this pod asks for is not among the rules or inputs, and is assumed to exist with its defaults
   - when: "!operator.found && active.exists(l, l.name in ['go', 'nginx'])"
     severity: assumption
-    message: the OpenTelemetry operator is taken to have Go and nginx instrumentation turned on, which by default it has not
+    message: the OpenTelemetry operator is assumed to have Go and nginx instrumentation turned on, which by default it has not
   - when: collects && size(collectors) == 0
     severity: assumption
-    message: the OpenTelemetryCollector that this pod asks for is not among the rules or inputs, and is taken to exist with no resources
+    message: the OpenTelemetryCollector that this pod asks for is not among the rules or inputs, and is assumed to exist with no resources
 
   inject:
   - when: collects

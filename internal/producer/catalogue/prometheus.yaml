@@ -41,6 +41,8 @@ spec:
           object.kind == 'ThanosRuler' ? 'thanos-ruler-instance-namespaces' : 'prometheus-instance-namespaces')]
           .or(operator.flags[?'namespaces']).orValue(''),
         watched == '' || object.metadata.namespace in watched.split(','))
+  reads:
+    flags: ["*namespaces", "*-default-base-image", "*config-reloader", config-reloader-*, enable-config-reloader-probes, controller-id, feature-gates, labels]
   types:
   - {path: spec.containers, type: Containers}
   - {path: spec.initContainers, type: Containers}
@@ -180,8 +182,19 @@ spec:
   # Shards differ only in their zone, so there is one pod for each zone that has a shard.
   - forEach: "lists.range(math.least(math.greatest(size(zones), 1), shards))"
     name: "${workload}${item == 0 ? '' : '-shard-' + string(item)}"
-    via: "${daemon ? '' : 'StatefulSet'}"
-    user: "${daemon ? 'kube-system/daemon-set-controller' : ''}"
+    via: "${daemon ? 'DaemonSet' : 'StatefulSet'}"
+    # Of the operator's labels and the resource's, the first that is set stays.
+    workload:
+    - metadata:
+        labels: ${merge(operatorLabels, merge(selector, shard))}
+    - metadata:
+        labels: ${object.metadata.?labels}
+        annotations: ${object.metadata.?annotations.orValue({}).transformMap(key, value, !key.startsWith('kubectl.kubernetes.io/'), value)}
+      spec:
+        $if: "!daemon"
+        podManagementPolicy: ${spec.?podManagementPolicy.orValue('Parallel')}
+    - metadata:
+        labels: {managed-by: prometheus-operator, app.kubernetes.io/managed-by: prometheus-operator}
     variables:
       total: ${replicas * ((shards - item - 1) / math.greatest(size(zones), 1) + 1)}
       shard:
@@ -209,7 +222,6 @@ spec:
           'serviceAccountName', 'terminationGracePeriodSeconds', 'tolerations'])}
     - metadata:
         labels: "${ruler ? merge(operatorLabels, selector) : merge(merge(selector, shard), operatorLabels)}"
-        ownerReferences: "${daemon ? optional.of([{'apiVersion': 'apps/v1', 'kind': 'DaemonSet', 'name': workload}]) : optional.none()}"
       spec:
         nodeSelector: {$if: size(zones) > 0, topology.kubernetes.io/zone: "${zones[item]}"}
         topologySpreadConstraints: >-
@@ -238,14 +250,6 @@ spec:
           emptyDir: "${has(storage.ephemeral) && !has(storage.emptyDir) ? optional.none() : optional.of(storage.?emptyDir.orValue({}))}"
           ephemeral: "${has(storage.emptyDir) ? optional.none() : storage.?ephemeral}"
         - ${spec.?volumes}
-    - $if: daemon
-      spec:
-        tolerations:
-        - ${spec.?tolerations}
-        - "${['not-ready', 'unreachable'].map(k, {'key': 'node.kubernetes.io/' + k, 'operator': 'Exists', 'effect': 'NoExecute'})}"
-        - >-
-          ${['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'].map(k,
-            {'key': 'node.kubernetes.io/' + k, 'operator': 'Exists', 'effect': 'NoSchedule'})}
     volumeClaimTemplates:
     - $if: claimed && !daemon
       metadata: {name: "${dataVolume}", annotations: "${storage.?volumeClaimTemplate.?metadata.?annotations}"}
@@ -360,5 +364,5 @@ spec:
     - when: "!operator.found"
       severity: assumption
       message: >-
-        the Prometheus operator is taken to give its config reloaders their default resources, which
+        the Prometheus operator is assumed to give its config reloaders their default resources, which
         kube-prometheus-stack removes; add its Deployment to the rules

@@ -18,7 +18,7 @@ spec:
     limits:
     - The default images are those of 2.22.3.
     - Commands, mounts of configuration, the ports of plugins and the templates for Vault are predicted only in part.
-    - The operator's webhooks are taken to be on.
+    - The operator's webhooks are assumed to be on.
   version:
     assume: 2.22.3
     oldest: 2.0.0
@@ -29,6 +29,8 @@ spec:
     when: >-
       cel.bind(watched, operator.env[?'OPERATOR_SCOPE_NAMESPACE'].orValue(''),
         watched == '' || object.metadata.namespace in watched.split(','))
+  reads:
+    env: [CONTROL_RABBITMQ_IMAGE, DEFAULT_*_IMAGE, DEFAULT_IMAGE_PULL_SECRETS, OPERATOR_SCOPE_NAMESPACE]
   types:
   - {path: spec.resources, type: ResourceRequirements}
   - {path: spec.tolerations, type: Tolerations}
@@ -110,13 +112,21 @@ spec:
   pods:
   - name: ${name}-server
     via: StatefulSet
-    count: {min: "${replicas}", max: "${replicas}"}
-    template:
+    workload:
     - metadata:
-        labels:
+        labels: ${object.metadata.?labels.orValue({}).transformMap(key, value, !key.startsWith('app.kubernetes.io'), value)}
+      spec:
+        podManagementPolicy: ${statefulSet.?podManagementPolicy.orValue('Parallel')}
+    - metadata:
+        labels: &labels
           app.kubernetes.io/name: ${name}
           app.kubernetes.io/component: rabbitmq
           app.kubernetes.io/part-of: rabbitmq
+    - metadata: ${pick(spec.?override.?statefulSet.?metadata.orValue({}), ['labels'])}
+    count: {min: "${replicas}", max: "${replicas}"}
+    template:
+    - metadata:
+        labels: *labels
         annotations:
           $if: spec.?secretBackend.?vault.hasValue()
           vault.hashicorp.com/agent-inject: "true"

@@ -22,8 +22,10 @@ spec:
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaConnectBuild.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaBridgeCluster.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/PersistentVolumeClaimUtils.java
+    - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/ProbeUtils.java
     - cluster-operator/src/main/java/io/strimzi/operator/cluster/model/WorkloadUtils.java
     - api/src/main/java/io/strimzi/plugin/security/profiles/impl/RestrictedPodSecurityProvider.java
+    - kafka-versions.yaml
     read: [0.46.0, 0.48.0, 0.49.0, 1.0.0, 1.2.0]
     limits:
     - Brokers are predicted from KafkaNodePools. A Kafka without them, as with ZooKeeper before 0.46.0, is undecided, and so is a custom pod security provider.
@@ -43,6 +45,9 @@ spec:
     when: >-
       !operator.args.exists(a, a.endsWith('topic_operator_run.sh') || a.endsWith('user_operator_run.sh')) &&
       operator.env[?'STRIMZI_NAMESPACE'].orValue('*').split(',').exists(n, n.trim() in ['*', object.metadata.namespace])
+  reads:
+    env: [STRIMZI_DEFAULT_*_IMAGE, STRIMZI_KAFKA*_IMAGES, STRIMZI_CUSTOM_*_LABELS, STRIMZI_IMAGE_PULL_*, STRIMZI_FEATURE_GATES, STRIMZI_NAMESPACE, STRIMZI_POD_SECURITY_PROVIDER_CLASS]
+    args: [topic_operator_run.sh, user_operator_run.sh]
   types:
   - {path: spec.replicas, type: Integer}
   - {kind: KafkaNodePool, path: spec.roles, type: List}
@@ -107,11 +112,36 @@ spec:
       ${object.metadata.?labels.orValue({}).transformMap(key, value,
         !key.startsWith('app.kubernetes.io/') && !key.startsWith('kustomize.toolkit.fluxcd.io'), value)}
     probe: {initialDelaySeconds: 15, timeoutSeconds: 5}
+    # The Kafka versions of each release that was read. The operator's own list of images wins.
+    releases:
+      "0.46": [3.9.0, 4.0.0]
+      "0.47": [3.9.0, 3.9.1, 4.0.0]
+      "0.48": [4.0.0, 4.1.0]
+      "0.49": [4.0.0, 4.0.1, 4.1.0, 4.1.1]
+      "0.50": [4.0.0, 4.0.1, 4.1.0, 4.1.1]
+      "0.51": [4.1.0, 4.1.1, 4.2.0]
+      "1.0": [4.1.0, 4.1.1, 4.1.2, 4.2.0]
+      "1.1": [4.2.0, 4.2.1, 4.3.0]
+      "1.2": [4.2.0, 4.2.1, 4.3.0, 4.3.1]
+    supported: >-
+      ${operator.env[?'STRIMZI_KAFKA_IMAGES'].optMap(images, regex.extractAll(images, '([0-9][0-9.]*) *='))
+        .or(releases[?version.split('.').slice(0, 2).join('.')]).orValue([])}
+    wanted: "${!isClient ? kafka.?version : object.kind in ['KafkaConnect', 'KafkaMirrorMaker2'] && !has(spec.image) ? spec.?version : optional.none()}"
 
   notes:
   - when: beta && !operator.found && version == '0.51.0'
     severity: assumption
-    message: the Strimzi cluster operator is taken to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
+    message: the Strimzi cluster operator is assumed to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
+  - when: beta && version.atLeast('1.0.0')
+    severity: error
+    message: Strimzi ${version} does not serve ${object.apiVersion}, which 1.0.0 removed
+    hint: convert the resource to kafka.strimzi.io/v1
+    path: apiVersion
+  - when: wanted != null && size(supported) > 0 && !(wanted in supported)
+    severity: "${versionAssumed || beta && !operator.found && version == '0.51.0' ? 'warning' : 'error'}"
+    message: Strimzi ${version} makes no pods for Kafka version ${wanted}; it supports ${supported.join(', ')}
+    hint: change the version, or state that of Strimzi with --producer strimzi=VERSION
+    path: "${isKafka ? 'spec.kafka.version' : isPool ? '' : 'spec.version'}"
   - when: "isKafka && !hasPools && (has(kafka.replicas) || has(spec.zookeeper))"
     severity: undecided
     message: the brokers of Kafka ${name} are not predicted, because it has no KafkaNodePool
@@ -135,6 +165,21 @@ spec:
   - forEach: components
     name: ${workload}
     via: "${inPodSet || builder ? '' : 'Deployment'}"
+    workload:
+    - metadata:
+        labels: ${labels}
+    - metadata:
+        labels: &own
+          strimzi.io/kind: "${isPool ? 'Kafka' : object.kind}"
+          strimzi.io/cluster: ${cluster}
+          strimzi.io/name: ${account}
+          strimzi.io/component-type: ${component}
+          app.kubernetes.io/name: ${component}
+          app.kubernetes.io/instance: ${cluster}
+          app.kubernetes.io/part-of: strimzi-${cluster}
+          app.kubernetes.io/managed-by: strimzi-cluster-operator
+        annotations: {}
+    - metadata: ${pick(templates.?deployment.?metadata.orValue({}), ['labels', 'annotations'])}
     count:
       min: "${builder ? 0 : replicas}"
       max: ${replicas}
@@ -182,6 +227,9 @@ spec:
           'kafka-connect': 'STRIMZI_CUSTOM_KAFKA_CONNECT_LABELS', 'kafka-connect-build': 'STRIMZI_CUSTOM_KAFKA_CONNECT_BUILD_LABELS',
           'kafka-mirror-maker-2': 'STRIMZI_CUSTOM_KAFKA_MIRROR_MAKER2_LABELS', 'kafka-bridge': 'STRIMZI_CUSTOM_KAFKA_BRIDGE_LABELS'}[component]]
           .orValue('').replace('\n', ',').split(',').filter(l, l.contains('=')).transformMapEntry(i, l, {l.split('=', 2)[0].trim(): l.split('=', 2)[1].trim()})}
+      pluginVolumes: >-
+        ${(component == 'kafka-connect' ? spec.?plugins.orValue([]) : []).map(p, p.?artifacts.orValue([]).transformList(i, a, a.?type.orValue('') == 'image',
+          {'name': dyn('plugin-' + p.?name.orValue('') + '-' + string(10000000 + i)), 'image': dyn(pick(a, ['reference', 'pullPolicy']))})).flatten()}
       # Each container, with the part of the resource that configures it and its entry in the template.
       members:
       - $if: rack != '' || listeners.exists(l, l.?type.orValue('') == 'nodeport')
@@ -197,6 +245,7 @@ spec:
         template: kafkaContainer
         image: ${kafka.?image.orValue(kafkaImage)}
         run: /opt/kafka/kafka_run.sh
+        tuned: ${kafka}
         live: {exec: {command: [/opt/kafka/kafka_liveness.sh]}}
         ready: {exec: {command: [/opt/kafka/kafka_readiness.sh]}}
         ports:
@@ -211,6 +260,9 @@ spec:
         template: topicOperatorContainer
         image: ${part.topicOperator.?image.or(operator.env[?'STRIMZI_DEFAULT_TOPIC_OPERATOR_IMAGE']).orValue(stockOperator)}
         run: /opt/strimzi/bin/topic_operator_run.sh
+        tuned: ${part.topicOperator}
+        timing: &soon {initialDelaySeconds: 10}
+        start: {httpGet: {path: /healthy, port: healthcheck-to}}
         live: {httpGet: {path: /healthy, port: healthcheck-to}}
         ready: {httpGet: {path: /ready, port: healthcheck-to}}
         ports: [{name: healthcheck-to, containerPort: 8080}]
@@ -220,6 +272,8 @@ spec:
         template: userOperatorContainer
         image: ${part.userOperator.?image.or(operator.env[?'STRIMZI_DEFAULT_USER_OPERATOR_IMAGE']).orValue(stockOperator)}
         run: /opt/strimzi/bin/user_operator_run.sh
+        tuned: ${part.userOperator}
+        timing: *soon
         live: {httpGet: {path: /healthy, port: healthcheck-uo}}
         ready: {httpGet: {path: /ready, port: healthcheck-uo}}
         ports: [{name: healthcheck-uo, containerPort: 8081}]
@@ -238,6 +292,7 @@ spec:
         template: container
         image: ${part.?image.or(operator.env[?'STRIMZI_DEFAULT_KAFKA_EXPORTER_IMAGE']).orValue(stockKafka + defaultKafka)}
         run: /opt/kafka-exporter/kafka_exporter_run.sh
+        timing: {timeoutSeconds: 15, periodSeconds: 30}
         live: &exporting {httpGet: {path: /healthz, port: tcp-prometheus}}
         ready: *exporting
         ports: [{name: tcp-prometheus, containerPort: 9404}]
@@ -247,7 +302,8 @@ spec:
         template: connectContainer
         image: ${spec.?build.?output.?image.or(spec.?image).orValue(kafkaImage)}
         run: /opt/kafka/kafka_connect_run.sh
-        live: &connected {httpGet: {path: /health, port: rest-api}, initialDelaySeconds: 60}
+        timing: {initialDelaySeconds: 60}
+        live: &connected {httpGet: {path: /health, port: rest-api}}
         ready: *connected
         ports:
         - {name: rest-api, containerPort: 8083}
@@ -274,15 +330,7 @@ spec:
     - metadata:
         labels: ${labels}
     - metadata:
-        labels:
-          strimzi.io/kind: "${isPool ? 'Kafka' : object.kind}"
-          strimzi.io/cluster: ${cluster}
-          strimzi.io/name: ${account}
-          strimzi.io/component-type: ${component}
-          app.kubernetes.io/name: ${component}
-          app.kubernetes.io/instance: ${cluster}
-          app.kubernetes.io/part-of: strimzi-${cluster}
-          app.kubernetes.io/managed-by: strimzi-cluster-operator
+        labels: *own
       spec:
         serviceAccountName: ${account}
         restartPolicy: "${builder ? optional.of('Never') : optional.none()}"
@@ -296,6 +344,7 @@ spec:
         - {$if: "!builder", name: strimzi-tmp, emptyDir: {medium: Memory, sizeLimit: "${given.?tmpDirSizeLimit.orValue('5Mi')}"}}
         - ${given.?volumes}
         - ${given.?templatedVolumes}
+        - ${pluginVolumes}
     - $if: inPodSet
       metadata:
         name: ${workload}-0
@@ -342,8 +391,10 @@ spec:
         args: ${each.?run.optMap(run, [run])}
         env: ${templates[?each.template].?env}
         ports: ${each.?ports}
-        livenessProbe: ${each.?live.optMap(handler, merge(probe, handler))}
-        readinessProbe: ${each.?ready.optMap(handler, merge(probe, handler))}
+        # The resource's timing replaces the component's whole.
+        livenessProbe: ${each.?live.optMap(handler, merge(merge(probe, each.?tuned.orValue(part).?livenessProbe.or(each.?timing).orValue({})), handler))}
+        readinessProbe: ${each.?ready.optMap(handler, merge(merge(probe, each.?tuned.orValue(part).?readinessProbe.or(each.?timing).orValue({})), handler))}
+        startupProbe: "${each.?start.optMap(handler, merge(merge(probe, each.tuned.?startupProbe.orValue({'periodSeconds': 10, 'failureThreshold': 12})), handler))}"
         securityContext: ${templates[?each.template].?securityContext.orValue(context)}
         volumeMounts:
         - "${each.name == 'kafka' ? data.map(v, {'name': v.name, 'mountPath': '/var/lib/kafka/' + v.name}) : []}"
@@ -373,12 +424,12 @@ spec:
     - metadata.labels["strimzi.io/pod-name"]
     - metadata.labels["statefulset.kubernetes.io/pod-name"]
     - spec.hostname
-    - spec.volumes
+    - "${size(pluginVolumes) + size(given.?volumes.orValue([])) == 0 ? 'spec.volumes' : ''}"
     - spec.containers[name="${roughImage}"].image
     notes:
     - when: isPool && kafkaObject == null
       severity: assumption
-      message: Kafka ${cluster} is taken to have no rack, node port listener or pod template; add it to the inputs or rules
+      message: Kafka ${cluster} is assumed to have no rack, node port listener or pod template; add it to the inputs or rules
     - when: isPool && version.atLeast('1.0.0') && has(kafka.resources) && !has(spec.resources)
       severity: warning
       message: Strimzi ${version} does not give spec.kafka.resources of Kafka ${cluster} to a pool

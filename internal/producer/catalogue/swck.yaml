@@ -28,6 +28,9 @@ spec:
   operator:
     images: [skywalking-swck]
     when: "!operator.args.exists(a, a.endsWith('adapter'))"
+  reads:
+    kinds: [{group: operator.skywalking.apache.org, kind: SwAgent}]
+    args: [adapter]
 
   variables:
     prefix: sidecar.skywalking.apache.org/

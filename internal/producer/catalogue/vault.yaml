@@ -29,6 +29,9 @@ spec:
     assume: 1.7.6
   operator:
     images: [vault-k8s]
+  reads:
+    flags: ["*-request", "*-limit", run-as-*, set-security-context, vault-auth-type, vault-image]
+    env: [AGENT_INJECT_*_REQUEST, AGENT_INJECT_*_LIMIT, AGENT_INJECT_RUN_AS_*, AGENT_INJECT_SET_SECURITY_CONTEXT, AGENT_INJECT_VAULT_AUTH_TYPE, AGENT_INJECT_VAULT_IMAGE]
 
   variables:
     prefix: vault.hashicorp.com/

@@ -30,6 +30,10 @@ spec:
     - {application: postgres-operator}
     container: postgres-operator
     when: operator.env[?'CONTROLLER_ID'].orValue('') == annotations[?'acid.zalan.do/controller'].orValue('')
+  reads:
+    kinds: [{group: acid.zalan.do, kind: OperatorConfiguration}]
+    env: [CONTROLLER_ID, CONFIG_MAP_NAME, POSTGRES_OPERATOR_CONFIGURATION_OBJECT]
+    configMaps: [postgres-operator]
   types:
   - {path: spec.numberOfInstances, type: Integer}
   - {path: spec.resources, type: ResourceRequirements}
@@ -147,11 +151,15 @@ spec:
   notes:
   - when: source == null
     severity: assumption
-    message: the Zalando Postgres operator is taken to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
+    message: the Zalando Postgres operator is assumed to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
 
   pods:
   - name: ${name}
     via: StatefulSet
+    workload:
+      metadata: {labels: "${labels}"}
+      spec:
+        podManagementPolicy: "${options.?pod_management_policy.orValue('') == 'parallel' ? 'Parallel' : 'OrderedReady'}"
     count: {min: "${replicas}", max: "${replicas}"}
     variables:
       asked: ${spec.?numberOfInstances.orValue(1)}
@@ -325,6 +333,8 @@ spec:
       (spec.?enableReplicaConnectionPooler.orValue(false) ? ['replica'] : [])
     name: ${pooler}
     via: Deployment
+    workload: &likePod
+      metadata: {labels: "${pod.metadata.labels}"}
     count: {min: "${replicas}", max: "${replicas}", surge: 25%}
     variables:
       pooler: "${name}-pooler${item == 'replica' ? '-repl' : ''}"
@@ -387,7 +397,8 @@ spec:
 
   - when: spec.?enableLogicalBackup.orValue(false)
     name: ${regex.replace(regex.extract(options.?logical_backup_job_prefix.orValue('logical-backup-') + name, '^.{0,52}').orValue(name), '-+$', '')}
-    via: Job
+    via: CronJob
+    workload: *likePod
     count: {min: 0, max: 1}
     variables:
       backupLabels: "${merge(labels, {'application': 'spilo-logical-backup'})}"

@@ -72,6 +72,19 @@ func (s *Scope) Path(template string) fieldpath.Path {
 	return p
 }
 
+// Paths renders a list of paths, of which an expression may give several.
+func (s *Scope) Paths(templates []string) (paths []fieldpath.Path) {
+	for _, template := range templates {
+		for _, text := range s.List(s.Render([]any{template})) {
+			p, err := fieldpath.Parse(quantity.Text(text))
+			if s.Fail(err); len(p) > 0 {
+				paths = append(paths, p)
+			}
+		}
+	}
+	return paths
+}
+
 // OneOf renders one of a few words. An empty template gives the first.
 func (s *Scope) OneOf(template string, choices ...string) string {
 	word := s.Text(cmp.Or(template, choices[0]))

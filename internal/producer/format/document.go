@@ -24,16 +24,23 @@ type Spec struct {
 	Title   string             `json:"title"`
 	Owners  []metav1.GroupKind `json:"owners"`
 	Webhook *Webhook           `json:"webhook"`
+	When    string             `json:"when"`
+	Implied *Implied           `json:"implied"`
 
 	Evidence  Evidence       `json:"evidence"`
 	Version   Version        `json:"version"`
 	Operator  Operator       `json:"operator"`
+	Reads     Reads          `json:"reads"`
 	Types     []FieldType    `json:"types"`
 	Variables map[string]any `json:"variables"`
 	Notes     []Note         `json:"notes"`
 	Loops     []Loop         `json:"loops"`
 	Pods      []Pod          `json:"pods"`
 	Inject    []Steps        `json:"inject"`
+	Retires   []any          `json:"retires"`
+
+	NoPods       map[string][]string `json:"noPods"`
+	NoContainers []string            `json:"noContainers"`
 }
 
 // Evidence says what a producer was checked against.
@@ -44,6 +51,8 @@ type Evidence struct {
 	Read  []string `json:"read,omitempty"`
 	// Confirmed lists the versions at which the real program made the same pods.
 	Confirmed []string `json:"confirmed,omitempty"`
+	// Examples is how many a learnt producer was learnt from.
+	Examples int `json:"examples,omitempty"`
 	// Limits says what the producer cannot know.
 	Limits []string `json:"limits,omitempty"`
 }
@@ -56,6 +65,27 @@ type Webhook struct {
 	OrWebhook         string                `json:"orWebhook"`
 	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector"`
 	When              string                `json:"when"`
+}
+
+// Implied describes the owners that an operator makes by itself for other objects.
+type Implied struct {
+	By      []metav1.GroupKind `json:"by"`
+	Keys    []string           `json:"keys"`
+	Objects any                `json:"objects"`
+}
+
+// Reads is what the expressions read from a cluster, and so what a snapshot keeps.
+// Any name may hold a *.
+type Reads struct {
+	Kinds []metav1.GroupKind `json:"kinds"`
+	// Flags, Env and Args are the operator's.
+	Flags []string `json:"flags"`
+	Env   []string `json:"env"`
+	Args  []string `json:"args"`
+	// ConfigMaps are in the operator's namespace. Those that one of its Flags or Env
+	// names count too, and with Volumes those that it mounts.
+	ConfigMaps []string `json:"configMaps"`
+	Volumes    bool     `json:"volumes"`
 }
 
 // Version holds the versions that are known, and where else to find one.
@@ -109,16 +139,18 @@ type Steps struct {
 	Settings    []FieldSetting `json:"settings"`
 	Notes       []Note         `json:"notes"`
 	Approximate []string       `json:"approximate"`
+	Unknown     []string       `json:"unknown"`
 }
 
 // Pod is one distinct pod that an operator makes.
 type Pod struct {
-	Steps `json:",inline"`
-	Name  string `json:"name"`
-	From  string `json:"from"`
-	Count *Count `json:"count"`
-	Via   string `json:"via"`
-	User  string `json:"user"`
+	Steps    `json:",inline"`
+	Name     string `json:"name"`
+	From     string `json:"from"`
+	Count    *Count `json:"count"`
+	Via      string `json:"via"`
+	Workload any    `json:"workload"`
+	User     string `json:"user"`
 	// Placement is the first name of Settings.
 	Placement []FieldSetting `json:"placement"`
 	Claims    []any          `json:"volumeClaimTemplates"`

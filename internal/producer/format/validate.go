@@ -26,7 +26,7 @@ var (
 // Names lists every name that the expressions of a document may use.
 func (p Spec) Names(source *manifest.Object) ([]string, error) {
 	v := checker{source: source}
-	names := slices.Clone(givenNames)
+	names := append(slices.Clone(givenNames), "versionAssumed") // an older document may have a variable of that name
 	declare := func(at fieldpath.Path, variables map[string]any) {
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
 			v.need(identifier.MatchString(name), at.Key("variables", name), "is not a name of letters, digits and _")
@@ -100,11 +100,14 @@ func (p Spec) Validate(source *manifest.Object, env *expr.Env) error {
 }
 
 func (v *checker) head(at fieldpath.Path) {
-	v.need(len(v.Pods)+len(v.Inject) > 0, at, "needs pods or inject")
+	v.need(len(v.Pods)+len(v.Inject)+len(v.NoPods)+len(v.NoContainers) > 0, at, "needs pods or inject")
 	v.need((len(v.Owners) > 0) == (len(v.Pods) > 0), at, "needs owners and pods together")
 	v.need((v.Webhook != nil) == (len(v.Inject) > 0), at, "needs webhook and inject together")
 	for i, owner := range v.Owners {
 		v.need(owner.Kind != "" && !strings.Contains(owner.Group, "/"), at.Key("owners").Index(i), "needs a kind, and a group without a version")
+	}
+	if i := v.Implied; i != nil {
+		v.need(len(i.By) > 0 && len(i.Keys) > 0 && i.Objects != nil, at.Key("implied"), "needs by, keys and objects")
 	}
 	if w := v.Webhook; w != nil {
 		v.need(w.Configuration != "", at.Key("webhook"), "needs a configuration")
@@ -128,7 +131,8 @@ func (v *checker) pod(pod Pod, at fieldpath.Path) {
 	if c := pod.Count; c != nil {
 		v.need((c.Shard.Label == "") == (c.Shard.Size == nil), at.Key("count", "shard"), "needs a label and a size")
 	}
-	v.oneOf(pod.Via, at.Key("via"), "Deployment", "Job", "StatefulSet")
+	v.oneOf(pod.Via, at.Key("via"), slices.Sorted(maps.Keys(Workloads))...)
+	v.need(pod.Workload == nil || pod.Via != "", at.Key("workload"), "needs via")
 	v.steps(pod.Steps, at)
 	v.fields(pod.Placement, at.Key("placement"), false)
 }
@@ -159,6 +163,9 @@ func (v *checker) steps(steps Steps, at fieldpath.Path) {
 	}
 	for i, path := range steps.Approximate {
 		v.path(path, at.Key("approximate").Index(i))
+	}
+	for i, path := range steps.Unknown {
+		v.path(path, at.Key("unknown").Index(i))
 	}
 	for i, c := range steps.Containers {
 		at := at.Key("containers").Index(i)

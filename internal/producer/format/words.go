@@ -36,6 +36,12 @@ var (
 	ResourceLists = []string{"limits", "requests"}
 )
 
+// Workloads holds the kinds that via takes, with their API versions.
+var Workloads = map[string]string{
+	"Deployment": "apps/v1", "ReplicaSet": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1",
+	"Job": "batch/v1", "CronJob": "batch/v1", "ReplicationController": "v1",
+}
+
 // KnownTypes are the types that a document may give to fields of its owner.
 var KnownTypes = map[string]reflect.Type{
 	"PodTemplateSpec":      reflect.TypeFor[corev1.PodTemplateSpec](),

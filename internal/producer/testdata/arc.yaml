@@ -68,7 +68,7 @@
     pod arc-systems/builds-listener, 1 to 1
       regular autoscaler by arc
         field spec.listenerTemplate.spec.containers[listener].resources
-      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      assumption: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod ci/builds-runner, 2 to any
       regular runner
         field spec.template.spec.containers[runner].resources
@@ -89,7 +89,7 @@
     pod arc-systems/builds-listener, 1 to 1
       regular autoscaler by arc
         none: ARC 0.4.0 has no setting for the listener; 0.6.0 adds listenerTemplate
-      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      assumption: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod ci/builds-runner, 2 to any
       regular runner
         field spec.template.spec.containers[runner].resources
@@ -112,14 +112,14 @@
     pod arc-systems/builds-listener, 1 to 1
       regular listener by arc
         field spec.listenerTemplate.spec.containers[listener].resources
-      assumption: the ARC controller is taken to be version 0.14.2; state yours with --producer arc=VERSION
-      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      assumption: the ARC controller is assumed to be version 0.14.2; state yours with --producer arc=VERSION
+      assumption: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod ci/builds-runner, 2 to any
       regular runner
         field spec.template.spec.containers[runner].resources
       regular dind
         field spec.template.spec.containers[dind].resources
-      assumption: the ARC controller is taken to be version 0.14.2; state yours with --producer arc=VERSION
+      assumption: the ARC controller is assumed to be version 0.14.2; state yours with --producer arc=VERSION
 
 - name: the controller tells version and namespace
   objects: |
@@ -204,7 +204,7 @@
         write 500m
       error: spec.listenerTemplate.spec.containers is text where a list is needed
       error: spec.maxRunners is text where a whole number is needed
-      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      assumption: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod ci/builds-runner, 0 to any
       regular runner: requests.cpu=500m
         field spec.template.spec.containers[runner].resources
@@ -228,7 +228,7 @@
       regular listener by arc
         field spec.listenerTemplate.spec.containers[listener].resources
       error: spec is text where a map is needed
-      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      assumption: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod default/builds-runner, 0 to any
       error: spec is text where a map is needed
 
@@ -259,7 +259,7 @@
       metadata.labels["actions.github.com/repository"]: github
       warning: ARC ignores the listener entry of listenerTemplate, because another container stands before it
         move it to the top of the list
-      assumption: the ARC controller is taken to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
+      assumption: the ARC controller is assumed to run in namespace arc-systems, where it puts the listener; add its Deployment to the rules
     pod ci/builds-runner, 0 to any
       regular runner
         field spec.template.spec.containers[runner].resources
@@ -302,4 +302,9 @@
         field spec.template.spec.containers[runner].resources
       error: the ARC controller 0.14.2 deletes a scale set whose label app.kubernetes.io/version is not its version
         set that label to 0.14.2
-      assumption: the pods that runners of builds start for jobs are taken to fit; workflow files define them
+    pod ci/builds-runner-workflow, 0 to any
+      regular job by arc
+        none: only a hook template sets it: mount a ConfigMap with a pod template whose container is named $job in the runner, and name the file in ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE
+      error: the ARC controller 0.14.2 deletes a scale set whose label app.kubernetes.io/version is not its version
+        set that label to 0.14.2
+      assumption: jobs on the runners of builds are assumed to have a container, and no services; workflow files define them

@@ -10,14 +10,15 @@
         metadata: {labels: {app: web}}
         spec:
           containers: [{name: web, image: web, resources: {requests: {cpu: 0.5}}}]
-  show: [metadata.labels, "metadata.ownerReferences[0].kind"]
+  show: [metadata.labels, workload.kind, workload.metadata.labels]
   want: |
     pod shop/web, 5 to 5
       surge: 25%
       regular web: requests.cpu=500m
         field spec.template.spec.containers[web].resources
       metadata.labels: {"app":"web","rollouts-pod-template-hash":"5d8f7c6b9"}
-      metadata.ownerReferences[0].kind: ReplicaSet
+      workload.kind: ReplicaSet
+      workload.metadata.labels: {"app":"web","rollouts-pod-template-hash":"5d8f7c6b9"}
   fixes:
   - container: web
     resources: {requests: {cpu: 500m}, limits: {memory: 1Gi}}
@@ -156,4 +157,4 @@
         field spec.template.spec.containers[web].resources
       error: Argo Rollouts makes no pods for a Rollout whose selector does not match the labels of its template
       error: Argo Rollouts makes no pods from a template that has activeDeadlineSeconds, or a restartPolicy other than Always
-      assumption: any pods that the analyses and experiments of Rollout web start are taken to fit
+      assumption: any pods that the analyses and experiments of Rollout web start are assumed to fit

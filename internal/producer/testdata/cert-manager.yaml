@@ -23,7 +23,7 @@
       spec.securityContext: {"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"}}
       spec.nodeSelector: {"kubernetes.io/os":"linux"}
       spec.containers[acmesolver].image: quay.io/jetstack/cert-manager-acmesolver:v1.21.1
-      assumption: cert-manager is taken to be version 1.21.1; state yours with --producer cert-manager=VERSION
+      assumption: cert-manager is assumed to be version 1.21.1; state yours with --producer cert-manager=VERSION
   fixes:
   - container: acmesolver
     resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {cpu: 100m, memory: 64Mi}}
@@ -79,12 +79,12 @@
       regular acmesolver by cert-manager: requests.cpu=10m requests.memory=64Mi limits.cpu=100m limits.memory=128Mi
         field spec.acme.solvers[2].http01.gatewayHTTPRoute.podTemplate.spec.resources: in Issuer default/acme; shared by every Certificate that this solver serves
       spec.securityContext: {"runAsUser":7}
-      assumption: cert-manager is taken to be version 1.21.1; state yours with --producer cert-manager=VERSION
+      assumption: cert-manager is assumed to be version 1.21.1; state yours with --producer cert-manager=VERSION
     pod default/shop-acme-solver-3, 0 to 2
       regular acmesolver by cert-manager: requests.cpu=10m requests.memory=64Mi limits.cpu=100m limits.memory=64Mi
         field spec.acme.solvers[3].http01.ingress.podTemplate.spec.resources: in Issuer default/acme; shared by every Certificate that this solver serves
       spec.securityContext: {"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"}}
-      assumption: cert-manager is taken to be version 1.21.1; state yours with --producer cert-manager=VERSION
+      assumption: cert-manager is assumed to be version 1.21.1; state yours with --producer cert-manager=VERSION
 
 - name: flags outrank the configuration file
   objects: |

@@ -15,7 +15,7 @@
           spec:
             containers:
             - {name: clickhouse-keeper, image: keeper, resources: {requests: {cpu: 0.1}, limits: {memory: 2048Mi}}}
-  show: [metadata.name, metadata.labels, "spec.volumes[data]"]
+  show: [workload.metadata.name, metadata.labels, "spec.volumes[data]"]
   loops: &places
   - spec.templates.podTemplates[small].spec.containers[0].resources.requests.cpu
   - spec.templates.volumeClaimTemplates[0].spec.resources.requests.storage
@@ -23,8 +23,8 @@
     pod analytics/chk-keeper-main, 3 to 3
       regular clickhouse-keeper: requests.cpu=100m limits.memory=2Gi
         field spec.templates.podTemplates[small].spec.containers[clickhouse-keeper].resources
-      metadata.name: chk-keeper-main-0-0-0
-      metadata.labels: {"apps.kubernetes.io/pod-index":"0","clickhouse-keeper.altinity.com/app":"chop","clickhouse-keeper.altinity.com/chk":"keeper","clickhouse-keeper.altinity.com/cluster":"main","clickhouse-keeper.altinity.com/namespace":"analytics","clickhouse-keeper.altinity.com/ready":"yes","clickhouse-keeper.altinity.com/replica":"0","clickhouse-keeper.altinity.com/shard":"0","controller-revision-hash":"chk-keeper-main-0-0-5d8f7c6b9","statefulset.kubernetes.io/pod-name":"chk-keeper-main-0-0-0"}
+      workload.metadata.name: chk-keeper-main-0-0
+      metadata.labels: {"clickhouse-keeper.altinity.com/app":"chop","clickhouse-keeper.altinity.com/chk":"keeper","clickhouse-keeper.altinity.com/cluster":"main","clickhouse-keeper.altinity.com/namespace":"analytics","clickhouse-keeper.altinity.com/ready":"yes","clickhouse-keeper.altinity.com/replica":"0","clickhouse-keeper.altinity.com/shard":"0"}
       spec.volumes[data]: {"name":"data","persistentVolumeClaim":{"claimName":"data-chk-keeper-main-0-0-0"}}
     loops at spec.templates.podTemplates[small].spec.containers[0].resources.requests.cpu: true
     loops at spec.templates.volumeClaimTemplates[0].spec.resources.requests.storage: true
@@ -42,7 +42,7 @@
     pod analytics/chk-keeper-main, 3 to 3
       regular clickhouse-keeper: requests.cpu=100m limits.memory=2Gi
         field spec.templates.podTemplates[small].spec.containers[clickhouse-keeper].resources
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
     loops at spec.templates.podTemplates[small].spec.containers[0].resources.requests.cpu: false
     loops at spec.templates.volumeClaimTemplates[0].spec.resources.requests.storage: true
 
@@ -241,13 +241,13 @@
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
       spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[{"labelSelector":{"matchLabels":{"clickhouse.altinity.com/app":"chop","clickhouse.altinity.com/chi":"db","clickhouse.altinity.com/namespace":"analytics"}},"topologyKey":"kubernetes.io/hostname"},{"labelSelector":{"matchLabels":{"clickhouse.altinity.com/chi":"db","clickhouse.altinity.com/cluster":"one","clickhouse.altinity.com/namespace":"analytics","clickhouse.altinity.com/shard":"0"}},"topologyKey":"topology.kubernetes.io/zone"}]}}
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
     pod analytics/chi-db-two, 6 to 6
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
       spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[{"labelSelector":{"matchLabels":{"clickhouse.altinity.com/app":"chop","clickhouse.altinity.com/chi":"db","clickhouse.altinity.com/namespace":"analytics"}},"topologyKey":"kubernetes.io/hostname"}]}}
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
-      assumption: the nodes are taken to be enough to spread the hosts of cluster two as pod template apart asks
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the nodes are assumed to be enough to spread the hosts of cluster two as pod template apart asks
 
 - name: an own anti-affinity within a shard does not keep shards apart
   objects: |
@@ -272,8 +272,8 @@
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
       spec.affinity: {"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[]}}
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
-      assumption: the nodes are taken to be enough to spread the hosts of cluster main as pod template apart asks
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the nodes are assumed to be enough to spread the hosts of cluster main as pod template apart asks
 
 - name: hosts on the node's network are one pod only if they cannot share a node
   objects: |
@@ -296,19 +296,19 @@
     pod analytics/chi-db-numbered-0-0, 1 to 1
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[node].spec.containers[clickhouse].resources
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
     pod analytics/chi-db-numbered-1-0, 1 to 1
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[node].spec.containers[clickhouse].resources
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
     pod analytics/chi-db-fixed, 2 to 2
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[node].spec.containers[clickhouse].resources
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
     pod analytics/chi-db-apart, 2 to 2
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[apart].spec.containers[clickhouse].resources
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
 
 - name: an installation without a configuration takes the clusters of its template
   objects: |
@@ -328,7 +328,7 @@
     pod analytics/chi-db-main, 8 to 8
       regular clickhouse by clickhouse
         field spec.templates.podTemplates[default].spec.containers[clickhouse].resources
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION
 
 - name: a long host name is cut and an own variable stays
   objects: |
@@ -343,11 +343,11 @@
         podTemplates:
         - name: own
           spec: {containers: [{name: clickhouse, image: server, env: [{name: CLICKHOUSE_SKIP_USER_SETUP, value: "0"}]}]}
-  show: [metadata.name, "spec.containers[0].env"]
+  show: [workload.metadata.name, "spec.containers[0].env"]
   want: |
     pod analytics/chi-db-main, 1 to 1
       regular clickhouse
         field spec.templates.podTemplates[own].spec.containers[clickhouse].resources
-      metadata.name: chi-db-main-europe-central-0
+      workload.metadata.name: chi-db-main-europe-central
       spec.containers[0].env: [{"name":"CLICKHOUSE_SKIP_USER_SETUP","value":"0"}]
-      assumption: the ClickHouse operator is taken to be version 0.25.6; state yours with --producer clickhouse=VERSION
+      assumption: the ClickHouse operator is assumed to be version 0.25.6; state yours with --producer clickhouse=VERSION

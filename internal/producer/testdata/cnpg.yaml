@@ -17,7 +17,7 @@
       spec.containers[postgres].image: ghcr.io/cloudnative-pg/postgresql:18.4-system-trixie
       spec.securityContext: {"fsGroup":26,"runAsGroup":26,"runAsNonRoot":true,"runAsUser":26,"seccompProfile":{"type":"RuntimeDefault"}}
       metadata.labels["app.kubernetes.io/version"]: 18
-      assumption: the CloudNativePG operator is taken to be version 1.30.0; state yours with --producer cnpg=VERSION
+      assumption: the CloudNativePG operator is assumed to be version 1.30.0; state yours with --producer cnpg=VERSION
     pod shop/orders-initdb, 0 to 1
       init bootstrap-controller by cnpg: requests.cpu=500m requests.memory=1Gi limits.cpu=2
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
@@ -25,7 +25,7 @@
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
       spec.securityContext: {"fsGroup":26,"runAsGroup":26,"runAsNonRoot":true,"runAsUser":26,"seccompProfile":{"type":"RuntimeDefault"}}
       metadata.labels["app.kubernetes.io/version"]: 18
-      assumption: the CloudNativePG operator is taken to be version 1.30.0; state yours with --producer cnpg=VERSION
+      assumption: the CloudNativePG operator is assumed to be version 1.30.0; state yours with --producer cnpg=VERSION
     pod shop/orders-join, 0 to 1
       init bootstrap-controller by cnpg: requests.cpu=500m requests.memory=1Gi limits.cpu=2
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
@@ -33,7 +33,7 @@
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
       spec.securityContext: {"fsGroup":26,"runAsGroup":26,"runAsNonRoot":true,"runAsUser":26,"seccompProfile":{"type":"RuntimeDefault"}}
       metadata.labels["app.kubernetes.io/version"]: 18
-      assumption: the CloudNativePG operator is taken to be version 1.30.0; state yours with --producer cnpg=VERSION
+      assumption: the CloudNativePG operator is assumed to be version 1.30.0; state yours with --producer cnpg=VERSION
   fixes:
   - container: bootstrap-controller
     resources: {requests: {cpu: 500m, memory: 1Gi}, limits: {memory: 1Gi}}
@@ -91,7 +91,7 @@
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
       regular initdb by cnpg
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
-      metadata.labels: {"batch.kubernetes.io/controller-uid":"00000000-0000-0000-0000-000000000000","batch.kubernetes.io/job-name":"orders-1-initdb","cnpg.io/cluster":"orders","cnpg.io/instanceName":"orders-1","cnpg.io/jobRole":"initdb","controller-uid":"00000000-0000-0000-0000-000000000000","corp.example/cost":"b","job-name":"orders-1-initdb","team":"a"}
+      metadata.labels: {"cnpg.io/cluster":"orders","cnpg.io/instanceName":"orders-1","cnpg.io/jobRole":"initdb","corp.example/cost":"b","team":"a"}
       spec.containers[0].image: mirror.example/postgresql:16.4
       spec.initContainers[0].image: mirror.example/cloudnative-pg:1.27.1
       spec.securityContext.runAsUser: 26
@@ -170,7 +170,7 @@
         none: it is set at spec.instanceSidecarConfiguration.resources of ObjectStore elsewhere, which is not among the inputs
       regular full-recovery by cnpg
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
-      assumption: ObjectStore elsewhere is taken to set no resources for plugin-barman-cloud; add it to the inputs or rules
+      assumption: ObjectStore elsewhere is assumed to set no resources for plugin-barman-cloud; add it to the inputs or rules
     pod shop/orders-join, 0 to 1
       init bootstrap-controller by cnpg
         field spec.resources: shared by postgres, bootstrap-controller and the cluster's Jobs
@@ -263,7 +263,7 @@
         field spec.template.spec.containers[exporter].resources
       spec.securityContext.runAsUser: 998
       spec.containers[pgbouncer].securityContext.privileged: false
-      assumption: Cluster orders is taken to keep the default security context, which its poolers share; add it to the inputs or rules
+      assumption: Cluster orders is assumed to keep the default security context, which its poolers share; add it to the inputs or rules
   fixes:
   - container: bootstrap-controller
     resources: {limits: {memory: 64Mi}}
@@ -284,7 +284,7 @@
         field spec.template.spec.initContainers[bootstrap-controller].resources
       regular pgbouncer by cnpg
         field spec.template.spec.containers[pgbouncer].resources
-      assumption: Cluster orders is taken to keep the default security context, which its poolers share; add it to the inputs or rules
+      assumption: Cluster orders is assumed to keep the default security context, which its poolers share; add it to the inputs or rules
   fixes:
   - container: bootstrap-controller
     resources: {limits: {memory: 64Mi}}
@@ -316,10 +316,10 @@
         field spec.template.spec.initContainers[bootstrap-controller].resources
       regular pgbouncer by cnpg
         field spec.template.spec.containers[pgbouncer].resources
-      assumption: Cluster orders is taken to keep the default security context, which its poolers share; add it to the inputs or rules
+      assumption: Cluster orders is assumed to keep the default security context, which its poolers share; add it to the inputs or rules
     pod shop/recreates, 4 to 4
       init bootstrap-controller by cnpg
         field spec.template.spec.initContainers[bootstrap-controller].resources
       regular pgbouncer by cnpg
         field spec.template.spec.containers[pgbouncer].resources
-      assumption: Cluster orders is taken to keep the default security context, which its poolers share; add it to the inputs or rules
+      assumption: Cluster orders is assumed to keep the default security context, which its poolers share; add it to the inputs or rules

@@ -18,8 +18,8 @@
         annotation metadata.annotations["dapr.io/sidecar-cpu-limit"]: with sidecar-memory-limit, sidecar-cpu-request, sidecar-memory-request
       spec.containers[daprd].image: ghcr.io/dapr/daprd:1.18.3
       spec.containers[daprd].securityContext: {"allowPrivilegeEscalation":false,"readOnlyRootFilesystem":true,"runAsNonRoot":true}
-      assumption: the Dapr injector is taken to be version 1.18.3; state yours with --producer dapr=VERSION
-      assumption: whoever creates this pod is taken to be a cluster admin or among Dapr's allowedServiceAccounts; for anyone else Dapr adds nothing
+      assumption: the Dapr injector is assumed to be version 1.18.3; state yours with --producer dapr=VERSION
+      assumption: whoever creates this pod is assumed to be a cluster admin or among Dapr's allowedServiceAccounts; for anyone else Dapr adds nothing
   fixes:
   - container: daprd
     resources: {requests: {cpu: 50m}, limits: {memory: 256Mi}}

@@ -32,7 +32,7 @@
         field spec.nodeSets[masters].podTemplate.spec.containers[elasticsearch].resources: replaces the default whole; init containers without resources copy it
       metadata.labels["elasticsearch.k8s.elastic.co/node-data"]: false
       spec.securityContext: {"fsGroup":1000,"seccompProfile":{"type":"RuntimeDefault"}}
-      assumption: the ECK operator is taken to be version 3.5.0; state yours with --producer eck=VERSION
+      assumption: the ECK operator is assumed to be version 3.5.0; state yours with --producer eck=VERSION
     pod shop/logs-es-hot, 2 to 2
       init elastic-internal-init-filesystem by eck: limits.memory=80Mi
         field spec.nodeSets[hot].podTemplate.spec.initContainers[elastic-internal-init-filesystem].resources
@@ -47,7 +47,7 @@
       spec.initContainers[plugins].image: docker.elastic.co/elasticsearch/elasticsearch:9.1.0
       metadata.labels["elasticsearch.k8s.elastic.co/node-data"]: true
       spec.securityContext: {"fsGroup":1000,"seccompProfile":{"type":"RuntimeDefault"}}
-      assumption: the ECK operator is taken to be version 3.5.0; state yours with --producer eck=VERSION
+      assumption: the ECK operator is assumed to be version 3.5.0; state yours with --producer eck=VERSION
   fixes:
   - container: elasticsearch
     resources: {requests: {cpu: "1", memory: 2Gi}, limits: {memory: 2Gi}}

@@ -24,7 +24,7 @@
     pod default/web-a, 2 to 4
       regular app
         field spec.groups[a].template.spec.containers[app].resources
-      metadata: {"generateName":"web-a-","labels":{"pod-template-hash":"5d8f7c6b9"},"namespace":"default","ownerReferences":[{"apiVersion":"apps/v1","blockOwnerDeletion":true,"controller":true,"kind":"ReplicaSet","name":"web-a","uid":"00000000-0000-0000-0000-000000000000"}]}
+      metadata: {"generateName":"web-a-","namespace":"default","ownerReferences":[{"apiVersion":"example.com/v1","blockOwnerDeletion":true,"controller":true,"kind":"Pool","name":"web","uid":"00000000-0000-0000-0000-000000000000"}]}
       error: the pod's spec.tolerations is text where a list is needed
   fixes:
   - field: tolerations
@@ -79,7 +79,7 @@
         field spec.reloader.resources
       regular agent by cache: limits.cpu=500m
         field spec.template.spec.containers[main].env[CPU_LIMIT].value: in Deployment default/operator
-      assumption: the cache operator 2.1.0 is taken to act like 2.0.0, the newest version that podtailor knows
+      assumption: the cache operator 2.1.0 is assumed to act like 2.0.0, the newest version that podtailor knows
   fixes:
   - container: reloader
     resources: {requests: {cpu: 30m}, limits: {cpu: "1", memory: 50Mi}}

@@ -24,8 +24,8 @@
       regular web
       spec.initContainers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
       spec.initContainers[istio-init].securityContext.capabilities: {"add":["NET_ADMIN","NET_RAW"],"drop":["ALL"]}
-      assumption: the Istio injector is taken to be version 1.30.3; state yours with --producer istio=VERSION
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: the Istio injector is assumed to be version 1.30.3; state yours with --producer istio=VERSION
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
   fixes:
   - container: istio-proxy
     resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 1Gi}}
@@ -68,7 +68,7 @@
       regular web
       regular istio-proxy by istio: requests.cpu=50m
         annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
   fixes:
   - container: istio-proxy
     resources: {requests: {cpu: 50m}, limits: {memory: 256Mi}}
@@ -93,7 +93,7 @@
       regular web
       regular istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
         annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
 
 - name: an ordinary pod in an unknown namespace
   versions: {istio: 1.30.3}
@@ -194,7 +194,7 @@
         field spec.containers[istio-proxy].resources
       regular web
       spec.initContainers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
   fixes:
   - container: istio-proxy
     resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {cpu: "1", memory: 256Mi}}
@@ -284,7 +284,7 @@
       regular istio-proxy: requests.cpu=100m
       spec.containers[istio-proxy].image: registry.istio.io/release/proxyv2:1.30.3
       spec.securityContext: {"sysctls":[{"name":"net.ipv4.ip_unprivileged_port_start","value":"0"}]}
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
 
 - name: a custom template is undecided
   versions: {istio: 1.30.3}
@@ -306,7 +306,7 @@
       regular web
       undecided: the pod uses Istio's injection template "spire", which is not the stock sidecar or gateway one
         check the output of istioctl kube-inject instead
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
 
 - name: an annotation that is no quantity
   versions: {istio: 1.30.3}
@@ -331,7 +331,7 @@
         annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       regular web
       error: Istio refuses this pod, because annotation sidecar.istio.io/proxyMemory is not a quantity
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
 
 - name: enableNamespacesByDefault reaches the pods and namespaces that say nothing
   versions: {istio: 1.30.3}
@@ -364,7 +364,7 @@
       sidecar istio-proxy by istio: requests.cpu=100m requests.memory=128Mi limits.cpu=2 limits.memory=1Gi
         annotation metadata.annotations["sidecar.istio.io/proxyCPULimit"]: with proxyMemoryLimit, proxyCPU, proxyMemory; any one of them discards all four defaults, for both of Istio's containers
       regular web
-      assumption: Istio is taken to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
+      assumption: Istio is assumed to have its default values and no CNI plugin; add the ConfigMap istio-sidecar-injector to the rules
     pod default/declines, 1 to 1
       regular web
     pod out/web, 1 to 1

@@ -8,14 +8,15 @@
         template:
           spec:
             containers: [{name: resize, image: resize}]
-  show: [spec.restartPolicy, 'metadata.labels["scaledjob.keda.sh/name"]', "metadata.ownerReferences[0].kind"]
+  show: [spec.restartPolicy, 'metadata.labels["scaledjob.keda.sh/name"]', workload.kind, workload.metadata.labels]
   want: |
     pod media/resize, 0 to 100
       regular resize
         field spec.jobTargetRef.template.spec.containers[resize].resources
       spec.restartPolicy: OnFailure
       metadata.labels["scaledjob.keda.sh/name"]: resize
-      metadata.ownerReferences[0].kind: Job
+      workload.kind: Job
+      workload.metadata.labels: {"app.kubernetes.io/managed-by":"keda-operator","app.kubernetes.io/name":"resize","app.kubernetes.io/part-of":"resize","app.kubernetes.io/version":"2.20.2","scaledjob.keda.sh/name":"resize"}
   fixes:
   - container: resize
     resources: {limits: {memory: 1Gi}}

@@ -22,9 +22,9 @@
         field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
       spec.containers[0].ports: [{"containerPort":9000,"name":"user-port"}]
       spec.containers[0].livenessProbe: {"httpGet":{"path":"/live","port":9000}}
-      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
-      assumption: ConfigMap config-features is taken to enable kubernetes.podspec-nodeselector, which Knative does not by default; add it to the rules
-      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+      assumption: Knative Serving is assumed to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: ConfigMap config-features is assumed to enable kubernetes.podspec-nodeselector, which Knative does not by default; add it to the rules
+      assumption: Knative Serving is assumed to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
   fixes:
   - container: queue-proxy
     resources: {requests: {cpu: 25m, memory: 64Mi}, limits: {memory: 128Mi}}
@@ -128,7 +128,7 @@
       regular queue-proxy by knative: requests.cpu=25m requests.memory=128Mi limits.cpu=500m limits.memory=1Gi
         field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
       error: Knative refuses tolerations in a revision, because ConfigMap config-features does not enable kubernetes.podspec-tolerations
-      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+      assumption: Knative Serving is assumed to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
 
 - name: volumes and containers need their flags
   objects: |
@@ -166,8 +166,8 @@
         field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
       error: Knative refuses the revision, because ConfigMap config-features does not enable kubernetes.containerspec-addcapabilities, kubernetes.podspec-fieldref, kubernetes.podspec-persistent-volume-write, multi-container-probing
       error: Knative refuses volume spare, because no container mounts it
-      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
-      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+      assumption: Knative Serving is assumed to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: Knative Serving is assumed to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
 
 - name: the flag of a volume is assumed when config-features is not known
   objects: |
@@ -185,9 +185,9 @@
         field spec.template.spec.containers[0].resources
       regular queue-proxy by knative: requests.cpu=25m
         field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
-      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
-      assumption: ConfigMap config-features is taken to enable kubernetes.podspec-persistent-volume-claim, which Knative does not by default; add it to the rules
-      assumption: Knative Serving is taken to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
+      assumption: Knative Serving is assumed to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: ConfigMap config-features is assumed to enable kubernetes.podspec-persistent-volume-claim, which Knative does not by default; add it to the rules
+      assumption: Knative Serving is assumed to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
 
 - name: an initial scale, a runtime class and a probe on port 0
   objects: |
@@ -220,4 +220,4 @@
         field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
       spec.runtimeClassName: kata
       spec.containers[0].livenessProbe: {"httpGet":{"path":"/","port":8080}}
-      assumption: Knative Serving is taken to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: Knative Serving is assumed to be version 1.23.0; state yours with --producer knative=VERSION

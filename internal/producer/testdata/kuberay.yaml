@@ -27,7 +27,7 @@
       metadata.labels: {"app.kubernetes.io/created-by":"kuberay-operator","app.kubernetes.io/name":"kuberay","ray.io/cluster":"train","ray.io/group":"headgroup","ray.io/identifier":"train-head","ray.io/is-ray-node":"yes","ray.io/node-type":"head"}
       spec.serviceAccountName: train
       spec.volumes[shared-mem]: {"emptyDir":{"medium":"Memory","sizeLimit":"4Gi"},"name":"shared-mem"}
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
     pod ml/train-gpu-worker, 2 to 8
       init wait-gcs-ready by kuberay: requests.cpu=200m requests.memory=256Mi limits.cpu=200m limits.memory=256Mi
         none: KubeRay has no setting for this container; ENABLE_INIT_CONTAINER_INJECTION=false on the operator leaves it out
@@ -36,7 +36,7 @@
       metadata.labels: {"app.kubernetes.io/created-by":"kuberay-operator","app.kubernetes.io/name":"kuberay","ray.io/cluster":"train","ray.io/group":"gpu","ray.io/identifier":"train-worker","ray.io/is-ray-node":"yes","ray.io/node-type":"worker","ray.io/replica-host-index":"0","ray.io/worker-group-replica-index":"0","ray.io/worker-group-replica-name":"gpu-5d8f7"}
       spec.volumes[shared-mem]: {"emptyDir":{"medium":"Memory"},"name":"shared-mem"}
       spec.initContainers[wait-gcs-ready].securityContext: {"runAsNonRoot":true}
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
     pod ml/train-spare-worker, 0 to any
       init wait-gcs-ready by kuberay: requests.cpu=200m requests.memory=256Mi limits.cpu=200m limits.memory=256Mi
         none: KubeRay has no setting for this container; ENABLE_INIT_CONTAINER_INJECTION=false on the operator leaves it out
@@ -44,7 +44,7 @@
         field spec.workerGroupSpecs[1].template.spec.containers[worker].resources
       metadata.labels: {"app.kubernetes.io/created-by":"kuberay-operator","app.kubernetes.io/name":"kuberay","ray.io/cluster":"train","ray.io/group":"spare","ray.io/identifier":"train-worker","ray.io/is-ray-node":"yes","ray.io/node-type":"worker","ray.io/worker-group-replica-index":"0"}
       spec.volumes[shared-mem]: {"emptyDir":{"medium":"Memory"},"name":"shared-mem"}
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
   fixes:
   - container: autoscaler
     resources: {requests: {cpu: 500m, memory: 512Mi}, limits: {memory: 512Mi}}
@@ -76,11 +76,11 @@
     pod default/train-head, 0 to 1
       regular head
         field spec.rayClusterSpec.headGroupSpec.template.spec.containers[head].resources
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
     pod default/train-submitter, 0 to 1
       regular ray-job-submitter by kuberay: requests.cpu=500m requests.memory=200Mi limits.cpu=1 limits.memory=1Gi
         field spec.submitterPodTemplate.spec.containers[ray-job-submitter].resources
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
   fixes:
   - pod: train-submitter
     container: ray-job-submitter
@@ -119,7 +119,7 @@
       regular ray-job-submitter by kuberay: requests.cpu=500m requests.memory=200Mi limits.cpu=1 limits.memory=1Gi
         none: KubeRay has no setting for the submitter in SidecarMode; K8sJobMode has submitterPodTemplate
       spec.restartPolicy: Never
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
 
 - name: a RayJob on another cluster has only its submitter
   objects: |
@@ -135,7 +135,7 @@
         field spec.submitterPodTemplate.spec.containers[submit].resources
       error: the submitter's Job is refused, because a Job's restartPolicy must be OnFailure or Never
         set restartPolicy: Never
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
 
 - name: the operator's configuration adds sidecars and drops the init container
   objects: |
@@ -226,7 +226,7 @@
         field spec.historyServerOptions.collectorOptions.resources: shared by the head and all workers
       error: KubeRay adds a second container named wait-gcs-ready, so the pod is invalid
         rename or remove yours
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION
 
 - name: a RayJob with a generated name
   objects: |
@@ -242,4 +242,4 @@
     pod default/train-xxxxx-head, 0 to 1
       regular head
         field spec.rayClusterSpec.headGroupSpec.template.spec.containers[head].resources
-      assumption: the KubeRay operator is taken to be version 1.7.0; state yours with --producer kuberay=VERSION
+      assumption: the KubeRay operator is assumed to be version 1.7.0; state yours with --producer kuberay=VERSION

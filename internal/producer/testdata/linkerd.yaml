@@ -18,8 +18,8 @@
         annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular web
       spec.initContainers[linkerd-proxy].image: cr.l5d.io/linkerd/proxy:edge-26.8.3
-      assumption: the Linkerd injector is taken to be version 26.8.3; state yours with --producer linkerd=VERSION
-      assumption: Linkerd is taken to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
+      assumption: the Linkerd injector is assumed to be version 26.8.3; state yours with --producer linkerd=VERSION
+      assumption: Linkerd is assumed to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
   fixes:
   - container: linkerd-proxy
     resources: {requests: {cpu: 10m}, limits: {memory: 64Mi}}
@@ -90,7 +90,7 @@
         annotation metadata.annotations["config.linkerd.io/proxy-cpu-limit"]: with proxy-ephemeral-storage-limit, proxy-memory-limit, proxy-cpu-request, proxy-ephemeral-storage-request, proxy-memory-request; the proxy and its init container share them
       regular web
       warning: Linkerd ignores annotation config.linkerd.io/proxy-memory-limit, because it is not a quantity
-      assumption: Linkerd is taken to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
+      assumption: Linkerd is assumed to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
   fixes:
   - container: linkerd-init
     resources: {requests: {cpu: 10m}, limits: {memory: 2G}}
@@ -123,7 +123,7 @@
         none: the Linkerd injector has no setting for it
       spec.containers[linkerd-debug].image: cr.l5d.io/linkerd/debug:edge-26.4.4
       spec.initContainers[linkerd-init].securityContext.capabilities: {"add":["NET_ADMIN","NET_RAW"],"drop":["ALL"]}
-      assumption: Linkerd is taken to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
+      assumption: Linkerd is assumed to have its default values and no CNI plugin; add the ConfigMap linkerd-config to the rules
   fixes:
   - container: linkerd-debug
     resources: {limits: {memory: 64Mi}}

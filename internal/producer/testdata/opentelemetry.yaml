@@ -23,7 +23,7 @@
       regular web
       spec.initContainers[opentelemetry-auto-instrumentation-java].image: ghcr.io/open-telemetry/opentelemetry-operator/autoinstrumentation-java:2.30.0
       spec.initContainers[opentelemetry-auto-instrumentation-java].securityContext: {"runAsUser":7}
-      assumption: the OpenTelemetry operator is taken to be version 0.158.0; state yours with --producer opentelemetry=VERSION
+      assumption: the OpenTelemetry operator is assumed to be version 0.158.0; state yours with --producer opentelemetry=VERSION
   fixes:
   - container: opentelemetry-auto-instrumentation-java
     resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 256Mi}}
@@ -82,7 +82,7 @@
       init opentelemetry-auto-instrumentation-nodejs by opentelemetry: requests.cpu=50m requests.memory=128Mi limits.cpu=500m limits.memory=256Mi
         none: set spec.nodejs.resourceRequirements of the Instrumentation, which is not among the inputs
       regular web
-      assumption: the Instrumentation that this pod asks for is not among the rules or inputs, and is taken to exist with its defaults
+      assumption: the Instrumentation that this pod asks for is not among the rules or inputs, and is assumed to exist with its defaults
   fixes:
   - container: opentelemetry-auto-instrumentation-nodejs
     resources: {limits: {memory: 256Mi}}
@@ -163,7 +163,7 @@
       regular opentelemetry-auto-instrumentation by opentelemetry: requests.cpu=50m requests.memory=64Mi limits.cpu=500m limits.memory=256Mi
         field spec.go.resourceRequirements: in Instrumentation default/main; requests and limits each replace their defaults whole, for every pod that uses it
       spec.containers[opentelemetry-auto-instrumentation].securityContext: {"privileged":true,"runAsUser":0}
-      assumption: the OpenTelemetry operator is taken to have Go and nginx instrumentation turned on, which by default it has not
+      assumption: the OpenTelemetry operator is assumed to have Go and nginx instrumentation turned on, which by default it has not
 
 - name: go is off in a known operator
   versions: {opentelemetry: 0.158.0}

@@ -21,12 +21,12 @@
         field spec.containers[config-reloader].resources
       regular thanos-sidecar by prometheus
         field spec.thanos.resources
-      metadata.labels: {"app.kubernetes.io/instance":"main","app.kubernetes.io/managed-by":"prometheus-operator","app.kubernetes.io/name":"prometheus","app.kubernetes.io/version":"3.5.0","apps.kubernetes.io/pod-index":"0","controller-revision-hash":"prometheus-main-5d8f7c6b9","operator.prometheus.io/name":"main","operator.prometheus.io/shard":"0","prometheus":"main","statefulset.kubernetes.io/pod-name":"prometheus-main-0","team":"sre"}
+      metadata.labels: {"app.kubernetes.io/instance":"main","app.kubernetes.io/managed-by":"prometheus-operator","app.kubernetes.io/name":"prometheus","app.kubernetes.io/version":"3.5.0","operator.prometheus.io/name":"main","operator.prometheus.io/shard":"0","prometheus":"main","team":"sre"}
       spec.containers[prometheus].image: quay.io/prometheus/prometheus:v3.5.0
       spec.containers[thanos-sidecar].image: mirror.example/thanos:v0.42.2
       spec.containers[config-reloader].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"drop":["ALL"]},"readOnlyRootFilesystem":true}
-      assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      assumption: the Prometheus operator is assumed to be version 0.93.0; state yours with --producer prometheus=VERSION
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
   fixes:
   - container: config-reloader
     resources: {requests: {cpu: 10m, memory: 50Mi}, limits: {cpu: 100m, memory: 50Mi}}
@@ -58,7 +58,7 @@
         field spec.containers[config-reloader].resources
       regular thanos-sidecar by prometheus
         field spec.thanos.resources
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
 
 - name: the operator's flags size the reloaders, and zero removes a key
   objects: |
@@ -142,8 +142,8 @@
       spec.containers[prometheus].livenessProbe: {"failureThreshold":6,"periodSeconds":5,"tcpSocket":{"port":9090},"timeoutSeconds":3}
       spec.volumes[data]: {"name":"data","persistentVolumeClaim":{"claimName":"data-prom-agent-edge-0"}}
       spec.volumes[secret-remote-example]: {"name":"secret-remote-example","secret":{"secretName":"remote.example"}}
-      assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      assumption: the Prometheus operator is assumed to be version 0.93.0; state yours with --producer prometheus=VERSION
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
   fixes:
   - container: proxy
     resources: {limits: {memory: 32Mi}}
@@ -171,8 +171,8 @@
         field spec.containers[config-reloader].resources
       spec.nodeSelector: {"topology.kubernetes.io/zone":"a"}
       spec.topologySpreadConstraints: [{"labelSelector":{"matchLabels":{"app.kubernetes.io/instance":"main","app.kubernetes.io/managed-by":"prometheus-operator","app.kubernetes.io/name":"prometheus","operator.prometheus.io/name":"main","operator.prometheus.io/shard":"0","prometheus":"main"}},"maxSkew":1,"topologyKey":"rack","whenUnsatisfiable":"DoNotSchedule"}]
-      assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      assumption: the Prometheus operator is assumed to be version 0.93.0; state yours with --producer prometheus=VERSION
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
     pod default/prometheus-main-shard-1, 1 to 1
       init init-config-reloader by prometheus: requests.cpu=10m requests.memory=50Mi limits.cpu=10m limits.memory=50Mi
         field spec.initContainers[init-config-reloader].resources
@@ -182,8 +182,8 @@
         field spec.containers[config-reloader].resources
       spec.nodeSelector: {"topology.kubernetes.io/zone":"b"}
       spec.topologySpreadConstraints: [{"labelSelector":{"matchLabels":{"app.kubernetes.io/instance":"main","app.kubernetes.io/managed-by":"prometheus-operator","app.kubernetes.io/name":"prometheus","operator.prometheus.io/name":"main","operator.prometheus.io/shard":"1","prometheus":"main"}},"maxSkew":1,"topologyKey":"rack","whenUnsatisfiable":"DoNotSchedule"}]
-      assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      assumption: the Prometheus operator is assumed to be version 0.93.0; state yours with --producer prometheus=VERSION
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
 
 - name: an agent on every node
   objects: |
@@ -191,7 +191,7 @@
     kind: PrometheusAgent
     metadata: {name: edge}
     spec: {mode: DaemonSet}
-  show: ["metadata.ownerReferences[0].kind"]
+  show: [workload.kind]
   want: |
     pod default/prom-agent-edge, 0 to any
       init init-config-reloader by prometheus: requests.cpu=10m requests.memory=50Mi limits.cpu=10m limits.memory=50Mi
@@ -200,9 +200,9 @@
         field spec.resources
       regular config-reloader by prometheus: requests.cpu=10m requests.memory=50Mi limits.cpu=10m limits.memory=50Mi
         field spec.containers[config-reloader].resources
-      metadata.ownerReferences[0].kind: DaemonSet
-      assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      workload.kind: DaemonSet
+      assumption: the Prometheus operator is assumed to be version 0.93.0; state yours with --producer prometheus=VERSION
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
 
 - name: a ThanosRuler has no init container and needs a query
   objects: |
@@ -218,8 +218,8 @@
         field spec.containers[config-reloader].resources
       error: spec.tolerations is text where a list is needed
       warning: the Prometheus operator makes no pod for a ThanosRuler without queryConfig or queryEndpoints
-      assumption: the Prometheus operator is taken to be version 0.93.0; state yours with --producer prometheus=VERSION
-      assumption: the Prometheus operator is taken to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
+      assumption: the Prometheus operator is assumed to be version 0.93.0; state yours with --producer prometheus=VERSION
+      assumption: the Prometheus operator is assumed to give its config reloaders their default resources, which kube-prometheus-stack removes; add its Deployment to the rules
 
 - name: kube-prometheus-stack sets its reloaders by the flags
   objects: |

@@ -15,7 +15,7 @@
       spec.initContainers[setup-container].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"drop":["ALL"]},"privileged":false,"readOnlyRootFilesystem":true,"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"}}
       spec.containers[rabbitmq].image: rabbitmq:4.2.6-management
       spec.volumes[persistence]: {"name":"persistence","persistentVolumeClaim":{"claimName":"persistence-queue-server-0"}}
-      assumption: the RabbitMQ cluster operator is taken to be version 2.22.3; state yours with --producer rabbitmq=VERSION
+      assumption: the RabbitMQ cluster operator is assumed to be version 2.22.3; state yours with --producer rabbitmq=VERSION
   fixes:
   - container: setup-container
     resources: {requests: {cpu: 100m, memory: 64Mi}, limits: {cpu: 100m, memory: 64Mi}}
@@ -93,7 +93,7 @@
       spec.containers[rabbitmq].readinessProbe: {"exec":{"command":["ready"]}}
       spec.topologySpreadConstraints: [{"labelSelector":{"matchLabels":{"app.kubernetes.io/name":"queue"}},"maxSkew":2,"topologyKey":"topology.kubernetes.io/zone","whenUnsatisfiable":"DoNotSchedule"}]
       spec.volumes[persistence]: {"emptyDir":{},"name":"persistence"}
-      assumption: the RabbitMQ cluster operator is taken to be version 2.22.3; state yours with --producer rabbitmq=VERSION
+      assumption: the RabbitMQ cluster operator is assumed to be version 2.22.3; state yours with --producer rabbitmq=VERSION
   fixes:
   - container: exporter
     resources: {limits: {memory: 32Mi}}
@@ -140,7 +140,7 @@
       metadata.annotations: {"vault.hashicorp.com/agent-init-first":"true","vault.hashicorp.com/agent-inject":"true","vault.hashicorp.com/agent-inject-secret-11-default_user.conf":"secret/queue","vault.hashicorp.com/agent-inject-status":"injected","vault.hashicorp.com/role":"queue","vault.hashicorp.com/secret-volume-path-11-default_user.conf":"/etc/rabbitmq/conf.d"}
       spec.imagePullSecrets: [{"name":"a"},{"name":"b"}]
       spec.initContainers[setup-container].image: mirror.example/rabbitmq:4
-      assumption: the Vault agent injector is taken to be version 1.7.6; state yours with --producer vault=VERSION
+      assumption: the Vault agent injector is assumed to be version 1.7.6; state yours with --producer vault=VERSION
 
 - name: the operator refuses some overrides
   objects: |
@@ -166,7 +166,7 @@
       error: the RabbitMQ cluster operator does not permit hostNetwork, runAsUser 0 in an override
       error: the CRD requires a list of containers in an override of the pod
         add containers: []
-      assumption: the RabbitMQ cluster operator is taken to be version 2.22.3; state yours with --producer rabbitmq=VERSION
+      assumption: the RabbitMQ cluster operator is assumed to be version 2.22.3; state yours with --producer rabbitmq=VERSION
 
 - name: what the CRD filled in is restated
   objects: |
@@ -181,7 +181,7 @@
         field spec.override.statefulSet.spec.template.spec.initContainers[setup-container].resources
       regular rabbitmq by rabbitmq: requests.cpu=1 requests.memory=2Gi limits.cpu=2 limits.memory=2Gi
         field spec.resources
-      assumption: the RabbitMQ cluster operator is taken to be version 2.22.3; state yours with --producer rabbitmq=VERSION
+      assumption: the RabbitMQ cluster operator is assumed to be version 2.22.3; state yours with --producer rabbitmq=VERSION
   fixes:
   - container: rabbitmq
     resources: {requests: {cpu: "1", memory: 2Gi}, limits: {cpu: 1500m, memory: 2Gi}}

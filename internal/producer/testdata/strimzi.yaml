@@ -40,31 +40,31 @@
       spec.securityContext: {"fsGroup":0}
       spec.tolerations: [{"key":"kafka","operator":"Exists"}]
       spec.affinity: {"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"zone","operator":"Exists"}]}]}}}
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod shop/events-controllers, 1 to 1
       regular kafka by strimzi
         field spec.resources
       spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.3.1
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod shop/events-entity-operator, 1 to 1
       regular topic-operator by strimzi
         field spec.entityOperator.topicOperator.resources
       regular user-operator by strimzi: limits.memory=512Mi
         field spec.entityOperator.userOperator.resources
       spec.containers[0].image: quay.io/strimzi/operator:1.2.0
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod shop/events-cruise-control, 1 to 1
       surge: 1
       regular cruise-control by strimzi
         field spec.cruiseControl.resources
       spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.3.1
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod shop/events-kafka-exporter, 1 to 1
       surge: 1
       regular events-kafka-exporter by strimzi
         field spec.kafkaExporter.resources
       spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.3.1
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
   fixes:
   - container: kafka-init
     resources: {requests: {memory: 2Gi}, limits: {memory: 2Gi}}
@@ -134,8 +134,12 @@
       regular kafka by strimzi
         field spec.resources: shared by kafka and kafka-init
       spec.priorityClassName: high
+      error: Strimzi 1.0.0 does not serve kafka.strimzi.io/v1beta2, which 1.0.0 removed
+        convert the resource to kafka.strimzi.io/v1
       warning: Strimzi 1.0.0 does not give spec.kafka.resources of Kafka events to a pool
         move them to spec.resources of the KafkaNodePool
+    error: Strimzi 1.0.0 does not serve kafka.strimzi.io/v1beta2, which 1.0.0 removed
+      convert the resource to kafka.strimzi.io/v1
 
 - name: the operator gives images and the restricted security context
   objects: |
@@ -163,7 +167,7 @@
         field spec.resources
       spec.containers[0].image: mirror.example/kafka:new
       spec.containers[0].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"drop":["ALL"]},"runAsNonRoot":true,"seccompProfile":{"type":"RuntimeDefault"}}
-      assumption: Kafka events is taken to have no rack, node port listener or pod template; add it to the inputs or rules
+      assumption: Kafka events is assumed to have no rack, node port listener or pod template; add it to the inputs or rules
 
 - name: brokers without a pool are undecided
   versions: {strimzi: 0.45.0}
@@ -198,7 +202,7 @@
     pod shop/events-entity-operator, 1 to 1
       regular topic-operator by strimzi
         field spec.entityOperator.topicOperator.resources
-      assumption: the Strimzi cluster operator is taken to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 0.51.0, the last that serves v1beta2; state yours with --producer strimzi=VERSION
 
 - name: a pool that names no cluster makes no pods
   versions: {strimzi: 1.2.0}
@@ -234,14 +238,14 @@
       spec.tolerations: [{"key":"kafka","operator":"Exists"}]
       spec.affinity: {"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"topology.kubernetes.io/zone","operator":"Exists"}]}]}}}
       spec.containers[0].image: registry.example/connect:1
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
     pod kafka/feed-connect-build, 0 to 1
       regular feed-connect-build by strimzi
         field spec.build.resources
       spec.serviceAccountName: feed-connect-build
       spec.restartPolicy: Never
       spec.containers[0].image: quay.io/strimzi/buildah:1.2.0
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
   fixes:
   - pod: feed-connect-build
     container: feed-connect-build
@@ -298,7 +302,7 @@
         field spec.resources
       metadata.labels: {"app.kubernetes.io/instance":"feed","app.kubernetes.io/managed-by":"strimzi-cluster-operator","app.kubernetes.io/name":"kafka-mirror-maker-2","app.kubernetes.io/part-of":"strimzi-feed","statefulset.kubernetes.io/pod-name":"feed-mirrormaker2-0","strimzi.io/cluster":"feed","strimzi.io/component-type":"kafka-mirror-maker-2","strimzi.io/controller":"strimzipodset","strimzi.io/controller-name":"feed-mirrormaker2","strimzi.io/kind":"KafkaMirrorMaker2","strimzi.io/name":"feed-mirrormaker2","strimzi.io/pod-name":"feed-mirrormaker2-0"}
       spec.containers[0].image: quay.io/strimzi/kafka:1.2.0-kafka-4.2.0
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION
 
 - name: a bridge with a limit of zero
   objects: |
@@ -318,4 +322,4 @@
       spec.containers[0].ports: [{"containerPort":8000,"name":"rest-api"},{"containerPort":8081,"name":"rest-api-mgmt"}]
       error: Strimzi makes no pods for KafkaBridge feed, because a CPU or memory amount is zero
         leave that amount out
-      assumption: the Strimzi cluster operator is taken to be version 1.2.0; state yours with --producer strimzi=VERSION
+      assumption: the Strimzi cluster operator is assumed to be version 1.2.0; state yours with --producer strimzi=VERSION

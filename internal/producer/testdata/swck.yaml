@@ -22,7 +22,7 @@
       spec.initContainers[1].image: apache/skywalking-java-agent:8.16.0-java8
       spec.volumes: [{"emptyDir":{},"name":"sky-agent"}]
       spec.containers[0].volumeMounts: [{"mountPath":"/sky/agent","name":"sky-agent"}]
-      assumption: the SWCK injector is taken to be version 0.10.0; state yours with --producer swck=VERSION
+      assumption: the SWCK injector is assumed to be version 0.10.0; state yours with --producer swck=VERSION
   fixes:
   - container: inject-skywalking-agent
     resources: {requests: {cpu: 50m}, limits: {cpu: 100m, memory: 64Mi}}
@@ -270,4 +270,4 @@
       regular web
       regular side
       spec.containers[side].volumeMounts: [{"mountPath":"/sky/agent","name":"sky-agent"}]
-      assumption: the SWCK injector is taken to be version 0.10.0; state yours with --producer swck=VERSION
+      assumption: the SWCK injector is assumed to be version 0.10.0; state yours with --producer swck=VERSION

@@ -21,7 +21,7 @@
         annotation metadata.annotations["vault.hashicorp.com/agent-limits-cpu"]: with agent-limits-ephemeral, agent-limits-mem, agent-requests-cpu, agent-requests-ephemeral, agent-requests-mem; both of Vault's containers share them, and empty text removes a default
       spec.containers[vault-agent].image: hashicorp/vault:2.0.4
       spec.containers[vault-agent].securityContext: {"allowPrivilegeEscalation":false,"capabilities":{"drop":["ALL"]},"readOnlyRootFilesystem":true,"runAsGroup":1000,"runAsNonRoot":true,"runAsUser":100}
-      assumption: the Vault agent injector is taken to be version 1.7.6; state yours with --producer vault=VERSION
+      assumption: the Vault agent injector is assumed to be version 1.7.6; state yours with --producer vault=VERSION
   fixes:
   - container: vault-agent
     resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 128Mi}}

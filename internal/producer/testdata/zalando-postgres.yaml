@@ -22,23 +22,23 @@
         field spec.sidecars[exporter].resources
       spec.containers[0].image: ghcr.io/zalando/spilo-18:4.1-p2
       metadata.labels.application: spilo
-      assumption: the Zalando Postgres operator is taken to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
-      assumption: the Zalando Postgres operator is taken to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
+      assumption: the Zalando Postgres operator is assumed to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
+      assumption: the Zalando Postgres operator is assumed to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
     pod shop/orders-pooler, 2 to 2
       surge: 25%
       regular connection-pooler by zalando-postgres: requests.cpu=500m requests.memory=100Mi limits.cpu=1 limits.memory=100Mi
         field spec.connectionPooler.resources
       spec.containers[0].image: ghcr.io/zalando/postgres-operator/pgbouncer:v2.0.1
       metadata.labels.application: db-connection-pooler
-      assumption: the Zalando Postgres operator is taken to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
-      assumption: the Zalando Postgres operator is taken to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
+      assumption: the Zalando Postgres operator is assumed to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
+      assumption: the Zalando Postgres operator is assumed to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
     pod shop/logical-backup-orders, 0 to 1
       regular logical-backup by zalando-postgres: requests.cpu=100m requests.memory=100Mi limits.cpu=1 limits.memory=500Mi
         none: it is set by logical_backup_cpu_limit and its siblings in the operator's configuration, which is not among the inputs
       spec.containers[0].image: ghcr.io/zalando/postgres-operator/logical-backup:v2.0.1
       metadata.labels.application: spilo-logical-backup
-      assumption: the Zalando Postgres operator is taken to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
-      assumption: the Zalando Postgres operator is taken to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
+      assumption: the Zalando Postgres operator is assumed to be version 2.0.1; state yours with --producer zalando-postgres=VERSION
+      assumption: the Zalando Postgres operator is assumed to have its chart's default configuration; add its OperatorConfiguration or ConfigMap to the rules
   fixes:
   - container: postgres
     resources: {requests: {cpu: 100m, memory: 1Gi}, limits: {cpu: 500m, memory: 2Gi}}

@@ -1,0 +1,83 @@
+apiVersion: podtailor.dev/v1alpha1
+kind: PodProducer
+metadata:
+  name: no-pods
+spec:
+  # Gateways and Certificates are absent: some controllers make pods for them.
+  noPods:
+    acid.zalan.do: [OperatorConfiguration, PostgresTeam]
+    argoproj.io: [AppProject, AnalysisTemplate, ClusterAnalysisTemplate, ClusterWorkflowTemplate, WorkflowTemplate]
+    autoscaling.k8s.io: [VerticalPodAutoscaler, VerticalPodAutoscalerCheckpoint]
+    barmancloud.cnpg.io: [ObjectStore]
+    bitnami.com: [SealedSecret]
+    cert-manager.io: [ClusterIssuer, Issuer]
+    cilium.io: ["*"]
+    clickhouse.altinity.com: [ClickHouseInstallationTemplate, ClickHouseOperatorConfiguration]
+    cloud.google.com: [BackendConfig, ComputeClass]
+    config.gatekeeper.sh: ["*"]
+    configuration.konghq.com: ["*"]
+    constraints.gatekeeper.sh: ["*"]
+    crd.projectcalico.org: ["*"]
+    dapr.io: ["*"]
+    elbv2.k8s.aws: ["*"]
+    expansion.gatekeeper.sh: ["*"]
+    extensions.istio.io: ["*"]
+    external-secrets.io: ["*"]
+    externaldns.k8s.io: ["*"]
+    gateway.envoyproxy.io: ["*"]
+    gateway.networking.k8s.io: [BackendTLSPolicy, GatewayClass, GRPCRoute, HTTPRoute, ReferenceGrant, TCPRoute, TLSRoute, UDPRoute]
+    generators.external-secrets.io: ["*"]
+    grafana.integreatly.org: [GrafanaAlertRuleGroup, GrafanaContactPoint, GrafanaDashboard, GrafanaDatasource, GrafanaFolder, GrafanaLibraryPanel, GrafanaMuteTiming, GrafanaNotificationPolicy, GrafanaNotificationTemplate, GrafanaServiceAccount]
+    iam.services.k8s.aws: ["*"]
+    image.openshift.io: [ImageStream]
+    image.toolkit.fluxcd.io: ["*"]
+    k8s.cni.cncf.io: [NetworkAttachmentDefinition]
+    kafka.strimzi.io: [KafkaConnector, KafkaRebalance, KafkaTopic, KafkaUser]
+    karpenter.k8s.aws: ["*"]
+    karpenter.sh: ["*"]
+    keda.sh: [ClusterTriggerAuthentication, ScaledObject, TriggerAuthentication]
+    kyverno.io: ["*"]
+    linkerd.io: [ServiceProfile]
+    metallb.io: ["*"]
+    monitoring.coreos.com: [AlertmanagerConfig, PodMonitor, Probe, PrometheusRule, ScrapeConfig, ServiceMonitor]
+    monitoring.googleapis.com: [ClusterPodMonitoring, ClusterRules, PodMonitoring, Rules]
+    mutations.gatekeeper.sh: ["*"]
+    networking.gke.io: ["*"]
+    networking.istio.io: ["*"]
+    notification.toolkit.fluxcd.io: ["*"]
+    onepassword.com: [OnePasswordItem]
+    opentelemetry.io: [Instrumentation]
+    operator.skywalking.apache.org: [JavaAgent, SwAgent]
+    operator.victoriametrics.com: [VMAlertmanagerConfig, VMNodeScrape, VMPodScrape, VMProbe, VMRule, VMScrapeConfig, VMServiceScrape, VMStaticScrape, VMUser]
+    podtailor.dev: ["*"]
+    policies.kyverno.io: ["*"]
+    policy.linkerd.io: ["*"]
+    postgresql.cnpg.io: [Backup, ClusterImageCatalog, Database, DatabaseRole, FailoverQuorum, ImageCatalog, Publication, ScheduledBackup, Subscription]
+    projectcalico.org: ["*"]
+    projectcontour.io: [HTTPProxy, TLSCertificateDelegation]
+    rabbitmq.com: [Binding, Exchange, Federation, Permission, Policy, Queue, Shovel, User, Vhost]
+    route.openshift.io: ["*"]
+    secrets-store.csi.x-k8s.io: ["*"]
+    secrets.hashicorp.com: ["*"]
+    security.istio.io: ["*"]
+    security.openshift.io: [SecurityContextConstraints]
+    snapshot.storage.k8s.io: ["*"]
+    source.toolkit.fluxcd.io: ["*"]
+    tekton.dev: [Pipeline, StepAction, Task]
+    telemetry.istio.io: ["*"]
+    templates.gatekeeper.sh: ["*"]
+    traefik.containo.us: ["*"]
+    traefik.io: ["*"]
+    triggers.tekton.dev: [ClusterInterceptor, ClusterTriggerBinding, Interceptor, Trigger, TriggerBinding, TriggerTemplate]
+    trust.cert-manager.io: ["*"]
+    velero.io: [BackupStorageLocation, VolumeSnapshotLocation]
+    vpcresources.k8s.aws: ["*"]
+    workload.linkerd.io: [ExternalWorkload]
+  noContainers:
+  - aws-load-balancer-webhook
+  - azure-wi-webhook-mutating-webhook-configuration
+  - kueue-mutating-webhook-configuration
+  - pod-identity-webhook
+  - pod-ready.config.common-webhooks.networking.gke.io
+  - vpa-webhook-config
+  - vpc-resource-mutating-webhook
