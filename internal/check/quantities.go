@@ -14,14 +14,8 @@ import (
 // nil, tells where the object's operator is known never to settle.
 func (cl *Cluster) quantityFindings(written, deployed *manifest.Object, loopsAt func(fieldpath.Path) bool) []result.Finding {
 	kind := deployed.GroupVersionKind().GroupKind()
-	var crd map[string]any
-	if !kube.IsBuiltIn(kind.Group) {
-		if definition := cl.Rules.CRD(kind); definition != nil {
-			crd = definition.Object
-		}
-	}
 	var findings []result.Finding
-	for _, issue := range quantity.Review(deployed.Object, crd) {
+	for _, issue := range quantity.Review(deployed.Object, cl.Rules.Definition(kind)) {
 		f := result.Finding{
 			Stage: result.StageQuantity, Severity: result.Warning, Message: issue.Message,
 			Object: written.Ref(), Path: issue.Path.String(), Origin: written.Locate(issue.Path),

@@ -1,5 +1,5 @@
-// Package cli is the podtailor command: flags in, report out, one file a
-// command. It holds no logic of its own, and only main imports it.
+// Package cli is the podtailor command: flags in, report out, one file a command. It
+// holds no logic of its own.
 package cli
 
 import (

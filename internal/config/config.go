@@ -1,5 +1,4 @@
-// Package config reads .podtailor.yaml, whose JSON schema is in schemas/. It
-// imports leaf packages only.
+// Package config reads .podtailor.yaml, whose JSON schema is in schemas/.
 //
 // A config that podtailor finds by itself is part of the repository being
 // checked, and so may name no file outside its own directory.

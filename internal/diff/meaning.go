@@ -8,17 +8,17 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/rules"
 )
 
 // reader turns objects into their meaning.
 type reader struct {
 	Options
-	crds map[schema.GroupKind]map[string]any
+	crds *rules.Set
 }
 
 // meaning returns a copy of an object's content without what does not count,
@@ -31,7 +31,7 @@ func (r reader) meaning(object *manifest.Object) (map[string]any, error) {
 			return nil, err
 		}
 	}
-	s := quantity.SchemaOf(r.crds[kind.GroupKind()], object.Object)
+	s := quantity.SchemaOf(r.crds.Definition(kind.GroupKind()), object.Object)
 	content := runtime.DeepCopyJSON(object.Object)
 	for _, found := range quantity.Find(content, s) {
 		q, err := quantity.Parse(found.Value)

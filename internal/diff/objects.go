@@ -2,15 +2,12 @@
 // identity, lists by their merge keys and quantities by value.
 //
 // A Secret's values are compared but wrapped in a type that cannot print them.
-// It imports no renderer and no engine; package inputs brings those.
 package diff
 
 import (
 	"cmp"
 	"maps"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -80,18 +77,11 @@ type Options struct {
 
 // Objects compares two sets of objects. Its error names an invalid quantity.
 func Objects(before, after []*manifest.Object, o Options) (*Report, error) {
-	r := reader{Options: o, crds: map[schema.GroupKind]map[string]any{}}
-	var crds []*manifest.Object
-	for _, object := range slices.Concat(o.CRDs, before, after) {
-		if object.GetKind() == "CustomResourceDefinition" {
-			crds = append(crds, object)
-			r.crds[schema.GroupKind{Group: textAt(object.Object, "spec", "group"), Kind: textAt(object.Object, "spec", "names", "kind")}] = object.Object
-		}
-	}
+	r := reader{Options: o, crds: rules.New(slices.Concat(o.CRDs, before, after)...)}
 	var sides [2][]subject
 	for i, objects := range [][]*manifest.Object{before, after} {
 		// A server drops the namespace that many charts give a ClusterRole.
-		for _, object := range rules.New(crds...).Place(objects, "") {
+		for _, object := range r.crds.Place(objects, "") {
 			content, err := r.meaning(object)
 			if err != nil {
 				return nil, err

@@ -1,9 +1,9 @@
 // Package explain adds to the result of a check where each pod's resources and
 // placement come from, and which settings control them.
 //
-// It goes from a pod's field to an object of the inputs, by the catalogue when
-// an operator or an injector is at work, and from there to a chart's value by
-// experiment. It imports check and setting; only cli imports it.
+// It goes from a pod's field to an object of the inputs, by the catalogue when an
+// operator or an injector is at work, and from there to a chart's value by
+// experiment.
 package explain
 
 import (

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtailor.dev/podtailor/internal/check"
@@ -18,31 +17,35 @@ import (
 
 // entry is one request or limit.
 type entry struct {
-	half, name string
-	amount     resource.Quantity
+	quantity.Key
+	amount resource.Quantity
 }
 
 func (e *explainer) resourceSources(ctx context.Context, pod *check.Pod, c result.Container) []result.Source {
 	var sources []result.Source
 	control := e.ofContainer(pod, c)
-	halves := map[string]corev1.ResourceList{"requests": c.Resources.Requests, "limits": c.Resources.Limits}
-	for _, half := range []string{"requests", "limits"} {
-		for _, name := range slices.Sorted(maps.Keys(halves[half])) {
-			s := e.resourceSource(ctx, pod, c, control, entry{half, string(name), halves[half][name]})
-			s.Field = half + "." + string(name)
-			sources = append(sources, s)
-		}
+	amounts := map[quantity.Key]resource.Quantity{}
+	for name, amount := range c.Resources.Requests {
+		amounts[quantity.Request(name)] = amount
+	}
+	for name, amount := range c.Resources.Limits {
+		amounts[quantity.Limit(name)] = amount
+	}
+	for _, key := range quantity.Keys(amounts) {
+		s := e.resourceSource(ctx, pod, c, control, entry{key, amounts[key]})
+		s.Field = key.String()
+		sources = append(sources, s)
 	}
 	return sources
 }
 
 func (e *explainer) resourceSource(ctx context.Context, pod *check.Pod, c result.Container, control control, key entry) result.Source {
-	if by := changers(pod, containerPath(c).Key("resources", key.half, key.name)); len(by) > 0 {
+	if by := changers(pod, containerPath(c).Join(key.Path())); len(by) > 0 {
 		return result.Source{From: result.FromAdmission, By: by[len(by)-1]}
 	}
 	for _, at := range control.places {
 		if control.known == nil {
-			at.path = at.path.Key(key.half, key.name)
+			at.path = at.path.Key(key.List, string(key.Resource))
 			if at.value() != nil {
 				return e.sourceAt(ctx, at)
 			}
@@ -50,10 +53,10 @@ func (e *explainer) resourceSource(ctx context.Context, pod *check.Pod, c result
 			return e.sourceAt(ctx, place{at.app, at.object, path})
 		}
 	}
-	limit, isLimited := c.Resources.Limits[corev1.ResourceName(key.name)]
-	_, hasDefault := pod.Settings(c.Name).Defaults(c.Name).Requests[corev1.ResourceName(key.name)]
+	limit, isLimited := c.Resources.Limits[key.Resource]
+	_, hasDefault := pod.Settings(c.Name).Defaults(c.Name).Requests[key.Resource]
 	switch {
-	case key.half == "requests" && isLimited && limit.Equal(key.amount) && !hasDefault:
+	case key.List == quantity.Requests && isLimited && limit.Equal(key.amount) && !hasDefault:
 		return result.Source{From: result.FromServer, By: "a copy of the limit"}
 	case pod.Admitted.AddedBy[c.Name] != "":
 		return result.Source{From: result.FromProducer, By: pod.Admitted.AddedBy[c.Name]}
@@ -86,6 +89,6 @@ func (key entry) find(at fieldpath.Path, value any) (fieldpath.Path, bool) {
 	}
 	words = strings.ToLower(words)
 	amount, err := quantity.Parse(value)
-	return at, err == nil && amount.Equal(key.amount) && strings.Contains(words, strings.Replace(key.name, "memory", "mem", 1)) &&
-		strings.Contains(words, "lim") == (key.half == "limits")
+	return at, err == nil && amount.Equal(key.amount) && strings.Contains(words, strings.Replace(string(key.Resource), "memory", "mem", 1)) &&
+		strings.Contains(words, "lim") == (key.List == quantity.Limits)
 }

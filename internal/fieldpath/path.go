@@ -4,8 +4,6 @@
 //	spec.containers[app].resources     a list element by its name
 //	spec.tolerations[0].key            a list element by its position
 //	metadata.annotations["a.dev/b"]    a key that holds punctuation
-//
-// It imports no other podtailor package.
 package fieldpath
 
 import (

@@ -1,5 +1,5 @@
-// Package memo remembers the results of slow work, so that it is done once
-// however many goroutines ask. It imports no other podtailor package.
+// Package memo remembers the results of slow work, so that it is done once however
+// many goroutines ask.
 package memo
 
 import "sync"

@@ -1,6 +1,6 @@
-// Package postrender applies profiles to the pod templates in manifests, for
-// when the webhook cannot help: a policy refuses the workload itself, so no pod
-// is ever made. It imports no Helm.
+// Package postrender applies profiles to the pod templates in manifests, for when
+// the webhook cannot help: a policy refuses the workload itself, so no pod is ever
+// made.
 //
 // Unlike the webhook, it excludes no namespace and knows no LimitRange.
 package postrender

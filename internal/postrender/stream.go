@@ -6,11 +6,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/rules"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
@@ -37,7 +36,7 @@ func (r *Renderer) Stream(data []byte, opts Options) (out []byte, warnings []str
 	}
 	s := stream{run: r.Knowing(objects).in(opts.Namespace)}
 	if opts.Respell {
-		s.crds = crdsByKind(objects)
+		s.crds = rules.New(objects...)
 	}
 	for _, d := range documents {
 		edited, err := s.document(d)
@@ -60,7 +59,7 @@ func (r *Renderer) Stream(data []byte, opts Options) (out []byte, warnings []str
 type stream struct {
 	*run
 	// crds is nil unless quantities are respelled.
-	crds     map[schema.GroupKind]map[string]any
+	crds     *rules.Set
 	warnings []string
 }
 
@@ -92,23 +91,11 @@ func (s *stream) edits(o *manifest.Object) ([]yamledit.Edit, error) {
 	}
 	edits := mapEdits(nil, o.Object, after.Object)
 	if s.crds != nil {
-		for _, issue := range quantity.Review(o.Object, s.crds[o.GroupVersionKind().GroupKind()]) {
+		for _, issue := range quantity.Review(o.Object, s.crds.Definition(o.GroupVersionKind().GroupKind())) {
 			if issue.Kind == quantity.Unsettled {
 				edits = append(edits, yamledit.Edit{Path: issue.Path, Value: issue.Stable})
 			}
 		}
 	}
 	return edits, nil
-}
-
-func crdsByKind(objects []*manifest.Object) map[schema.GroupKind]map[string]any {
-	crds := map[schema.GroupKind]map[string]any{}
-	for _, o := range objects {
-		if o.Group() == "apiextensions.k8s.io" && o.GetKind() == "CustomResourceDefinition" {
-			group, _, _ := unstructured.NestedString(o.Object, "spec", "group")
-			kind, _, _ := unstructured.NestedString(o.Object, "spec", "names", "kind")
-			crds[schema.GroupKind{Group: group, Kind: kind}] = o.Object
-		}
-	}
-	return crds
 }

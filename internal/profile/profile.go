@@ -1,9 +1,8 @@
 // Package profile applies PodProfiles and resource annotations to a pod. The
 // webhook, the post-renderer and check all call Apply, so they cannot disagree.
 //
-// It works on decoded JSON rather than on a typed Pod, which would drop the
-// fields of a newer Kubernetes. The webhook links it, so it imports only light
-// packages.
+// It works on decoded JSON rather than on a typed Pod, which would drop the fields
+// of a newer Kubernetes.
 package profile
 
 import (

@@ -1,5 +1,4 @@
-// Package quantity knows where Kubernetes quantities are and how to spell
-// them. It imports only fieldpath.
+// Package quantity knows where Kubernetes quantities are and how to spell them.
 package quantity
 
 import (

@@ -1,4 +1,4 @@
-// Package report writes a result in each output format. It imports leaf packages only.
+// Package report writes a result in each output format.
 //
 // Names and messages come from the user's files and policies, so every format
 // treats them as text: none can move a cursor or open a tag.

@@ -1,8 +1,13 @@
 package result
 
 import (
+	"cmp"
 	"iter"
 	"regexp"
+	"slices"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
 // All visits every finding with its pod, which is nil for a finding that belongs
@@ -58,4 +63,28 @@ func Identify(pod *Pod, f *Finding) Identity {
 		id.Cluster, id.App, id.Namespace, id.Kind, id.Name = pod.Cluster, pod.App, pod.Namespace, pod.Owner.Kind, pod.Name
 	}
 	return id
+}
+
+// CouldHaveSaid reports whether the Message of a stored identity may be this finding's,
+// in the words of another release. That holds only for a sentence of podtailor's own,
+// and only if the stored one names every fact that the finding has.
+func (f Finding) CouldHaveSaid(stored string) bool {
+	inServersWords := f.Stage.IsPolicy() || slices.Contains([]Stage{StageValidation, StageLimitRange, StageQuota, StagePodSecurity, StageServer}, f.Stage)
+	if inServersWords && f.Severity != Undecided {
+		return false
+	}
+	facts := []string{f.Path}
+	for _, v := range f.Violations {
+		switch path, _ := fieldpath.Parse(v.Field); {
+		case v.Reason == Untolerated:
+			facts = append(facts, v.Bound)
+		case v.Reason == NoNode:
+			facts = append(facts, cmp.Or(v.Actual, f.Message)) // an obstacle that only its sentence names
+		case v.Key == "" && len(path) > 0:
+			facts = append(facts, path[len(path)-1].Key)
+		}
+	}
+	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+	return (len(facts) > 0 || f.Severity == Undecided && f.Rule != "") &&
+		!slices.ContainsFunc(facts, func(fact string) bool { return !strings.Contains(stored, number.ReplaceAllString(fact, "#")) })
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,6 +27,17 @@ func IsRule(kind schema.GroupKind) bool {
 
 // CRD returns the definition of a custom kind, or nil.
 func (s *Set) CRD(kind schema.GroupKind) *manifest.Object { return s.crds[kind] }
+
+// Definition is the content of a kind's CRD, or nil.
+func (s *Set) Definition(kind schema.GroupKind) map[string]any {
+	if crd := s.CRD(kind); crd != nil {
+		return crd.Object
+	}
+	return nil
+}
+
+// CustomKinds visits the kinds that have a CRD, in no fixed order.
+func (s *Set) CustomKinds() iter.Seq[schema.GroupKind] { return maps.Keys(s.crds) }
 
 // definedBy is the kind that a CRD defines.
 func definedBy(crd *manifest.Object) schema.GroupKind {

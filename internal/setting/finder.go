@@ -1,10 +1,10 @@
 // Package setting finds which chart value controls a place in a rendered
 // object, and what to write there.
 //
-// It finds out by experiment: many values each get a distinct marker, the chart
-// is rendered once, and where a marker lands is what that value controls. Names
-// only choose what is marked, and an edit is offered only after a render has
-// confirmed it. It imports helm and leaf packages; check never imports it.
+// It finds out by experiment: many values each get a distinct marker, the chart is
+// rendered once, and where a marker lands is what that value controls. Names only
+// choose what is marked, and an edit is offered only after a render has confirmed
+// it.
 package setting
 
 import (

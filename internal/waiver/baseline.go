@@ -72,11 +72,30 @@ func ApplyBaseline(files *workspace.Files, path string, r *result.Result) error 
 		left[id]++
 	}
 	stale := len(b.Findings)
-	for pod, f := range r.All() {
-		if id := result.Identify(pod, f); f.Waived == "" && left[id] > 0 {
+	waive := func(f *result.Finding, id result.Identity) {
+		if f.Waived == "" && left[id] > 0 {
 			f.Waived = "it is in the baseline"
 			left[id]--
 			stale--
+		}
+	}
+	for pod, f := range r.All() {
+		waive(f, result.Identify(pod, f))
+	}
+	// Another release may have had other words for what is left.
+	unused := map[result.Identity][]result.Identity{}
+	for _, id := range b.Findings {
+		unworded := id
+		unworded.Message = ""
+		unused[unworded] = append(unused[unworded], id)
+	}
+	for pod, f := range r.All() {
+		unworded := result.Identify(pod, f)
+		unworded.Message = ""
+		for _, id := range unused[unworded] {
+			if left[id] > 0 && f.CouldHaveSaid(id.Message) {
+				waive(f, id)
+			}
 		}
 	}
 	if stale > 0 {

@@ -1,7 +1,6 @@
-// Package waiver marks the findings that a team has chosen to live with: those
-// that its config ignores, and those in its baseline. A waived finding stays in
-// the result and its pod keeps its verdict; it only stops setting the exit code.
-// The package imports leaf packages only.
+// Package waiver marks the findings that a team has chosen to live with: those that
+// its config ignores, and those in its baseline. A waived finding stays in the
+// result and its pod keeps its verdict; it only stops setting the exit code.
 package waiver
 
 import (

@@ -1,6 +1,6 @@
-// Package workspace is the user's files as one run sees them. Every file is
-// read once, and trial edits lie on top in memory, so that fix proves the very
-// bytes that it would write. It imports only memo.
+// Package workspace is the user's files as one run sees them. Every file is read
+// once, and trial edits lie on top in memory, so that fix proves the very bytes that
+// it would write.
 package workspace
 
 import (

@@ -2,11 +2,10 @@
 // its text, so that every other line stays as it is. Values mean what they mean
 // to kubectl and Helm, which is YAML 1.1.
 //
-// Every result is parsed again and compared with what the edits should give;
-// Apply refuses rather than returns anything else. An edit never reaches other
-// places through an anchor: where it would, the alias gets a copy of the old
-// value. All edits to a file are made in a few passes over it. It imports only
-// fieldpath.
+// Every result is parsed again and compared with what the edits should give; Apply
+// refuses rather than returns anything else. An edit never reaches other places
+// through an anchor: where it would, the alias gets a copy of the old value. All
+// edits to a file are made in a few passes over it.
 package yamledit
 
 import (

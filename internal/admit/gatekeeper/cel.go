@@ -14,7 +14,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 )
 
 // celProgram is a template's K8sNativeValidation code.
@@ -29,7 +29,7 @@ func compileCEL(t *templates.ConstraintTemplate) (*celProgram, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler, err := blind.Compiler()
+	compiler, err := unknown.Compiler()
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (p *celProgram) run(ctx context.Context, r *review, c *constraint) answer {
 	if err != nil {
 		return answer{undecided: "could not be evaluated: " + err.Error()}
 	}
-	doubts := &blind.Doubts{Namespace: r.namespace, UserKnown: r.userKnown}
+	doubts := &unknown.Doubts{Namespace: r.namespace, UserKnown: r.userKnown}
 	response := p.validator.Validate(doubts.Into(ctx), attributes.GetResource(), attributes, c.defaulted, r.namespace.Namespace, celconfig.PerCallLimit, nil)
 	a := answer{undecided: doubts.Answer}
 	for _, decision := range response.Decisions {

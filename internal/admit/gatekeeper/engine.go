@@ -1,6 +1,6 @@
-// Package gatekeeper judges and mutates objects as Gatekeeper's webhooks do,
-// with Gatekeeper's own matching, mutation and expansion, OPA, and the API
-// server's CEL validator. It may import admit, rules and those libraries.
+// Package gatekeeper judges and mutates objects as Gatekeeper's webhooks do, with
+// Gatekeeper's own matching, mutation and expansion, OPA, and the API server's CEL
+// validator.
 //
 // Templates are compiled here and not by the constraint framework's drivers,
 // which compile a query for every review, cannot keep a policy off the network
@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -80,6 +80,6 @@ func finding(rule *manifest.Object, severity result.Severity, message string) re
 		Message:  "[" + rule.GetName() + "] " + message,
 		Origin:   rule.Origin,
 
-		UnknownRequester: message == blind.UserReason,
+		UnknownRequester: message == unknown.UserReason,
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -65,11 +66,11 @@ func (e *expander) expand(req *admit.Request) ([]*expansion.Resultant, []result.
 		states = append(states, resultant.Obj)
 	}
 	made := types.Mutable{Namespace: req.Namespace.Namespace, Source: types.SourceTypeGenerated}
-	return resultants, e.mutator.undecided(made, req.Namespace, reach{possible: true}, states...)
+	return resultants, e.mutator.undecided(made, req.Namespace, unknown.Reach{Possible: true}, states...)
 }
 
 // judgeImplied judges the objects that ExpansionTemplates make of a workload.
-func (v *validator) judgeImplied(ctx context.Context, req *admit.Request, seen reach) admit.Outcome {
+func (v *validator) judgeImplied(ctx context.Context, req *admit.Request, seen unknown.Reach) admit.Outcome {
 	resultants, findings := v.expander.expand(req)
 	out := admit.Outcome{Findings: findings}
 	for _, resultant := range resultants {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -62,9 +63,9 @@ func readInstallation(set *rules.Set) (*installation, error) {
 }
 
 // reach says whether a request reaches a webhook and gets past the Config.
-func (in *installation) reach(ctx context.Context, w webhook, p process.Process, req *admit.Request) reach {
+func (in *installation) reach(ctx context.Context, w webhook, p process.Process, req *admit.Request) unknown.Reach {
 	if in.excludes(p, req.Namespace.Name) {
-		return reach{}
+		return unknown.Reach{}
 	}
 	return w.reach(ctx, req)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -34,7 +34,7 @@ func (in *installation) inventory(set *rules.Set) func() storage.Store {
 				}
 				parent = child
 			}
-			parent[path[len(path)-1]] = blind.WithoutSecrets(o.Object)
+			parent[path[len(path)-1]] = admit.WithoutSecrets(o.Object)
 		}
 		return inmem.NewFromObjectWithOpts(map[string]any{"inventory": root}, inmem.OptReturnASTValuesOnRead(true))
 	})

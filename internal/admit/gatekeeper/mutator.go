@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
@@ -56,12 +57,12 @@ func (m *mutator) Hook() admit.Hook { return m.install.mutating.hook }
 func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation {
 	var out admit.Mutation
 	seen := m.install.reach(ctx, m.install.mutating, process.Mutation, req)
-	if !seen.possible {
+	if !seen.Possible {
 		return out
 	}
 	target := mutable(req)
 	mutated, err := false, error(nil)
-	if seen.doubt == "" {
+	if seen.Doubt == "" {
 		mutated, err = m.system.Mutate(ctx, target)
 	}
 	if err != nil {
@@ -87,16 +88,16 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 
 // undecided names the rules that may change one of the target's states, or
 // would change it to what is not known.
-func (m *mutator) undecided(target types.Mutable, namespace request.Namespace, seen reach, states ...*unstructured.Unstructured) []result.Finding {
+func (m *mutator) undecided(target types.Mutable, namespace request.Namespace, seen unknown.Reach, states ...*unstructured.Unstructured) []result.Finding {
 	var findings []result.Finding
 	for _, rule := range m.rules {
-		applies := seen.within(namespace, rule.namespaces)
+		applies := seen.Within(namespace, rule.namespaces)
 		if rule.external {
-			applies.doubt = "asks an external data provider, and policies may not reach the network or the disk"
+			applies.Doubt = "asks an external data provider, and policies may not reach the network or the disk"
 		}
 		changes := func(state *unstructured.Unstructured) bool { return rule.wouldChange(target, state) }
-		if applies.possible && applies.doubt != "" && slices.ContainsFunc(states, changes) {
-			findings = append(findings, finding(rule.source, result.Undecided, applies.doubt))
+		if applies.Possible && applies.Doubt != "" && slices.ContainsFunc(states, changes) {
+			findings = append(findings, finding(rule.source, result.Undecided, applies.Doubt))
 		}
 	}
 	return findings

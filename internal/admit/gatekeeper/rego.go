@@ -9,7 +9,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/rego"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 )
 
 // messageVar is the query's variable for a violation's message.
@@ -30,7 +30,7 @@ type regoProgram struct {
 // for an answer that depends on them.
 func (p *regoProgram) unknowns(r *review) (documents []*ast.Term, reason string) {
 	if !r.userKnown && len(p.user) > 0 {
-		documents, reason = p.user, blind.UserReason
+		documents, reason = p.user, unknown.UserReason
 	}
 	if !r.namespace.Known && len(p.namespace) > 0 {
 		documents, reason = slices.Concat(documents, p.namespace), r.namespace.NotGiven()

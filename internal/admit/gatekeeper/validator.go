@@ -11,6 +11,7 @@ import (
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -29,7 +30,7 @@ type validator struct {
 func (v *validator) Validate(ctx context.Context, req *admit.Request) admit.Outcome {
 	var out admit.Outcome
 	seen := v.install.reach(ctx, v.install.validating, process.Webhook, req)
-	if !seen.possible {
+	if !seen.Possible {
 		return out
 	}
 	r := originalReview(req)
@@ -42,11 +43,11 @@ func (v *validator) Validate(ctx context.Context, req *admit.Request) admit.Outc
 	return out
 }
 
-func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen reach, implied implication) admit.Outcome {
+func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen unknown.Reach, implied implication) admit.Outcome {
 	var out admit.Outcome
 	matches, err := match.Matches(&c.match, &match.Matchable{Object: r.object, Namespace: r.namespace.Namespace, Source: r.source})
-	applies := seen.within(r.namespace, c.namespaces)
-	if (err == nil && !matches) || !applies.possible {
+	applies := seen.Within(r.namespace, c.namespaces)
+	if (err == nil && !matches) || !applies.Possible {
 		return out
 	}
 	var a answer
@@ -55,7 +56,7 @@ func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen re
 	} else {
 		a = v.run(ctx, r, c)
 	}
-	a = a.unless(applies.doubt)
+	a = a.unless(applies.Doubt)
 	severity := c.severity
 	if implied.severity != "" {
 		severity = implied.severity

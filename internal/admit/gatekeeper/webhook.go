@@ -17,9 +17,8 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -72,53 +71,34 @@ func compileConditions(w admissionregistrationv1.MutatingWebhook) (matchconditio
 	if len(w.MatchConditions) == 0 {
 		return nil, nil
 	}
-	compiler, err := blind.Compiler()
+	compiler, err := unknown.Compiler()
 	if err != nil {
 		return nil, err
 	}
-	compiled := compiler.CompileCondition(blind.MatchConditions(w.MatchConditions), cel.OptionalVariableDeclarations{HasAuthorizer: true}, environment.StoredExpressions)
+	compiled := compiler.CompileCondition(unknown.MatchConditions(w.MatchConditions), cel.OptionalVariableDeclarations{HasAuthorizer: true}, environment.StoredExpressions)
 	return matchconditions.NewMatcher(compiled, w.FailurePolicy, "webhook", "", w.Name), errors.Join(compiled.CompilationErrors()...)
 }
 
-// reach says whether a request can reach a webhook or a rule.
-type reach struct {
-	possible bool
-	// doubt says why it is not known whether it does.
-	doubt string
-}
-
-// within narrows the reach by a namespace selector.
-func (r reach) within(namespace request.Namespace, selector *metav1.LabelSelector) reach {
-	switch namespace.Matches(selector) {
-	case request.No:
-		return reach{}
-	case request.Maybe:
-		r.doubt = cmp.Or(r.doubt, namespace.NotGiven())
-	case request.Yes:
-	}
-	return r
-}
-
 // reach takes a namespace that is not known not to have opted out.
-func (w webhook) reach(ctx context.Context, req *admit.Request) reach {
+func (w webhook) reach(ctx context.Context, req *admit.Request) unknown.Reach {
 	attributes := req.Attributes(req.Object)
 	covers := func(rule admissionregistrationv1.RuleWithOperations) bool {
 		return (&predicates.Matcher{Rule: rule, Attr: attributes}).Matches()
 	}
-	r := reach{possible: selects(w.objects, req.Object.GetLabels()) && (len(w.rules) == 0 || slices.ContainsFunc(w.rules, covers))}
+	r := unknown.Reach{Possible: selects(w.objects, req.Object.GetLabels()) && (len(w.rules) == 0 || slices.ContainsFunc(w.rules, covers))}
 	if !selects(w.namespaces, req.Namespace.Labels) {
-		r = r.within(req.Namespace, w.namespaces)
+		r = r.Within(req.Namespace, w.namespaces)
 	}
-	if !r.possible || w.conditions == nil {
+	if !r.Possible || w.conditions == nil {
 		return r
 	}
-	doubts := blind.About(req)
+	doubts := unknown.About(req, r)
 	versioned := &admission.VersionedAttributes{Attributes: attributes, VersionedKind: attributes.GetKind(), VersionedObject: req.Object}
 	matched := w.conditions.Match(doubts.Into(ctx), versioned, nil, nil)
 	if matched.Error != nil {
-		return reach{possible: true, doubt: "has a webhook match condition that could not be evaluated"}
+		return unknown.Reach{Possible: true, Doubt: "has a webhook match condition that could not be evaluated"}
 	}
-	return reach{possible: matched.Matches, doubt: cmp.Or(r.doubt, doubts.Match)}
+	return unknown.Reach{Possible: matched.Matches, Doubt: cmp.Or(r.Doubt, doubts.Match)}
 }
 
 func selects(selector *metav1.LabelSelector, set labels.Set) bool {

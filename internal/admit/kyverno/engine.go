@@ -1,7 +1,7 @@
-// Package kyverno puts objects before Kyverno's policies. The engine itself
-// runs in the program podtailor-kyverno, since it compiles only against a fork
-// of a library that podtailor needs unforked. This package finds that program,
-// starts it, and turns its answers into findings. It may import admit and rules.
+// Package kyverno puts objects before Kyverno's policies. The engine itself runs in
+// the program podtailor-kyverno, since it compiles only against a fork of a library
+// that podtailor needs unforked. This package finds that program, starts it, and
+// turns its answers into findings.
 package kyverno
 
 import (

@@ -9,7 +9,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -79,7 +79,7 @@ func referredObjects(set *rules.Set, policies []*manifest.Object) []*manifest.Ob
 func newLoad(set *rules.Set, policies, objects []*manifest.Object) (wire.Load, error) {
 	var all []json.RawMessage
 	for _, o := range slices.Concat(policies, objects) {
-		data, err := json.Marshal(blind.WithoutSecrets(o.Object))
+		data, err := json.Marshal(admit.WithoutSecrets(o.Object))
 		if err != nil {
 			return wire.Load{}, o.Errorf(nil, "%w", err)
 		}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 
 	v1 "k8s.io/api/admissionregistration/v1"
@@ -13,9 +12,8 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -36,25 +34,17 @@ type binding struct {
 type call struct {
 	*admission.VersionedAttributes
 	resource schema.GroupVersionResource
-	// doubt says why it is not known whether the binding applies.
-	doubt string
-}
-
-// doubts are those that one evaluation starts with.
-func (c *call) doubts(req *admit.Request) *blind.Doubts {
-	d := blind.About(req)
-	d.Match = c.doubt
-	return d
+	reach    unknown.Reach
 }
 
 // match returns nil when the binding does not apply. Its error says why the
 // request cannot be put to the policy.
 func (b *binding) match(req *admit.Request) (*call, error) {
-	inNamespace := req.Namespace.Matches(b.constraints.NamespaceSelector)
+	reach := unknown.Reach{Possible: true}.Within(req.Namespace, b.constraints.NamespaceSelector)
 	if b.narrowed != nil {
-		inNamespace = min(inNamespace, req.Namespace.Matches(b.narrowed.NamespaceSelector))
+		reach = reach.Within(req.Namespace, b.narrowed.NamespaceSelector)
 	}
-	if inNamespace == request.No {
+	if !reach.Possible {
 		return nil, nil
 	}
 	attributes := req.Attributes(req.Object)
@@ -70,14 +60,8 @@ func (b *binding) match(req *admit.Request) (*call, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &call{
-		VersionedAttributes: &admission.VersionedAttributes{Attributes: attributes, VersionedKind: kind, VersionedObject: object},
-		resource:            resource,
-	}
-	if inNamespace == request.Maybe {
-		c.doubt = req.Namespace.NotGiven()
-	}
-	return c, nil
+	versioned := &admission.VersionedAttributes{Attributes: attributes, VersionedKind: kind, VersionedObject: object}
+	return &call{versioned, resource, reach}, nil
 }
 
 // criteria leave the namespace selector out: request.Namespace applies it, since
@@ -106,7 +90,7 @@ func (b *binding) collect(c *call, refuse func(error) string) ([]runtime.Object,
 		lacking = b.params.describe(c.GetNamespace()) + " is among the rules"
 	}
 	if err != nil && b.failurePolicy == v1.Fail {
-		refusal := b.refusal(refuse(fmt.Errorf("failed to configure binding: %w", err)), c.doubt)
+		refusal := b.refusal(refuse(fmt.Errorf("failed to configure binding: %w", err)), c.reach.Doubt)
 		refusal.Hint = lacking
 		return nil, admit.Outcome{Findings: []result.Finding{refusal}}
 	}
@@ -121,8 +105,8 @@ func (b *binding) finding(severity result.Severity, message string) result.Findi
 }
 
 // refusal is an error, unless there is a doubt whether the policy applies.
-func (b *binding) refusal(message string, doubts ...string) result.Finding {
-	if doubt := cmp.Or(doubts...); doubt != "" {
+func (b *binding) refusal(message, doubt string) result.Finding {
+	if doubt != "" {
 		return b.undecided(doubt)
 	}
 	return b.finding(result.Error, message)
@@ -130,7 +114,7 @@ func (b *binding) refusal(message string, doubts ...string) result.Finding {
 
 func (b *binding) undecided(reason string) result.Finding {
 	f := b.finding(result.Undecided, fmt.Sprintf("%s '%s' with binding '%s' %s", b.policy.GetKind(), b.policy.GetName(), b.name, reason))
-	f.UnknownRequester = reason == blind.UserReason
+	f.UnknownRequester = reason == unknown.UserReason
 	return f
 }
 

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 	"k8s.io/apiserver/pkg/cel/environment"
 
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 )
 
 // compiler compiles the expressions of one policy, which share its variables.
@@ -20,7 +20,7 @@ type compiler struct {
 }
 
 func newCompiler(paramKind *v1.ParamKind, variables []v1.Variable) (compiler, error) {
-	composited, err := blind.Compiler()
+	composited, err := unknown.Compiler()
 	if err != nil {
 		return compiler{}, err
 	}
@@ -39,7 +39,7 @@ func (c compiler) matcher(policy string, conditions []v1.MatchCondition, onFailu
 	if len(conditions) == 0 {
 		return nil
 	}
-	return matchconditions.NewMatcher(c.conditions(blind.MatchConditions(conditions)), onFailure, "policy", "validate", policy)
+	return matchconditions.NewMatcher(c.conditions(unknown.MatchConditions(conditions)), onFailure, "policy", "validate", policy)
 }
 
 func compileValidating(policy *v1.ValidatingAdmissionPolicy) (validating.Validator, error) {

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/rules"
@@ -28,55 +28,33 @@ import (
 type kinds struct {
 	set *rules.Set
 	// server only decodes custom resources, so its version does not matter.
-	server      *kube.Server
-	definitions func() map[schema.GroupKind]definition
-	interfaces  func() admission.ObjectInterfaces
-}
-
-// definition is the spec of a CustomResourceDefinition, with its schemas, which
-// are large and seldom needed, left as JSON.
-type definition struct {
-	Group      string
-	Names      apiextensionsv1.CustomResourceDefinitionNames
-	Scope      apiextensionsv1.ResourceScope
-	Conversion struct {
-		Strategy apiextensionsv1.ConversionStrategyType
-	}
-	Versions []struct {
-		Name   string
-		Served bool
-		Schema struct{ OpenAPIV3Schema json.RawMessage }
-	}
+	server     *kube.Server
+	interfaces func() admission.ObjectInterfaces
 }
 
 func newKinds(set *rules.Set) *kinds {
 	k := &kinds{set: set, server: kube.NewServer(set, kube.Version{})}
-	k.definitions = sync.OnceValue(k.readDefinitions)
 	k.interfaces = sync.OnceValue(k.newInterfaces)
 	return k
 }
 
-func (k *kinds) readDefinitions() map[schema.GroupKind]definition {
-	definitions := map[schema.GroupKind]definition{}
-	for _, crd := range k.set.OfKind(apiextensionsv1.GroupName, "CustomResourceDefinition") {
-		var d definition
-		// A definition that cannot be read defines no kind.
-		if data, err := json.Marshal(crd.Object["spec"]); err == nil && json.Unmarshal(data, &d) == nil {
-			definitions[schema.GroupKind{Group: d.Group, Kind: d.Names.Kind}] = d
-		}
-	}
-	return definitions
+// defined gives a field of the spec of a kind's CRD, or nil.
+func (k *kinds) defined(kind schema.GroupKind, path fieldpath.Path) any {
+	value, _ := specPath.Join(path).Get(k.set.Definition(kind))
+	return value
 }
 
 // newInterfaces registers the served versions of each custom kind as
 // equivalent. The built-in kinds that own pods have one served version.
 func (k *kinds) newInterfaces() admission.ObjectInterfaces {
 	equivalents := runtime.NewEquivalentResourceRegistry()
-	for kind, d := range k.definitions() {
-		for _, version := range d.Versions {
-			if version.Served {
-				resource := schema.GroupVersionResource{Group: d.Group, Version: version.Name, Resource: d.Names.Plural}
-				equivalents.RegisterKindFor(resource, "", kind.WithVersion(version.Name))
+	for kind := range k.set.CustomKinds() {
+		plural, _ := k.defined(kind, fieldpath.Keys("names", "plural")).(string)
+		versions, _ := k.defined(kind, fieldpath.Keys("versions")).([]any)
+		for _, version := range versions {
+			fields, _ := version.(map[string]any)
+			if name, _ := fields["name"].(string); fields["served"] == true {
+				equivalents.RegisterKindFor(schema.GroupVersionResource{Group: kind.Group, Version: name, Resource: plural}, "", kind.WithVersion(name))
 			}
 		}
 	}
@@ -92,7 +70,7 @@ func (k *kinds) convert(object *unstructured.Unstructured, to schema.GroupVersio
 	if object.GroupVersionKind() == to {
 		return object, nil
 	}
-	if k.definitions()[to.GroupKind()].Conversion.Strategy == apiextensionsv1.WebhookConverter {
+	if k.defined(to.GroupKind(), fieldpath.Keys("conversion", "strategy")) == string(apiextensionsv1.WebhookConverter) {
 		return nil, fmt.Errorf("only a webhook can convert this %s to %s", to.Kind, to.Version)
 	}
 	converted := object.DeepCopy()
@@ -106,8 +84,8 @@ func (k *kinds) scope(kind schema.GroupKind, ref *v1.ParamRef) meta.RESTScope {
 	objects := k.set.OfKind(kind.Group, kind.Kind)
 	clusterScoped := ref.Namespace == "" && len(objects) > 0 &&
 		!slices.ContainsFunc(objects, func(o *manifest.Object) bool { return o.GetNamespace() != "" })
-	if d, ok := k.definitions()[kind]; ok {
-		clusterScoped = d.Scope == apiextensionsv1.ClusterScoped
+	if scope := k.defined(kind, fieldpath.Keys("scope")); scope != nil {
+		clusterScoped = scope == string(apiextensionsv1.ClusterScoped)
 	}
 	if clusterScoped {
 		return meta.RESTScopeRoot

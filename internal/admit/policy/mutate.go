@@ -19,7 +19,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/admissionregistration/validation"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -96,7 +96,7 @@ func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutatio
 	var params []runtime.Object
 	params, mutation.Outcome = m.collect(c, m.denied)
 	for _, param := range params {
-		d := c.doubts(req)
+		d := unknown.About(req, c.reach)
 		if compiled.matcher != nil {
 			matched := compiled.matcher.Match(d.Into(ctx), c.VersionedAttributes, param, nil)
 			if matched.Error != nil {
@@ -127,7 +127,7 @@ func (m *mutator) mutate(ctx context.Context, req *admit.Request) (admit.Mutatio
 
 // apply runs the policy's mutations with one parameter, and leaves their result
 // in c. A change that is in doubt is not made.
-func (m *mutator) apply(ctx context.Context, c *call, patchers []patch.Patcher, param runtime.Object, d *blind.Doubts) (admit.Outcome, error) {
+func (m *mutator) apply(ctx context.Context, c *call, patchers []patch.Patcher, param runtime.Object, d *unknown.Doubts) (admit.Outcome, error) {
 	var outcome admit.Outcome
 	request := patch.Request{
 		MatchedResource:     c.resource,

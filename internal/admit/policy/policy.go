@@ -1,6 +1,5 @@
-// Package policy runs ValidatingAdmissionPolicies and MutatingAdmissionPolicies
-// with the API server's own validation, compilers, matchers and patchers. It
-// imports admit, kube and the leaf packages.
+// Package policy runs ValidatingAdmissionPolicies and MutatingAdmissionPolicies with
+// the API server's own validation, compilers, matchers and patchers.
 //
 // The server's dispatchers are not used: they need informers, stop at the first
 // refusal, and cannot say that they do not know.

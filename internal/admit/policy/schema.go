@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -13,6 +12,9 @@ import (
 	_ "k8s.io/kubernetes/pkg/apis/apps/install"  // defaults of workloads
 	_ "k8s.io/kubernetes/pkg/apis/batch/install" // defaults of jobs
 	_ "k8s.io/kubernetes/pkg/apis/core/install"  // defaults of pods
+
+	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/manifest"
 )
 
 // asTyped gives a built-in object as its Go type, defaulted. A server patches
@@ -36,19 +38,17 @@ func (k *kinds) typeConverter(kind schema.GroupVersionKind) (managedfields.TypeC
 	if legacyscheme.Scheme.Recognizes(kind) {
 		return applyconfigurations.NewTypeConverter(legacyscheme.Scheme), nil, nil
 	}
-	for _, version := range k.definitions()[kind.GroupKind()].Versions {
-		if version.Name == kind.Version && version.Schema.OpenAPIV3Schema != nil {
-			converter, err := customConverter(kind, version.Schema.OpenAPIV3Schema)
-			return converter, nil, err
-		}
+	if openAPI := k.defined(kind.GroupKind(), fieldpath.Keys("versions").Named(kind.Version).Key("schema", "openAPIV3Schema")); openAPI != nil {
+		converter, err := customConverter(kind, openAPI)
+		return converter, nil, err
 	}
 	assumption := fmt.Sprintf("the CustomResourceDefinition of %s is not among the rules, so a mutating policy is assumed to replace its lists whole", kind.Kind)
 	return managedfields.NewDeducedTypeConverter(), []string{assumption}, nil
 }
 
-func customConverter(kind schema.GroupVersionKind, openAPI json.RawMessage) (managedfields.TypeConverter, error) {
+func customConverter(kind schema.GroupVersionKind, openAPI any) (managedfields.TypeConverter, error) {
 	model := &spec.Schema{}
-	if err := json.Unmarshal(openAPI, model); err != nil {
+	if err := manifest.Convert(openAPI, model); err != nil {
 		return nil, fmt.Errorf("read the schema of %s: %w", kind.Kind, err)
 	}
 	// A definition leaves these three fields to the server.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/admissionregistration/validation"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/blind"
+	"podtailor.dev/podtailor/internal/admit/unknown"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -84,14 +84,14 @@ func (v *validator) validate(ctx context.Context, req *admit.Request) (admit.Out
 	// Missing parameters refuse a request even under a binding that only warns.
 	params, outcome := v.collect(c, func(err error) string { return v.denied(c, err.Error()) })
 	for _, param := range params {
-		d := c.doubts(req)
+		d := unknown.About(req, c.reach)
 		answer := compiled.Validate(d.Into(ctx), c.resource, c.VersionedAttributes, param, req.Namespace.Namespace, celconfig.RuntimeCELCostBudget, nil)
 		outcome.Findings = append(outcome.Findings, v.findings(req, c, answer, d)...)
 	}
 	return outcome, nil
 }
 
-func (v *validator) findings(req *admit.Request, c *call, answer validating.ValidateResult, d *blind.Doubts) []result.Finding {
+func (v *validator) findings(req *admit.Request, c *call, answer validating.ValidateResult, d *unknown.Doubts) []result.Finding {
 	var findings []result.Finding
 	for i, decision := range answer.Decisions {
 		if decision.Action != validating.ActionDeny || !v.enforces && d.Match != "" {

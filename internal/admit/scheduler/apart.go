@@ -16,7 +16,7 @@ import (
 )
 
 // apart finds the tightest of the rules that keep replicas from each other.
-func (c *crowd) apart(req *admit.Request, nodes *index) (most int64, why string) {
+func (c *replicas) apart(req *admit.Request, nodes *index) (most int64, why string) {
 	most = unbounded
 	tighten := func(n int64, format string, args ...any) {
 		if n < most {
@@ -52,10 +52,10 @@ func (c *crowd) apart(req *admit.Request, nodes *index) (most int64, why string)
 
 // domains counts the values that a label has where the pod fits, until there are
 // enough. It also returns those that have a name yet.
-func (c *crowd) domains(key string, enough int64) (named sets.Set[string], n int64) {
+func (c *replicas) domains(key string, enough int64) (named sets.Set[string], n int64) {
 	named = sets.New[string]()
 	var unnamed int64
-	for p := range c.places {
+	for p := range c.targets {
 		values, more := p.domains(c.candidate, key)
 		if more == 0 && named.HasAll(values...) || !p.try(c.candidate).fits() {
 			continue
@@ -70,7 +70,7 @@ func (c *crowd) domains(key string, enough int64) (named sets.Set[string], n int
 
 // heldAtZero says why the least count of a spread constraint never rises, if so.
 // The pod fits in n domains, those in open among them.
-func (c *crowd) heldAtZero(spread corev1.TopologySpreadConstraint, open sets.Set[string], n int64, nodes *index) string {
+func (c *replicas) heldAtZero(spread corev1.TopologySpreadConstraint, open sets.Set[string], n int64, nodes *index) string {
 	is := func(policy *corev1.NodeInclusionPolicy, value corev1.NodeInclusionPolicy) bool {
 		return policy != nil && *policy == value
 	}

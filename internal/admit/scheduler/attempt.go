@@ -7,13 +7,13 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// attempt is what stands between one pod and one place. Its reasons are in the
+// attempt is what stands between one pod and one target. Its reasons are in the
 // past tense, as the scheduler's are, and follow a subject such as "3 nodes".
 type attempt struct {
 	// pool is the name of the NodePool, or empty for a node.
 	pool   string
 	origin result.Origin
-	// unselected is the reason why the pod does not select the place. When it
+	// unselected is the reason why the pod does not select the target. When it
 	// is set, nothing else was looked at.
 	unselected string
 	taints     []corev1.Taint
@@ -29,10 +29,10 @@ type shortage struct {
 	has  resource.Quantity
 }
 
-// welcome reports whether the pod selects the place and tolerates its taints.
-func (a attempt) welcome() bool { return a.unselected == "" && len(a.taints) == 0 }
+// eligible reports whether the pod selects the target and tolerates its taints.
+func (a attempt) eligible() bool { return a.unselected == "" && len(a.taints) == 0 }
 
-// roomy reports whether a selected place could hold the pod, taints aside.
-func (a attempt) roomy() bool { return len(a.short) == 0 && len(a.others) == 0 }
+// hasRoom reports whether a selected target could hold the pod, taints aside.
+func (a attempt) hasRoom() bool { return len(a.short) == 0 && len(a.others) == 0 }
 
-func (a attempt) fits() bool { return a.welcome() && a.roomy() }
+func (a attempt) fits() bool { return a.eligible() && a.hasRoom() }

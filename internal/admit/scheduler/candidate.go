@@ -34,6 +34,12 @@ type candidate struct {
 	lacking map[*framework.NodeInfo][]noderesources.InsufficientResource
 }
 
+// The reasons for a target that the pod does not select start with these.
+const (
+	unmetSelector = "didn't match the nodeSelector "
+	unmetAffinity = "didn't match the node affinity "
+)
+
 // topologyKey is a label that a node must have, and what asks for it.
 type topologyKey struct{ key, neededBy string }
 
@@ -58,7 +64,7 @@ func newCandidate(pod *corev1.Pod) *candidate {
 	}
 	if a := pod.Spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		c.terms = a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms
-		c.affinity = "didn't match the node affinity " + describeTerms(c.terms)
+		c.affinity = unmetAffinity + describeTerms(c.terms)
 	}
 	if pod.Spec.NodeName != "" {
 		return c
@@ -133,7 +139,7 @@ func (c *candidate) unselected(meets func(corev1.NodeSelectorRequirement) bool) 
 	if len(unmet) == 0 {
 		return c.affinity
 	}
-	return "didn't match the nodeSelector " + strings.Join(unmet, ",")
+	return unmetSelector + strings.Join(unmet, ",")
 }
 
 // untolerated lists the taints that keep the pod away.

@@ -16,7 +16,7 @@ import (
 // more nodes for it; n is then the least that it can be.
 func (s *Scheduler) DaemonNodes(pod *corev1.Pod) (n int64, known bool) {
 	c := asDaemon(pod)
-	grows := c.Spec.NodeName == "" && slices.ContainsFunc(s.pools, func(p *pool) bool { return p.try(c).welcome() })
+	grows := c.Spec.NodeName == "" && slices.ContainsFunc(s.pools, func(p *pool) bool { return p.try(c).eligible() })
 	return int64(len(s.daemonAttempts(c))), len(s.nodes) > 0 && !grows
 }
 
@@ -32,7 +32,7 @@ func asDaemon(pod *corev1.Pod) *candidate {
 // daemonAttempts tries the nodes for which the controller makes a pod.
 func (s *Scheduler) daemonAttempts(c *candidate) []attempt {
 	var attempts []attempt
-	for _, n := range s.welcoming(c) {
+	for _, n := range s.eligibleNodes(c) {
 		if c.Spec.NodeName == "" || c.Spec.NodeName == n.Name {
 			attempts = append(attempts, n.try(c))
 		}

@@ -16,8 +16,8 @@ type index struct {
 	byLabel  memo.Map[string, [][]*node]
 }
 
-// welcoming lists the nodes that a pod selects, and whose taints it tolerates.
-func (x *index) welcoming(c *candidate) []*node {
+// eligibleNodes lists the nodes that a pod selects, and whose taints it tolerates.
+func (x *index) eligibleNodes(c *candidate) []*node {
 	var tolerations []string
 	for _, t := range c.Spec.Tolerations {
 		tolerations = append(tolerations, t.Key, string(t.Operator), t.Value, string(t.Effect))

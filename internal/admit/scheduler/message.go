@@ -29,7 +29,7 @@ const (
 	notSelected
 )
 
-// reason is one obstacle, with the places that it applies to.
+// reason is one obstacle, with the targets that it applies to.
 type reason struct {
 	rank   rank
 	text   string
@@ -110,9 +110,9 @@ func (r *reason) violations(c *candidate) []result.Violation {
 		requested := c.requests[r.short.name]
 		return []result.Violation{{Reason: result.AboveMaximum, Field: quantity.Request(r.short.name).Field(), Bound: r.short.has.String(), Actual: requested.String()}}
 	case r.rank == notSelected && r.text == c.affinity:
-		return []result.Violation{{Reason: result.NoNode, Field: "spec.affinity"}}
+		return []result.Violation{{Reason: result.NoNode, Field: "spec.affinity", Actual: strings.TrimPrefix(r.text, unmetAffinity)}}
 	case r.rank == notSelected:
-		return []result.Violation{{Reason: result.NoNode, Field: "spec.nodeSelector"}}
+		return []result.Violation{{Reason: result.NoNode, Field: "spec.nodeSelector", Actual: strings.TrimPrefix(r.text, unmetSelector)}}
 	case r.rank == other:
 		return []result.Violation{{Reason: result.NoNode}}
 	}

@@ -16,11 +16,11 @@ import (
 // unbounded is more than any workload's replicas, and safe to add up.
 const unbounded = math.MaxInt32
 
-// crowd is the replicas of one pod, and the places that could take them.
-type crowd struct {
+// replicas are those of one pod, with the targets that could take them.
+type replicas struct {
 	*candidate
-	want   int64
-	places iter.Seq[place]
+	want    int64
+	targets iter.Seq[target]
 }
 
 // Replicas says whether n replicas of an admitted pod can run at once, with the
@@ -29,14 +29,14 @@ type crowd struct {
 // Each obstacle is counted by itself, so the number that it names is never too
 // low. That is an error only where no more nodes can be expected.
 func (s *Scheduler) Replicas(req *admit.Request, n int64) admit.Outcome {
-	if n < 2 || len(s.places) == 0 {
+	if n < 2 || len(s.targets) == 0 {
 		return admit.Outcome{}
 	}
-	c := &crowd{candidate: newCandidate(req.Pod), want: min(n, unbounded)}
+	c := &replicas{candidate: newCandidate(req.Pod), want: min(n, unbounded)}
 	if c.daemon {
 		return admit.Outcome{}
 	}
-	c.places = s.placesFor(c.candidate)
+	c.targets = s.targetsFor(c.candidate)
 	most, why := c.apart(req, &s.index)
 	room := c.room()
 	if room == 0 || min(most, room) >= c.want {
@@ -62,17 +62,17 @@ func (s *Scheduler) Replicas(req *admit.Request, n int64) admit.Outcome {
 	return admit.Outcome{Findings: []result.Finding{f}}
 }
 
-// placesFor lists the pools that take the pod, and the nodes that none of those
+// targetsFor lists the pools that take the pod, and the nodes that none of those
 // already stands for.
-func (s *Scheduler) placesFor(c *candidate) iter.Seq[place] {
+func (s *Scheduler) targetsFor(c *candidate) iter.Seq[target] {
 	var pools []*pool
 	var nodes []*node
 	if name := c.Spec.NodeName; name == "" {
-		pools, nodes = slices.DeleteFunc(slices.Clone(s.pools), func(p *pool) bool { return !p.try(c).fits() }), s.welcoming(c)
+		pools, nodes = slices.DeleteFunc(slices.Clone(s.pools), func(p *pool) bool { return !p.try(c).fits() }), s.eligibleNodes(c)
 	} else if n := s.byName[name]; n != nil {
 		nodes = []*node{n}
 	}
-	return func(yield func(place) bool) {
+	return func(yield func(target) bool) {
 		for _, p := range pools {
 			if !yield(p) {
 				return
@@ -86,9 +86,9 @@ func (s *Scheduler) placesFor(c *candidate) iter.Seq[place] {
 	}
 }
 
-// room counts the replicas whose requests the places hold, up to those wanted.
-func (c *crowd) room() (n int64) {
-	for p := range c.places {
+// room counts the replicas whose requests the targets hold, up to those wanted.
+func (c *replicas) room() (n int64) {
+	for p := range c.targets {
 		if p.try(c.candidate).fits() {
 			if n += p.room(c.requests); n >= c.want {
 				break

@@ -34,7 +34,7 @@ func TestReplicas(t *testing.T) {
 	)
 	two := node("a", "zone: east", "") + node("b", "zone: west", "")
 	tainted := node("c", "zone: north", "taints: [{key: control, effect: NoSchedule}]")
-	for name, c := range map[string]struct{ places, spec, want string }{
+	for name, c := range map[string]struct{ targets, spec, want string }{
 		"anti-affinity":        {header + two + tainted, apart(host, own), "error: " + byHost},
 		"enough nodes":         {header + two + node("c", "zone: east", ""), apart(host, own), ""},
 		"too few zones":        {header + two + node("c", "zone: east", ""), apart("zone", own), "error: only 2 of 3 replicas can run: the required pod anti-affinity allows one for each zone"},
@@ -63,7 +63,7 @@ func TestReplicas(t *testing.T) {
 		"spread, minDomains":   {header + two, spread("minDomains: 3"), bySkew + "there are fewer than its minDomains, 3"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, pod := setUp(t, c.places, c.spec)
+			s, pod := setUp(t, c.targets, c.spec)
 			pod.Labels = map[string]string{"app": "web", "apps.kubernetes.io/pod-index": "0"}
 			out := s.Replicas(&admit.Request{Pod: pod, Namespace: request.UnknownNamespace("shop")}, 3)
 			lines := out.Assumptions

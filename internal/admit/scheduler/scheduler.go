@@ -1,8 +1,7 @@
 // Package scheduler says whether any Node or Karpenter NodePool among the rules
-// can take a pod, by the scheduler's own predicates. It imports admit and the
-// leaf packages.
+// can take a pod, by the scheduler's own predicates.
 //
-// Every node is taken to be empty: the question is whether a pod can ever run,
+// Every node is assumed to be empty: the question is whether a pod can ever run,
 // not whether there is room today. Only its own replicas are set against it.
 // Rules without nodes and pools give no finding.
 package scheduler
@@ -21,8 +20,8 @@ import (
 
 // Scheduler places pods. It is safe for concurrent use.
 type Scheduler struct {
-	// places holds the nodes, then the pools.
-	places   []place
+	// targets holds the nodes, then the pools.
+	targets  []target
 	pools    []*pool
 	byName   map[string]*node
 	snapshot bool
@@ -34,10 +33,10 @@ type Scheduler struct {
 	index
 }
 
-// place is a node, or a pool that can launch one.
-type place interface {
+// target is a node, or a pool that can launch one.
+type target interface {
 	try(c *candidate) attempt
-	// hasLabel reports whether the place's nodes can have a label of this key.
+	// hasLabel reports whether the target's nodes can have a label of this key.
 	hasLabel(key string) bool
 	// domains gives the values of a label on its nodes, and how many more there
 	// may be. Nodes without the label are in no domain, and so have no bound.
@@ -58,7 +57,7 @@ func New(set *rules.Set) (*Scheduler, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.nodes, s.places, s.byName[n.Name] = append(s.nodes, n), append(s.places, n), n
+		s.nodes, s.targets, s.byName[n.Name] = append(s.nodes, n), append(s.targets, n), n
 		// An instance type is a cloud's, whose autoscaler no object need show.
 		s.closed = s.closed && !n.hasLabel(corev1.LabelInstanceTypeStable)
 	}
@@ -67,14 +66,14 @@ func New(set *rules.Set) (*Scheduler, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.pools, s.places = append(s.pools, p), append(s.places, p)
+		s.pools, s.targets = append(s.pools, p), append(s.targets, p)
 	}
 	return s, nil
 }
 
 // Validate implements admit.Validator. It acts on pods only.
 func (s *Scheduler) Validate(_ context.Context, req *admit.Request) admit.Outcome {
-	if req.Pod == nil || len(s.places) == 0 {
+	if req.Pod == nil || len(s.targets) == 0 {
 		return admit.Outcome{}
 	}
 	c := newCandidate(req.Pod)
@@ -97,7 +96,7 @@ func (s *Scheduler) Validate(_ context.Context, req *admit.Request) admit.Outcom
 
 // search returns the first attempt that succeeds, or else all attempts.
 func (s *Scheduler) search(c *candidate) (failed []attempt, fit *attempt) {
-	for _, n := range s.welcoming(c) {
+	for _, n := range s.eligibleNodes(c) {
 		if a := n.try(c); a.fits() {
 			return nil, new(a)
 		}
@@ -107,8 +106,8 @@ func (s *Scheduler) search(c *candidate) (failed []attempt, fit *attempt) {
 			return nil, new(a)
 		}
 	}
-	failed = make([]attempt, len(s.places))
-	for i, p := range s.places {
+	failed = make([]attempt, len(s.targets))
+	for i, p := range s.targets {
 		failed[i] = p.try(c)
 	}
 	return failed, nil
@@ -123,7 +122,7 @@ func (s *Scheduler) placeNamed(c *candidate) admit.Outcome {
 	case n == nil && s.snapshot:
 		return admit.Outcome{Findings: []result.Finding{{
 			Stage: result.StageScheduler, Severity: result.Error, Message: fmt.Sprintf("nodeName %q names no node of the cluster", name),
-			Violations: []result.Violation{{Reason: result.NoNode, Field: "spec.nodeName"}},
+			Violations: []result.Violation{{Reason: result.NoNode, Field: "spec.nodeName", Actual: name}},
 		}}}
 	case n == nil:
 		return admit.Outcome{Assumptions: []string{fmt.Sprintf("node %q is not among the rules and is assumed to take the pod", name)}}
@@ -141,7 +140,7 @@ func (s *Scheduler) idleAntiAffinity(c *candidate) []result.Finding {
 	var findings []result.Finding
 	for _, term := range c.antiAffinity() {
 		key := term.TopologyKey
-		if key != corev1.LabelHostname && !slices.ContainsFunc(s.places, func(p place) bool { return p.hasLabel(key) }) {
+		if key != corev1.LabelHostname && !slices.ContainsFunc(s.targets, func(p target) bool { return p.hasLabel(key) }) {
 			findings = append(findings, result.Finding{
 				Stage: result.StageScheduler, Severity: result.Warning,
 				Message: fmt.Sprintf("the required pod anti-affinity has no effect: no node has its topology label %s", key),

@@ -30,9 +30,9 @@ const (
 	large   = "containers: [{name: app, resources: {requests: {cpu: 3}}}]"
 )
 
-func setUp(t *testing.T, places, spec string) (*Scheduler, *corev1.Pod) {
+func setUp(t *testing.T, targets, spec string) (*Scheduler, *corev1.Pod) {
 	t.Helper()
-	objects, err := manifest.Read("rules.yaml", []byte(places+"---\n{apiVersion: v1, kind: Pod, spec: {"+spec+"}}"))
+	objects, err := manifest.Read("rules.yaml", []byte(targets+"---\n{apiVersion: v1, kind: Pod, spec: {"+spec+"}}"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func TestValidate(t *testing.T) {
 		many.WriteString(strings.Replace(small, "small", fmt.Sprint("n", i), 1))
 	}
 	const noPool = "0/1 NodePools are available: NodePool spot "
-	for name, c := range map[string]struct{ places, spec, want string }{
+	for name, c := range map[string]struct{ targets, spec, want string }{
 		"no nodes":       {"", large, ""},
 		"sketch":         {sketch, "nodeSelector: {kubernetes.io/os: linux}, " + large, ""},
 		"taint":          {small + build, "nodeSelector: {pool: build}", "0/2 nodes are available: 1 node that the pod selects had untolerated taint ci:NoSchedule; 1 node didn't match the nodeSelector pool=build"},
@@ -87,7 +87,7 @@ func TestValidate(t *testing.T) {
 		"pool limit": {spot, large, noPool + "had a limit of 2 cpu in all, too little for the pod"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, pod := setUp(t, c.places, c.spec)
+			s, pod := setUp(t, c.targets, c.spec)
 			if diff := cmp.Diff(c.want, said(t, s, pod)); diff != "" {
 				t.Error(diff)
 			}
@@ -96,12 +96,12 @@ func TestValidate(t *testing.T) {
 }
 
 func TestDaemonSet(t *testing.T) {
-	for _, c := range []struct{ places, spec, want string }{
+	for _, c := range []struct{ targets, spec, want string }{
 		{small + sketch + build, large, "2 true 1/2 nodes of the DaemonSet cannot hold its pod: 1 node had insufficient cpu (3 requested, at most 2 allocatable)"},
 		{small, "nodeSelector: {pool: build}, " + large, "0 true "},
 		{small + spot, "", "1 false "},
 	} {
-		s, pod := setUp(t, c.places, c.spec)
+		s, pod := setUp(t, c.targets, c.spec)
 		pod.OwnerReferences = []metav1.OwnerReference{{Kind: "DaemonSet", Controller: new(true)}}
 		n, known := s.DaemonNodes(pod)
 		if diff := cmp.Diff(c.want, fmt.Sprintf("%d %t %s", n, known, said(t, s, pod))); diff != "" {

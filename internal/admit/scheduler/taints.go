@@ -32,7 +32,7 @@ func blockingTaints(c *candidate, failed []attempt) [][]corev1.Taint {
 	var ways [][]corev1.Taint
 	seen := map[string]bool{}
 	for _, a := range failed {
-		if len(a.taints) == 0 || !a.roomy() || slices.ContainsFunc(a.taints, reportsState) {
+		if len(a.taints) == 0 || !a.hasRoom() || slices.ContainsFunc(a.taints, reportsState) {
 			continue
 		}
 		if key := describeTaints(a.taints); !seen[key] {

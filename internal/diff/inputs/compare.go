@@ -1,6 +1,5 @@
 // Package inputs runs podtailor diff on two inputs: it reads or renders each,
-// applies the server's defaults and predicts pods, as asked. It imports check,
-// which keeps package diff light.
+// applies the server's defaults and predicts pods, as asked.
 package inputs
 
 import (

@@ -1,7 +1,6 @@
-// Package clickhouse resolves a ClickHouse or Keeper installation into its
-// distinct pods: templates merge, and hosts inherit them over a grid of shards
-// and replicas. The catalogue's clickhouse document does the rest. It imports
-// only leaf packages.
+// Package clickhouse resolves a ClickHouse or Keeper installation into its distinct
+// pods: templates merge, and hosts inherit them over a grid of shards and replicas.
+// The catalogue's clickhouse document does the rest.
 package clickhouse
 
 import (

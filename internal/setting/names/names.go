@@ -1,9 +1,8 @@
 // Package names lists the values that a chart names without giving them a
 // default: in its templates, its schema and the comments of its values.yaml.
 //
-// Its answers are guesses. They only choose what package setting tries, so a
-// wrong name costs time and never truth. It imports Helm's chart type and leaf
-// packages.
+// Its answers are guesses. They only choose what package setting tries, so a wrong
+// name costs time and never truth.
 package names
 
 import (

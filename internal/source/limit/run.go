@@ -1,8 +1,8 @@
 // Package limit bounds the time, memory and output of a render.
 //
-// Go templates cannot be cancelled and a process cannot recover from running out
-// of memory. So a watchdog gives up on a render, and the functions that its
-// templates call fail from then on. Of podtailor it imports only manifest.
+// Go templates cannot be cancelled and a process cannot recover from running out of
+// memory. So a watchdog gives up on a render, and the functions that its templates
+// call fail from then on.
 package limit
 
 import (

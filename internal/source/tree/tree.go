@@ -1,6 +1,5 @@
-// Package tree keeps what a repository's files name inside that repository.
-// Links are followed, and count as the place that they lead to. It imports only
-// leaf packages.
+// Package tree keeps what a repository's files name inside that repository. Links
+// are followed, and count as the place that they lead to.
 package tree
 
 import (

@@ -1,4 +1,4 @@
-package blind
+package unknown
 
 import (
 	"context"
@@ -80,22 +80,22 @@ func (p partialProgram) ContextEval(ctx context.Context, input any) (ref.Val, *c
 		return nil, nil, err
 	}
 	value, details, err := p.Program.ContextEval(ctx, partialInput{activation, d})
-	unknown, ok := value.(*types.Unknown)
+	missing, ok := value.(*types.Unknown)
 	if !ok {
 		return value, details, err
 	}
 	switch p.expression.(type) {
 	case *matchconditions.MatchCondition:
-		d.Match = d.reason(unknown)
+		d.Match = d.reason(missing)
 		return types.True, details, nil
 	case *validating.ValidationCondition:
-		d.Answer = d.reason(unknown)
+		d.Answer = d.reason(missing)
 		return types.True, details, nil
 	case *patch.JSONPatchCondition, *patch.ApplyConfigurationCondition:
-		d.Answer = d.reason(unknown)
+		d.Answer = d.reason(missing)
 		return nil, details, errUnknown
 	case *validating.Variable:
-		return unknown, details, nil
+		return missing, details, nil
 	default: // A message or an audit annotation decides nothing.
 		return types.NullValue, details, nil
 	}

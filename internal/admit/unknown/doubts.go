@@ -1,16 +1,17 @@
-// Package blind hides from a policy what it must not rely on: the parts of a
-// request that podtailor does not know, and the values of Secrets. It may
-// import admit and the API server's CEL packages.
+// Package unknown keeps a policy from relying on what podtailor does not know of a
+// request: who sends it, and the labels of a namespace that is not among the rules.
 //
 // What is not known enters CEL as an unknown value, so a policy is in doubt
 // only when its answer really depends on it.
-package blind
+package unknown
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/google/cel-go/common/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
@@ -39,9 +40,28 @@ type Doubts struct {
 	Answer string
 }
 
-// About returns no doubts yet about a request.
-func About(req *admit.Request) *Doubts {
-	return &Doubts{Namespace: req.Namespace, UserKnown: req.User != nil}
+// About returns the doubts that an evaluation starts with.
+func About(req *admit.Request, r Reach) *Doubts {
+	return &Doubts{Namespace: req.Namespace, UserKnown: req.User != nil, Match: r.Doubt}
+}
+
+// Reach says whether a request can reach a webhook or a rule.
+type Reach struct {
+	Possible bool
+	// Doubt says why it is not known whether it does.
+	Doubt string
+}
+
+// Within narrows the reach by a namespace selector.
+func (r Reach) Within(namespace request.Namespace, selector *metav1.LabelSelector) Reach {
+	switch namespace.Matches(selector) {
+	case request.No:
+		return Reach{}
+	case request.Maybe:
+		r.Doubt = cmp.Or(r.Doubt, namespace.NotGiven())
+	case request.Yes:
+	}
+	return r
 }
 
 type doubtsKey struct{}
@@ -52,8 +72,8 @@ func (d *Doubts) Into(ctx context.Context) context.Context {
 	return context.WithValue(ctx, doubtsKey{}, d)
 }
 
-func (d *Doubts) reason(unknown *types.Unknown) string {
-	switch slices.Min(unknown.IDs()) {
+func (d *Doubts) reason(missing *types.Unknown) string {
+	switch slices.Min(missing.IDs()) {
 	case unknownNamespace:
 		return d.Namespace.NotGiven()
 	case unknownUser:

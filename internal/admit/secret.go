@@ -1,4 +1,4 @@
-package blind
+package admit
 
 import "maps"
 
