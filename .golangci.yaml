@@ -7,7 +7,7 @@ linters:
       rules:
         leaves:
           files:
-          - "**/internal/{result,fieldpath,quantity,manifest,yamledit,rules,producer,profile,report}/**"
+          - "**/internal/{result,fieldpath,quantity,manifest,yamledit,rules,spelling,producer,profile,report}/**"
           - "!$test"
           deny:
           - {pkg: podtailor.dev/podtailor/internal/source, desc: a leaf package knows no input}

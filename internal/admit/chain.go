@@ -83,7 +83,7 @@ type Admitted struct {
 func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) *Admitted {
 	a := &Admitted{AddedBy: map[string]string{}, Added: map[string]map[string]any{}, Received: map[string]map[string]any{}}
 	// An operator decodes its custom resource leniently and sends what it knew.
-	a.Request, a.Findings = c.server.Decode(req, content, !req.Spawned)
+	a.Request, a.Findings = c.server.Decode(req, content, !req.Spawned && !req.DropsUnknownFields)
 
 	c.mutate(ctx, a)
 

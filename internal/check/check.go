@@ -38,6 +38,8 @@ type Options struct {
 	AssumePass []string
 	// Tests makes Helm's test pods count as any other.
 	Tests bool
+	// ServerSide is nil unless the user says how their own helm or kubectl applies.
+	ServerSide *bool
 }
 
 // Checker checks one set of inputs, as often as asked. Between runs it keeps
@@ -147,7 +149,9 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 		Pods:          []*result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
 		Assumptions: slices.Concat(c.assumptions, c.rules.Notes), SkippedRules: slices.Clone(c.rules.Skipped),
 	}}
+	run.addFindings("", "", locate(&source.App{}, nil, c.rules.Warnings))
 	for _, set := range c.clusterRules {
+		run.addFindings("", "", locate(&source.App{}, nil, set.Warnings))
 		run.Result.SkippedRules = append(run.Result.SkippedRules, set.Skipped...)
 		run.Result.Assumptions = append(run.Result.Assumptions, set.Notes...)
 	}

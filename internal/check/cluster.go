@@ -63,6 +63,7 @@ type input struct {
 func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) (*Cluster, error) {
 	cl := &Cluster{Name: name, checker: c, namespaces: map[string]request.Namespace{}}
 	cl.given, cl.producers = c.settingsFor(name)
+	cl.replacements = slices.Clone(cl.given.Notes)
 	if v := cl.given.KubeVersion; v != "" && !c.version.SameMinor(v) {
 		cl.assumptions = append(cl.assumptions, fmt.Sprintf("the snapshot is of Kubernetes %s, but the check ran as %s", v, c.version))
 	}

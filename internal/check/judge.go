@@ -68,14 +68,15 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 	var loopsAt func(fieldpath.Path) bool
 	switch kind := object.GroupVersionKind().GroupKind(); {
 	case kube.IsWorkload(kind):
-		pod, err := cl.workloadPod(ctx, deployed)
+		pod, err := cl.workloadPod(ctx, app, deployed)
 		if err != nil {
 			return j, err
 		}
 		j.Pods = []*Pod{pod}
 	case !kube.IsBuiltIn(kind.Group) && !discover.Declares(object):
-		j, loopsAt = cl.spawnedPods(ctx, deployed)
+		j, loopsAt = cl.spawnedPods(ctx, app, deployed)
 	}
+	j.Findings = append(j.Findings, cl.slips(app, object, len(j.Pods) > 0)...)
 	implied := cl.Catalogue.Implied(deployed)
 	j.Pods, j.Findings = append(j.Pods, cl.admitAll(ctx, deployed, implied.Pods)...), append(j.Findings, implied.Findings...)
 
@@ -105,20 +106,10 @@ func (p *Pod) forgetTemplates() {
 	}
 }
 
-// submit admits an object that the user deploys.
-func (cl *Cluster) submit(ctx context.Context, o *manifest.Object) *admit.Admitted {
-	content := o.Object
-	// An export from a cluster holds these; a request to create does not.
-	for _, key := range []string{"resourceVersion", "managedFields", "deletionTimestamp", "deletionGracePeriodSeconds"} {
-		content = fieldpath.Keys("metadata", key).Delete(content)
-	}
-	return cl.Chain.Admit(ctx, admit.Request{Namespace: cl.Namespace(o.GetNamespace())}, fieldpath.Keys("status").Delete(content))
-}
-
 // workloadPod follows a built-in workload down to its pod, admitting each
 // object on the way.
-func (cl *Cluster) workloadPod(ctx context.Context, owner *manifest.Object) (*Pod, error) {
-	pod := &Pod{Submitted: owner.Object, Admitted: cl.submit(ctx, owner)}
+func (cl *Cluster) workloadPod(ctx context.Context, app *source.App, owner *manifest.Object) (*Pod, error) {
+	pod := &Pod{Submitted: owner.Object, Admitted: cl.submit(ctx, app, owner)}
 	first := predict.Child{Count: result.Exactly(1)}
 	for pod.Admitted.Pod == nil {
 		child, err := predict.ChildOf(pod.Admitted.Object)

@@ -32,7 +32,7 @@ func ruleLoader(files *workspace.Files, inputs discover.Options) rules.Loader {
 		}
 		return objects, read, err
 	}
-	return rules.Loader{What: "rules", Namespace: inputs.Namespace, Serves: servesProducers, Build: build}
+	return rules.Loader{What: "rules", Namespace: inputs.Namespace, Serves: servesProducers, Build: build, Validate: kube.ValidateRule}
 }
 
 // servesProducers reports whether a set holds a known operator, or an object

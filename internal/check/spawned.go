@@ -14,10 +14,11 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
 )
 
 // spawnedPods admits a custom resource, then the pods that its operator makes of it.
-func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Judgement, func(fieldpath.Path) bool) {
+func (cl *Cluster) spawnedPods(ctx context.Context, app *source.App, owner *manifest.Object) (Judgement, func(fieldpath.Path) bool) {
 	if owner.GetName() == "" && owner.GetGenerateName() != "" { // the operator sees it named
 		owner = owner.With(fieldpath.Keys("metadata", "name"), owner.GetGenerateName()+kube.NameSuffix)
 	}
@@ -25,7 +26,7 @@ func (cl *Cluster) spawnedPods(ctx context.Context, owner *manifest.Object) (Jud
 	if !cl.Catalogue.Takes(owner) {
 		return Judgement{NotPredicted: !cl.Catalogue.MakesNoPods(kind) && !restricts(owner)}, nil
 	}
-	stored := cl.submit(ctx, owner)
+	stored := cl.submit(ctx, app, owner)
 	if cl.Rules.CRD(kind) == nil {
 		stored.Assumptions = append(stored.Assumptions, fmt.Sprintf("the CRD of %s is not among the rules or inputs, and is assumed to accept it", owner.GetKind()))
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,6 +30,11 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	addRuleFlags(flags, o)
 	flags.StringArrayVar(&o.PostRender, "post-render", nil, "apply the profiles in this `path` as the post-renderer would; repeats")
 	flags.StringVar(&f.configFile, "config", "", "config `file` (default: "+config.FileName+" in the input or the working directory)")
+	flags.BoolFunc("server-side", "whether your own helm or kubectl applies server-side (default: only Helm 4 does)", func(text string) error {
+		stated, err := strconv.ParseBool(text)
+		o.ServerSide = &stated
+		return err
+	})
 	flags.BoolVar(&o.Tests, "tests", false, "count Helm's test pods as any other; by default they only warn")
 }
 

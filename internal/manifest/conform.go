@@ -203,12 +203,18 @@ func typeAt(t reflect.Type, key string) reflect.Type {
 	if t.Kind() == reflect.Map {
 		return t.Elem()
 	}
+	return FieldTypes(t)[key]
+}
+
+// FieldTypes gives the types of a struct's fields by their JSON keys. The map is
+// shared, and must not be changed.
+func FieldTypes(t reflect.Type) map[string]reflect.Type {
 	cached, ok := fieldTypes.Load(t)
 	if !ok {
 		cached, _ = fieldTypes.LoadOrStore(t, jsonFields(t))
 	}
 	fields, _ := cached.(map[string]reflect.Type)
-	return fields[key]
+	return fields
 }
 
 func jsonFields(t reflect.Type) map[string]reflect.Type {

@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	yamlv3 "go.yaml.in/yaml/v3"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
+	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 )
 
@@ -22,6 +22,8 @@ type document struct {
 	text      []byte
 	firstLine int
 	isJSON    bool
+	// repeats are set by decode.
+	repeats []Repeat
 
 	// The syntax tree serves only to find lines, so it is built on demand.
 	parse sync.Once
@@ -103,7 +105,7 @@ var directivesOnly = regexp.MustCompile(`\A(?:\s*(?:[#%].*)?\n)*\s*(?:#.*)?\z`)
 
 // decode returns the document's content, or nil when it is empty.
 func (d *document) decode() (any, error) {
-	data := d.text
+	data, mayRepeat := d.text, false
 	if !d.isJSON {
 		if directivesOnly.Match(data) {
 			return nil, nil
@@ -112,19 +114,27 @@ func (d *document) decode() (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if data, err = yaml.YAMLToJSON(data); err != nil {
-			return nil, d.syntaxError(err)
+		// The strict parser also refuses a key that overrides a merged one.
+		if data, err = yaml.YAMLToJSONStrict(d.text); err != nil {
+			if data, err = yaml.YAMLToJSON(d.text); err != nil {
+				return nil, d.syntaxError(err)
+			}
+			mayRepeat = true
 		}
 		if d.hasTail() {
 			return nil, fmt.Errorf("line %d: more text follows the end of this document; start each document with a line of ---, at the same indentation", d.contentLine())
 		}
 	}
 	var content any
-	if err := utiljson.Unmarshal(data, &content); err != nil {
+	repeated, err := kjson.UnmarshalStrict(data, &content, kjson.DisallowDuplicateFields)
+	if err != nil {
 		return nil, d.syntaxError(err)
 	}
 	if deeperThan(content, MaxDepth) {
 		return nil, errTooDeep(d.contentLine())
+	}
+	if mayRepeat || len(repeated) > 0 {
+		d.repeats = d.findRepeats()
 	}
 	return content, nil
 }

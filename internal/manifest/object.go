@@ -1,6 +1,6 @@
 // Package manifest reads YAML and JSON into objects that remember their file
 // and line. Scalars mean what they mean to kubectl, which is YAML 1.1: 010 is
-// 8 and a bare y is true. It imports only leaf packages.
+// 8 and a bare y is true.
 package manifest
 
 import (
@@ -22,11 +22,22 @@ type Object struct {
 	// there when it is an item of a List.
 	doc    *document
 	within fieldpath.Path
+
+	repeats []Repeat
 }
 
 // New returns an object that was generated rather than read from a file.
 func New(content map[string]any, origin result.Origin) *Object {
 	return &Object{Unstructured: unstructured.Unstructured{Object: content}, Origin: origin}
+}
+
+// Generated returns the object as the output of a template, which has no lines.
+func (o *Object) Generated(origin result.Origin) *Object {
+	out := New(o.Object, origin)
+	for _, r := range o.repeats {
+		out.repeats = append(out.repeats, Repeat{Path: r.Path, Same: r.Same})
+	}
+	return out
 }
 
 // With returns a copy of the object that has value at path.

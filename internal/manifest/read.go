@@ -26,6 +26,18 @@ func Text(data []byte) ([]byte, error) {
 // Read returns the objects in a YAML or JSON stream, with Lists flattened.
 // Errors name the line but not the file, which the caller quotes.
 func Read(file string, data []byte) ([]*Object, error) {
+	objects, err := ReadRendered(file, data)
+	for _, o := range objects {
+		if err := checkSeparators(o); err != nil {
+			return nil, err
+		}
+	}
+	return objects, err
+}
+
+// ReadRendered is Read for a chart's output. Of two objects that run together it
+// keeps the last, as Helm does.
+func ReadRendered(file string, data []byte) ([]*Object, error) {
 	docs, err := documents(data)
 	if err != nil {
 		return nil, err
@@ -46,7 +58,7 @@ func Read(file string, data []byte) ([]*Object, error) {
 			}
 			continue
 		}
-		object := &Object{Origin: result.Origin{File: file, Line: doc.contentLine()}, doc: doc}
+		object := &Object{Origin: result.Origin{File: file, Line: doc.contentLine()}, doc: doc, repeats: doc.repeats}
 		if objects, err = flatten(objects, object, content); err != nil {
 			return nil, err
 		}
@@ -77,7 +89,7 @@ func Check(data []byte) error {
 }
 
 // ReadStrict fills a Go struct from a file of podtailor's own, such as its
-// config, which holds one document or none. An unknown field is an error.
+// config, which holds one document or none. An unknown field or a repeated key is an error.
 // The object that it returns serves to find lines.
 func ReadStrict(file string, data []byte, into any) (*Object, error) {
 	docs, err := documents(data)
@@ -96,6 +108,8 @@ func ReadStrict(file string, data []byte, into any) (*Object, error) {
 			return nil, fmt.Errorf("line %d: the document is %s where a map is needed", doc.contentLine(), Describe(content))
 		case o.doc != nil:
 			return nil, fmt.Errorf("line %d: the file may hold only one document", doc.contentLine())
+		case len(doc.repeats) > 0:
+			return nil, fmt.Errorf("line %d: %s", doc.repeats[0].Line, doc.repeats[0])
 		default:
 			o.Object, o.doc = fields, doc
 		}
@@ -146,6 +160,9 @@ func flatten(objects []*Object, o *Object, content any) ([]*Object, error) {
 	if !isList || (!hasItems && itemKind != "") {
 		return append(objects, o), nil
 	}
+	if err := checkSeparators(o); err != nil {
+		return nil, err
+	}
 	items, ok := value.([]any)
 	if !ok && value != nil {
 		return nil, fmt.Errorf("line %d: items is %s where a list is needed", o.Origin.Line, Describe(value))
@@ -157,7 +174,7 @@ func flatten(objects []*Object, o *Object, content any) ([]*Object, error) {
 			fields["apiVersion"], fields["kind"] = o.GetAPIVersion(), itemKind
 		}
 		var err error
-		item := &Object{Origin: o.Locate(at), doc: o.doc, within: o.within.Join(at)}
+		item := &Object{Origin: o.Locate(at), doc: o.doc, within: o.within.Join(at), repeats: repeatsWithin(o.repeats, at)}
 		if objects, err = flatten(objects, item, content); err != nil {
 			return nil, err
 		}

@@ -26,10 +26,10 @@ func readDocuments(text []byte) (documents []document, all []*manifest.Object, e
 		pieces = splitYAML(text)
 	}
 	for _, piece := range pieces {
-		objects, err := manifest.Read("-", piece)
+		objects, err := manifest.ReadRendered("-", piece)
 		if err != nil && !errors.Is(err, manifest.ErrNotManifest) {
 			// Again from its place in the stream, for the error's line.
-			_, placed := manifest.Read("-", append(bytes.Repeat([]byte("\n"), line-1), piece...))
+			_, placed := manifest.ReadRendered("-", append(bytes.Repeat([]byte("\n"), line-1), piece...))
 			return nil, nil, cmp.Or(placed, err)
 		}
 		documents, all = append(documents, document{piece, line, objects}), append(all, objects...)

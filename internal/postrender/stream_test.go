@@ -164,7 +164,7 @@ func TestWhatTheUserIsTold(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	for profiles, want := range map[string]string{
-		strings.Replace(noLimit, "PodProfile", "Podprofile", 1):  `p.yaml:2: Podprofile p: podtailor.dev/v1alpha1 has no such kind; it has PodProfile, ClusterPodProfile, PodProducer, Snapshot`,
+		strings.Replace(noLimit, "PodProfile", "Podprofile", 1):  `p.yaml:2: Podprofile p: no matches for kind "Podprofile" in version "podtailor.dev/v1alpha1" (did you mean PodProfile?)`,
 		noLimit + "  tolerate: []\n":                             "p.yaml:6: PodProfile p: spec.tolerate is not a known field",
 		"{apiVersion: v1, kind: Namespace, metadata: {name: a}}": `read profiles "p.yaml": it holds no PodProfile or ClusterPodProfile`,
 	} {

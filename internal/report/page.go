@@ -54,7 +54,12 @@ func (p *page) paint(s style, text string) string {
 
 // line writes painted parts, leaving out empty ones.
 func (p *page) line(parts ...string) {
-	p.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
+	text := strings.TrimRight(strings.Join(parts, ""), " ")
+	// GitHub Actions would take such a line for a command.
+	if strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, "::", `\::`, 1)
+	}
+	p.WriteString(text + "\n")
 }
 
 // gap separates blocks by one empty line.

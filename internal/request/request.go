@@ -29,6 +29,8 @@ type Request struct {
 	// Spawned says that an operator makes the object, and may make others for it
 	// that podtailor does not predict.
 	Spawned bool
+	// DropsUnknownFields says that the sender asks for no strict field validation.
+	DropsUnknownFields bool
 	// Claims are the volume claims that an operator has made for each replica of
 	// its pod. Like a StatefulSet's, they outlive the pod.
 	Claims []*corev1.PersistentVolumeClaim

@@ -3,7 +3,10 @@
 // fields may be added but never renamed. It imports no other podtailor package.
 package result
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // SchemaVersion is the version of the JSON output.
 const SchemaVersion = 1
@@ -39,10 +42,12 @@ type Ref struct {
 
 // String gives the object as messages name it: "Deployment shop/web".
 func (r Ref) String() string {
-	if r.Namespace == "" {
-		return r.Kind + " " + r.Name
+	text := r.Kind + " " + r.Name
+	if r.Namespace != "" {
+		text = r.Kind + " " + r.Namespace + "/" + r.Name
 	}
-	return r.Kind + " " + r.Namespace + "/" + r.Name
+	// A name is one line of any message, whatever the input holds.
+	return strings.ReplaceAll(text, "\n", `\n`)
 }
 
 // QuotaUse is what all predicted replicas together take of one quota key.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // build gives the objects of a directory's own kustomization and the files
@@ -28,7 +28,7 @@ func (r *reader) build(dir string) (objects []*manifest.Object, built map[string
 			return nil, built
 		}
 		for _, path := range append(read, file) {
-			built[resolved(path)] = true
+			built[workspace.Real(path)] = true
 		}
 		return objects, built
 	}
@@ -54,11 +54,4 @@ func (r *reader) transforms(file string) bool {
 		path, _ := resource.(string)
 		return !filepath.IsLocal(path) || strings.Contains(path, "://")
 	})
-}
-
-// resolved is the same for every spelling of a file's path.
-func resolved(path string) string {
-	path, _ = filepath.Abs(path)
-	target, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(target, path)
 }

@@ -18,6 +18,8 @@ type Loader struct {
 	Serves func(objects *Set) bool
 	// Build, when set, gives the objects of a kustomization, and the files that it read.
 	Build func(kustomization string) (objects []*manifest.Object, read []string, err error)
+	// Validate, when set, refuses an object that a person wrote and a server would refuse.
+	Validate func(*manifest.Object) error
 }
 
 // Load is that of a Loader with no more than a namespace.
@@ -44,6 +46,9 @@ func (l Loader) Load(files *workspace.Files, paths []string) (*Set, error) {
 	objects = New(objects...).Place(objects, l.Namespace)
 	set, err := Of(objects)
 	if err != nil {
+		return nil, err
+	}
+	if set.Warnings, err = l.checkSlips(set, objects); err != nil {
 		return nil, err
 	}
 	set.Skipped, set.Notes = r.skipped, slices.Concat(r.notes, Replacements(objects))

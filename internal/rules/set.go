@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 // Set is what is known of one cluster. It never changes, and is safe for
@@ -25,6 +26,8 @@ type Set struct {
 	Skipped []string
 	// Notes say where the set is not simply the sum of its files.
 	Notes []string
+	// Warnings are about fields that podtailor does not know, and a cluster may.
+	Warnings []result.Finding
 
 	objects []*manifest.Object
 	index   map[identity]int
@@ -89,7 +92,8 @@ func (s *Set) Join(other *Set) *Set {
 	if other.KubeVersion != "" {
 		out.Snapshot, out.Facts = other.Snapshot, other.Facts
 	}
-	out.Skipped, out.Notes = slices.Concat(s.Skipped, other.Skipped), slices.Concat(s.Notes, other.Notes)
+	out.Skipped, out.Warnings = slices.Concat(s.Skipped, other.Skipped), slices.Concat(s.Warnings, other.Warnings)
+	out.Notes = slices.Concat(s.Notes, other.Notes, Replacements(slices.Concat(s.objects, other.objects)))
 	return out
 }
 

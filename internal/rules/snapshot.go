@@ -65,15 +65,15 @@ type Usage struct {
 	Used  corev1.ResourceList `json:"used"`
 }
 
+func isHeader(o *manifest.Object) bool {
+	return o.Group() == "podtailor.dev" && o.GetKind() == HeaderKind
+}
+
 // Of returns the set of objects that have their namespaces, as a snapshot if one
 // of them is a header.
 func Of(objects []*manifest.Object) (*Set, error) {
-	isHeader := func(o *manifest.Object) bool { return o.Group() == "podtailor.dev" && o.GetKind() == HeaderKind }
 	set := New(slices.DeleteFunc(slices.Clone(objects), isHeader)...)
 	for _, o := range objects {
-		if err := checkSpelling(o); err != nil {
-			return nil, err
-		}
 		if !isHeader(o) {
 			continue
 		}

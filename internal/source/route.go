@@ -1,6 +1,9 @@
 package source
 
-import "podtailor.dev/podtailor/internal/manifest"
+import (
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source/helm"
+)
 
 // Route is what the tool that deploys an app can do. Ask it for a fact, and never
 // which route it is.
@@ -51,12 +54,19 @@ type Apply int
 
 // The ways.
 const (
-	// ApplyKubectl is for plain files and overlays, which may go either way.
+	// ApplyKubectl is for plain files and overlays, which may go any way. It
+	// refuses unknown fields and keeps nulls, as `kubectl create` does.
 	ApplyKubectl Apply = iota
-	// ApplyClientSide sends a patch, and lets the server drop unknown fields.
+	// ApplyClientSide is Argo CD's default: it drops nulls, and lets the server
+	// drop unknown fields.
 	ApplyClientSide
 	// ApplyServerSide leaves the merging to the server's field management.
 	ApplyServerSide
+	// ApplyByCreate sends each object as it is, as Helm 3 does.
+	ApplyByCreate
+	// ApplyClientSideStrictly is `kubectl apply`: it drops nulls, and refuses
+	// unknown fields.
+	ApplyClientSideStrictly
 )
 
 // ApplyOf returns how one of the app's objects is applied.
@@ -66,3 +76,17 @@ func (a *App) ApplyOf(object *manifest.Object) Apply {
 	}
 	return a.Apply
 }
+
+// HelmApply is how a version of Helm sends a release, unless told otherwise.
+func HelmApply(major helm.Major) Apply {
+	if major == helm.Helm3 {
+		return ApplyByCreate
+	}
+	return ApplyServerSide
+}
+
+// DropsUnknownFields is false for the ways that refuse an object for one.
+func (a Apply) DropsUnknownFields() bool { return a == ApplyClientSide || a == ApplyByCreate }
+
+// DropsNulls reports whether a field that is null never reaches the server.
+func (a Apply) DropsNulls() bool { return a == ApplyClientSide || a == ApplyClientSideStrictly }

@@ -126,12 +126,12 @@ func (c *Chart) read(name, text string) ([]*manifest.Object, error) {
 		var objects []*manifest.Object
 		// Unlike kubectl, Helm lets a document start on its separator's line.
 		for document := range strings.SplitSeq("\n"+strings.TrimLeftFunc(text, unicode.IsSpace), "\n---") {
-			read, err := manifest.Read(origin.File, []byte(strings.TrimLeftFunc(document, unicode.IsSpace)+"\n"))
+			read, err := manifest.ReadRendered(origin.File, []byte(strings.TrimLeftFunc(document, unicode.IsSpace)+"\n"))
 			if err != nil {
 				return nil, fmt.Errorf("YAML parse error on %s: in its output, %w", name, err)
 			}
 			for _, object := range read {
-				objects = append(objects, manifest.New(object.Object, origin))
+				objects = append(objects, object.Generated(origin))
 			}
 		}
 		return objects, nil
