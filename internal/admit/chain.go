@@ -32,6 +32,8 @@ type Chain struct {
 	mutators   []Mutator
 	validators []Validator
 	rules      func() Rules
+	// ignored names a mutator whose changes are dropped.
+	ignored string
 }
 
 // NewChain orders the engines' mutators as the server does. Validators run in
@@ -57,6 +59,13 @@ func (c *Chain) With(more ...Mutator) *Chain {
 	longer := NewChain(c.server, Engine{Mutators: slices.Concat(c.mutators, more), Validators: c.validators})
 	longer.rules = c.rules
 	return longer
+}
+
+// Without returns the chain without the changes of one mutator, named as in a Mutation.
+func (c *Chain) Without(by string) *Chain {
+	shorter := *c
+	shorter.ignored = by
+	return &shorter
 }
 
 // Rules describes the policies of all engines.
@@ -134,6 +143,8 @@ func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed 
 	a.Approximate = append(a.Approximate, mutation.Approximate...)
 	a.Unknown = append(a.Unknown, mutation.Unknown...)
 	switch {
+	case c.ignored != "" && mutation.By == c.ignored:
+		return true, false
 	case mutation.Pod != nil:
 		a.Request = c.server.WithPod(before, mutation.Pod)
 	case mutation.Object != nil:

@@ -51,7 +51,9 @@ type Cluster struct {
 	namespaces   map[string]request.Namespace
 	autoscalers  predict.Autoscalers
 	postRender   *postrender.Renderer
-	hasRules     bool
+	// isTrial marks the copy that judges a changed pod.
+	isTrial  bool
+	hasRules bool
 }
 
 // input is an object of an app, in its namespace.

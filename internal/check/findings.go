@@ -95,6 +95,7 @@ func locate(app *source.App, object *manifest.Object, findings []result.Finding)
 		f := &findings[i]
 		written := object != nil && object.Origin.Line > 0
 		switch {
+		case f.CausedBy != nil:
 		case f.Origin.Line > 0 && (object == nil || f.Stage == result.StageValues || written && f.Origin.File == object.Origin.File && f.Path != ""):
 			f.At = f.Origin
 		case written:

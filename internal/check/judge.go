@@ -88,6 +88,7 @@ func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.
 		cl.doubt(ctx, pod)
 		pod.summarize(deployed)
 		j.Findings = append(j.Findings, pod.wrongValues(ctx)...)
+		pod.blameMutators(ctx)
 		pod.forgetTemplates()
 	}
 	j.Findings = append(j.Findings, cl.quantityFindings(object, deployed, loopsAt)...)

@@ -78,6 +78,7 @@ func (p *Pod) Settle() {
 	r.Findings, r.Assumptions = p.Cluster.checker.assumePass(locate(p.App, p.Owner, r.Findings), r.Assumptions)
 	for i := range r.Findings {
 		if f := &r.Findings[i]; p.optional && f.Severity != result.Warning {
+			f.OnlyInTests = f.Severity == result.Error
 			f.Severity, f.Hint = result.Warning, "only `helm test` makes this pod; --tests counts it as any other"
 		}
 	}

@@ -70,6 +70,9 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		use.Cluster = cl.Name
 		run.Result.Quotas = append(run.Result.Quotas, use)
 	}
+	for i, f := range findings {
+		findings[i].Heaviest = heaviest(f, summed)
+	}
 	run.addFindings("", cl.Name, findings)
 	run.Result.Assumptions = append(run.Result.Assumptions, cl.replacements...)
 	// The cluster that only declares the apps of others needs none.

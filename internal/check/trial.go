@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/postrender"
 	"podtailor.dev/podtailor/internal/predict"
@@ -52,10 +51,9 @@ func (p *Pod) Template() map[string]any {
 func (p *Pod) Written() map[string]any {
 	pod := p.Template()
 	for _, c := range p.Result.Containers {
-		list := map[bool]string{true: "containers", false: "initContainers"}[c.Role == result.Regular]
 		for _, a := range append(slices.Clone(p.ancestors), p.Admitted) {
-			if at := fieldpath.Keys("spec", list).Named(c.Name); a.Added[c.Name] != nil && (a == p.Admitted || p.Spawned == nil) {
-				pod = at.Set(pod, a.Added[c.Name])
+			if a.Added[c.Name] != nil && (a == p.Admitted || p.Spawned == nil) {
+				pod = c.Path().Set(pod, a.Added[c.Name])
 			}
 		}
 	}
@@ -86,6 +84,9 @@ func (p *Pod) BlockingTaints() [][]corev1.Taint {
 	return p.Cluster.Scheduler.BlockingTaints(p.Admitted.Pod)
 }
 
+// SharedTaints gives the taints that every node has, and that the pod does not tolerate.
+func (p *Pod) SharedTaints() []corev1.Taint { return p.Cluster.Scheduler.SharedTaints(p.Admitted.Pod) }
+
 // Values returns the user's values for the chart that the pod comes from, if any.
 func (p *Pod) Values() map[string]any {
 	if p.App.Release == nil {
@@ -103,16 +104,19 @@ type Trial struct {
 	// Forced has Late overrule the API server's own defaults too, as nothing in a
 	// cluster can.
 	Forced bool
+	// Without is a mutator to leave out, as result.Change names it.
+	Without string
 }
 
 // Try judges the pod again with a change, and its owner too where that is a
 // built-in workload. The custom resource of a spawned pod keeps its findings.
 func (p *Pod) Try(ctx context.Context, t Trial) (*Pod, error) {
 	cl := *p.Cluster
-	cl.Chain = cl.Chain.With(lateChange{admit.Webhook, t.Late})
+	cl.Chain, cl.isTrial = cl.Chain.With(lateChange{admit.Webhook, t.Late}), true
 	if t.Forced {
 		cl.Chain = cl.Chain.With(lateChange{admit.InTree, t.Late})
 	}
+	cl.Chain = cl.Chain.Without(t.Without)
 	if p.Spawned == nil {
 		j, err := cl.Judge(ctx, p.App, p.Owner.With(predict.TemplatePath(p.Owner.GetKind()), t.Template))
 		if err != nil {
@@ -138,7 +142,7 @@ func (l lateChange) Hook() admit.Hook {
 }
 
 func (l lateChange) Mutate(_ context.Context, req *admit.Request) admit.Mutation {
-	if req.Pod == nil {
+	if req.Pod == nil || l.change == nil {
 		return admit.Mutation{}
 	}
 	changed := l.change(req.Object.Object)

@@ -3,10 +3,16 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/fix"
+	"podtailor.dev/podtailor/internal/image"
 	"podtailor.dev/podtailor/internal/report"
 )
 
@@ -15,6 +21,7 @@ func newFixCommand() *cobra.Command {
 	var output outputFlags
 	var options fix.Options
 	var sizes map[string]string
+	var mirrors []string
 	var write, acceptGuesses bool
 	cmd := &cobra.Command{
 		Use:   "fix INPUT...",
@@ -23,14 +30,18 @@ func newFixCommand() *cobra.Command {
 you keep your settings, and prove it by checking the edited files again. The
 change is printed as a diff, followed by the state after it. --write applies it.
 
-Every number says where it came from. A memory limit that is a guess, or a copy
-of the request, is written only with --accept-guesses.`,
+Every value says where it came from. One that could stop a container, such as a
+guessed memory limit, or runAsNonRoot for an image whose user is unknown, is
+written only with --accept-guesses.`,
 		Example: `  # Show the fix for a chart
   podtailor fix ./chart -n ci -f values.yaml --rules rules/
 
   # Write it, with your own sizes for whatever lacks one
   podtailor fix ./chart -n ci -f values.yaml --rules rules/ --write \
     --size requests.cpu=100m,requests.memory=128Mi,limits.memory=512Mi --size dind:limits.memory=4Gi
+
+  # Move the images that a policy refuses to your mirror
+  podtailor fix ./chart -f values.yaml --rules rules/ --mirror docker.io=registry.example.com/hub
 
   # Get a profile's toleration onto every pod, through the chart's own values
   podtailor fix ./chart -f values.yaml --want tolerate-ci.yaml --write`,
@@ -46,6 +57,9 @@ of the request, is written only with --accept-guesses.`,
 				configured[key] = q.String()
 			}
 			if err := errors.Join(options.Sizes.Add("sizes in the config", configured), options.Sizes.Add("--size", sizes)); err != nil {
+				return err
+			}
+			if options.Mirrors, err = mirrorsOf(s.config.Mirrors, mirrors); err != nil {
 				return err
 			}
 			options.Ignore, options.Baseline = s.config.Ignore, cmp.Or(output.baseline, s.config.Baseline)
@@ -73,9 +87,31 @@ of the request, is written only with --accept-guesses.`,
 	f := cmd.Flags()
 	f.BoolVar(&write, "write", false, "apply the change to your files, all of them or none")
 	f.StringVar(&options.Out, "out", ".", "`directory` for new files")
-	f.BoolVar(&acceptGuesses, "accept-guesses", false, "let --write write a memory limit that is a guess or a copy of the request")
+	f.BoolVar(&acceptGuesses, "accept-guesses", false, "let --write write a value that could stop a container, such as a guessed memory limit")
 	f.StringToStringVar(&sizes, "size", nil, "size for a missing request or limit, as in `[CONTAINER:]KEY=VALUE` with a key such as requests.cpu; repeats")
+	f.StringArrayVar(&mirrors, "mirror", nil, "let images of one registry be taken from another, as in `FROM=TO`, with docker.io for bare names and * for any; repeats")
 	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
 	flags.addLive(cmd)
 	return cmd
+}
+
+// mirrorsOf joins the config's mirrors with those of --mirror, which win.
+func mirrorsOf(configured map[string]string, flags []string) ([]v1alpha1.Mirror, error) {
+	all := map[string]string{}
+	maps.Copy(all, configured)
+	for _, flag := range flags {
+		from, to, found := strings.Cut(flag, "=")
+		if !found {
+			return nil, fmt.Errorf("--mirror %q: give FROM=TO, as in docker.io=registry.example.com/hub", flag)
+		}
+		all[from] = strings.TrimSuffix(to, "/")
+		if err := image.CheckMirror(v1alpha1.Mirror{From: from, To: all[from]}); err != nil {
+			return nil, fmt.Errorf("--mirror %q: %w", flag, err)
+		}
+	}
+	var mirrors []v1alpha1.Mirror
+	for _, from := range slices.Sorted(maps.Keys(all)) {
+		mirrors = append(mirrors, v1alpha1.Mirror{From: from, To: all[from]})
+	}
+	return mirrors, nil
 }

@@ -16,7 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/image"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/waiver"
 	"podtailor.dev/podtailor/internal/workspace"
@@ -46,8 +48,10 @@ type Config struct {
 	PostRender []string                     `json:"postRender,omitempty"`
 	AssumePass []string                     `json:"assumePass,omitempty"`
 	Sizes      map[string]resource.Quantity `json:"sizes,omitempty"`
-	Ignore     []waiver.Ignore              `json:"ignore,omitempty"`
-	Baseline   string                       `json:"baseline,omitempty"`
+	// Mirrors maps a registry, or *, to the one that fix may move its images to.
+	Mirrors  map[string]string `json:"mirrors,omitempty"`
+	Ignore   []waiver.Ignore   `json:"ignore,omitempty"`
+	Baseline string            `json:"baseline,omitempty"`
 }
 
 // Cluster is what differs from one cluster to the next.
@@ -106,6 +110,11 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 	}
 	if _, stated := doc.Object["helmVersion"]; stated && c.HelmVersion.IntValue() != 3 && c.HelmVersion.IntValue() != 4 {
 		fail(fieldpath.Keys("helmVersion"), "must be 3 or 4")
+	}
+	for _, from := range slices.Sorted(maps.Keys(c.Mirrors)) {
+		if err := image.CheckMirror(v1alpha1.Mirror{From: from, To: c.Mirrors[from]}); err != nil {
+			fail(fieldpath.Keys("mirrors", from), "is invalid: "+err.Error())
+		}
 	}
 	for i, ignore := range c.Ignore {
 		if err := ignore.Validate(); err != nil {

@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"cmp"
+	"slices"
+
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -45,40 +48,26 @@ type control struct {
 	known *result.Setting
 }
 
-func (e *explainer) ofContainer(pod *check.Pod, c result.Container) control {
-	if pod.Spawned == nil && c.AddedBy == "" {
-		path := predict.TemplatePath(pod.Owner.GetKind()).Join(containerPath(c)).Key("resources")
-		return control{places: []place{{pod.App, pod.Owner, path}}}
+// controlOf takes a container with a path within it, or none and a path within the pod.
+func (e *explainer) controlOf(pod *check.Pod, container string, field fieldpath.Path) control {
+	i := slices.IndexFunc(pod.Result.Containers, func(c result.Container) bool { return c.Name == container })
+	if pod.Spawned == nil && (i < 0 || pod.Result.Containers[i].AddedBy == "") {
+		at := predict.TemplatePath(pod.Owner.GetKind())
+		if i >= 0 {
+			at = at.Join(pod.Result.Containers[i].Path())
+		}
+		return control{places: []place{{pod.App, pod.Owner, at.Join(field)}}}
 	}
-	given := pod.Settings(c.Name)
-	out := control{known: given.Describe(c.Name, settings.Resources)}
-	for _, at := range given.Locations(c.Name, settings.Resources) {
+	given := pod.Settings(container)
+	out := control{known: given.Describe(container, field)}
+	for _, at := range given.Locations(container, field) {
 		if found, ok := e.place(pod, at); ok {
 			out.places = append(out.places, found)
 		}
 	}
 	if len(out.places) == 0 && (out.known == nil || out.known.Route != result.RouteNone) {
-		maker := pod.Admitted.AddedBy[c.Name]
-		if maker == "" {
-			maker = pod.Result.MadeBy
-		}
+		maker := cmp.Or(pod.Admitted.AddedBy[container], pod.Result.MadeBy)
 		out.known = &result.Setting{Route: result.RouteNone, Note: "it is made by " + maker + ", and no setting for it is known"}
-	}
-	return out
-}
-
-func (e *explainer) ofField(pod *check.Pod, field string) control {
-	if pod.Spawned == nil {
-		return control{places: []place{{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Key("spec", field)}}}
-	}
-	out := control{known: pod.Spawned.Settings.Describe("", fieldpath.Keys("spec", field))}
-	for _, at := range pod.Spawned.Settings.Locations("", fieldpath.Keys("spec", field)) {
-		if found, ok := e.place(pod, at); ok {
-			out.places = []place{found}
-		}
-	}
-	if out.known == nil {
-		out.known = &result.Setting{Route: result.RouteNone, Note: "it is made by " + pod.Result.MadeBy + ", and no setting for it is known"}
 	}
 	return out
 }
@@ -102,11 +91,4 @@ func (e *explainer) place(pod *check.Pod, at settings.Location) (place, bool) {
 		return place{pod.App, pod.Owner, at.Path}, true
 	}
 	return place{e.apps[identity{pod.App.Cluster, at.Object.Ref(), at.Object.Origin}], at.Object, at.Path}, true
-}
-
-func containerPath(c result.Container) fieldpath.Path {
-	if c.Role == result.Regular {
-		return fieldpath.Keys("spec", "containers").Named(c.Name)
-	}
-	return fieldpath.Keys("spec", "initContainers").Named(c.Name)
 }

@@ -9,12 +9,14 @@ package explain
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
@@ -31,7 +33,11 @@ func Settings(ctx context.Context, run *check.Run, only func(*check.Pod) bool) e
 
 // All fills in the settings, sources and placement of every pod.
 func All(ctx context.Context, run *check.Run) error {
-	e, err := withSettings(ctx, run, func(*check.Pod) bool { return true }, placementFields)
+	var fields []field
+	for _, pod := range run.Pods {
+		fields = append(fields, allFields(pod)...)
+	}
+	e, err := withSettings(ctx, run, func(*check.Pod) bool { return true }, fields)
 	if err != nil {
 		return err
 	}
@@ -41,8 +47,8 @@ func All(ctx context.Context, run *check.Run) error {
 		for j, c := range out.Containers {
 			out.Containers[j].Sources = e.resourceSources(ctx, pod, c)
 		}
-		for _, field := range placementFields {
-			out.Placement = append(out.Placement, e.placement(ctx, pod, field))
+		for _, name := range placementFields {
+			out.Placement = append(out.Placement, e.placement(ctx, pod, name))
 		}
 	}
 	return ctx.Err()
@@ -62,7 +68,7 @@ type identity struct {
 	origin  result.Origin
 }
 
-func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) bool, fields []string) (*explainer, error) {
+func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) bool, fields []field) (*explainer, error) {
 	e := &explainer{apps: map[identity]*source.App{}, finders: map[*source.App]*setting.Finder{}}
 	for _, app := range run.Apps {
 		for _, object := range app.Objects {
@@ -74,23 +80,18 @@ func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) boo
 	for _, pod := range run.Pods {
 		if only(pod) {
 			for j, c := range pod.Result.Containers {
-				controls, containers = append(controls, e.ofContainer(pod, c)), append(containers, &pod.Result.Containers[j])
+				controls, containers = append(controls, e.controlOf(pod, c.Name, settings.Resources)), append(containers, &pod.Result.Containers[j])
 			}
 		}
 	}
-	all := controls
-	for _, pod := range run.Pods {
-		for _, field := range fields {
-			all = append(all, e.ofField(pod, field))
-		}
-	}
-	if err := e.experiment(ctx, all); err != nil {
+	if err := e.experiment(ctx, slices.Concat(controls, e.controlsOf(fields))); err != nil {
 		return nil, err
 	}
 	for i, c := range controls {
 		containers[i].Setting = e.setting(ctx, c)
 	}
 	noteShared(controls, containers)
+	e.answer(ctx, fields)
 	return e, ctx.Err()
 }
 

@@ -16,7 +16,7 @@ import (
 // and points it at the first such line of the user's. The blamed containers get
 // their settings. It renders no chart whose pods fit.
 func Refusals(ctx context.Context, run *check.Run) error {
-	e, err := withSettings(ctx, run, func(pod *check.Pod) bool { return pod.Result.Blames() }, nil)
+	e, err := withSettings(ctx, run, func(pod *check.Pod) bool { return pod.Result.Blames() }, askedFields(ctx, run))
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func refusedFields(pod *check.Pod, f *result.Finding) []place {
 		}
 		at := place{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind())}
 		if i := slices.IndexFunc(pod.Result.Containers, func(c result.Container) bool { return c.Name == v.Container }); i >= 0 {
-			at.path = at.path.Join(containerPath(pod.Result.Containers[i]))
+			at.path = at.path.Join(pod.Result.Containers[i].Path())
 		}
 		if at.path = at.path.Join(field); at.value() != nil {
 			places = append(places, at)
@@ -138,7 +138,7 @@ func (known refusedKeys) of(ctx context.Context, pod *check.Pod, f *result.Findi
 func goesWithout(ctx context.Context, pod *check.Pod, f *result.Finding, key string) bool {
 	var paths []fieldpath.Path
 	for _, c := range pod.Result.Blamed(f) {
-		path := containerPath(c).Key("resources").Key(strings.Split(key, ".")...)
+		path := c.Path().Key("resources").Key(strings.Split(key, ".")...)
 		if _, isSet := path.Get(pod.Admitted.Object.Object); isSet {
 			paths = append(paths, path)
 		}

@@ -13,7 +13,7 @@ import (
 
 func (e *explainer) placement(ctx context.Context, pod *check.Pod, field string) result.Placement {
 	path := fieldpath.Keys("spec", field)
-	control := e.ofField(pod, field)
+	control := e.controlOf(pod, "", path)
 	out := result.Placement{Field: field, Setting: e.setting(ctx, control)}
 	final, _ := path.Get(pod.Admitted.Object.Object)
 	if size(final) == 0 {

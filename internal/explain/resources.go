@@ -11,6 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -23,7 +24,7 @@ type entry struct {
 
 func (e *explainer) resourceSources(ctx context.Context, pod *check.Pod, c result.Container) []result.Source {
 	var sources []result.Source
-	control := e.ofContainer(pod, c)
+	control := e.controlOf(pod, c.Name, settings.Resources)
 	amounts := map[quantity.Key]resource.Quantity{}
 	for name, amount := range c.Resources.Requests {
 		amounts[quantity.Request(name)] = amount
@@ -40,7 +41,7 @@ func (e *explainer) resourceSources(ctx context.Context, pod *check.Pod, c resul
 }
 
 func (e *explainer) resourceSource(ctx context.Context, pod *check.Pod, c result.Container, control control, key entry) result.Source {
-	if by := changers(pod, containerPath(c).Join(key.Path())); len(by) > 0 {
+	if by := changers(pod, c.Path().Join(key.Path())); len(by) > 0 {
 		return result.Source{From: result.FromAdmission, By: by[len(by)-1]}
 	}
 	for _, at := range control.places {

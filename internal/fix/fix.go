@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"slices"
 
+	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
+	"podtailor.dev/podtailor/internal/fix/remedy"
 	"podtailor.dev/podtailor/internal/fix/repair"
 	"podtailor.dev/podtailor/internal/fix/resize"
 	"podtailor.dev/podtailor/internal/fix/route"
@@ -22,6 +24,7 @@ import (
 	"podtailor.dev/podtailor/internal/profile"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/waiver"
 	"podtailor.dev/podtailor/internal/workspace"
 )
@@ -34,6 +37,8 @@ type Options struct {
 	// Out is the directory for new files, by default the current one.
 	Out   string
 	Sizes size.Stated
+	// Mirrors are where images may be taken from.
+	Mirrors []v1alpha1.Mirror
 	// Want are files and directories of profiles to reach through settings.
 	Want []string
 	// Ignore covers the findings to leave alone. Those in the Baseline file are
@@ -83,7 +88,7 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	}
 	earlier := route.Written(files, o.Out)
 	f := &fixer{Options: o, checker: checker, files: files, profiles: earlier, report: result.Fixing{Fixes: []result.Fix{}}}
-	aim := aim{Options: resize.Options{Sizes: o.Sizes}}
+	aim := aim{Options: resize.Options{Sizes: o.Sizes}, mirrors: o.Mirrors, security: remedy.Security{UserOf: fetch.NewImages(checker.Options().Inputs.Fetch).User}}
 	var err error
 	if aim.want, err = readProfiles(files, o.Want); err != nil {
 		return nil, fmt.Errorf("--want: %w", err)
@@ -141,11 +146,11 @@ func readProfiles(files *workspace.Files, paths []string) ([]*profile.Profile, e
 }
 
 // settle proves jobs, and goes on from the state after those that stand.
-func (f *fixer) settle(ctx context.Context, jobs []*proof.Job) error {
+func (f *fixer) settle(ctx context.Context, router *route.Router, jobs []*proof.Job) error {
 	if len(jobs) == 0 {
 		return nil
 	}
-	prover := proof.Prover{Checker: f.checker, Router: route.New(f.files, f.Out, f.profiles), Before: f.run}
+	prover := proof.Prover{Checker: f.checker, Router: router, Before: f.run}
 	draft, after, err := prover.Settle(ctx, jobs)
 	if err == nil {
 		f.files, f.profiles, f.run = draft.Files, draft.Profiles, after
@@ -163,7 +168,7 @@ func (f *fixer) repair(ctx context.Context) (bool, error) {
 	for i, r := range repairs {
 		jobs[i] = &proof.Job{Parts: []*route.Part{r.Part}, Mends: r.Finding, Uncovers: r.Uncovers}
 	}
-	if err := f.settle(ctx, jobs); err != nil {
+	if err := f.settle(ctx, route.New(f.files, f.Out, f.profiles), jobs); err != nil {
 		return false, err
 	}
 	uncovered := false

@@ -1,6 +1,9 @@
 package fix
 
-import "podtailor.dev/podtailor/internal/result"
+import (
+	"podtailor.dev/podtailor/internal/fix/remedy"
+	"podtailor.dev/podtailor/internal/result"
+)
 
 // Helps reports whether any error that stands is of a kind that Run can cure.
 func Helps(r *result.Result) bool {
@@ -12,7 +15,7 @@ func Helps(r *result.Result) bool {
 		case result.StageScheduler, result.StageValues, result.StageQuantity, result.StageCapacity:
 			return true
 		default:
-			if pod != nil && len(pod.Blamed(f)) > 0 {
+			if pod != nil && (len(pod.Blamed(f)) > 0 || remedy.IsAboutSecurity(*f) || f.Stage.IsPolicy() && f.About("image")) {
 				return true
 			}
 		}

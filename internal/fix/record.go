@@ -2,8 +2,10 @@ package fix
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
@@ -15,7 +17,7 @@ import (
 )
 
 // record notes what became of each pod's answer.
-func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
+func (f *fixer) record(ctx context.Context, before *check.Run, found answers, jobs []*proof.Job) {
 	twins := proof.Twins(before, f.run)
 	f.obstacles, f.addressed = map[*check.Pod][]result.Unfixed{}, map[*check.Pod]map[tally.Rule]bool{}
 	wayOut := "give other sizes with --size, or change the rule"
@@ -26,7 +28,8 @@ func (f *fixer) record(before *check.Run, found answers, jobs []*proof.Job) {
 		a := found[pod]
 		f.addressed[twins[pod]] = a.Addressed
 		for _, o := range a.Obstacles {
-			f.obstruct(twins[pod], result.Unfixed{Subject: subjectOf(pod), Container: o.Container, Reasons: []string{o.Reason}, WayOut: cmp.Or(o.WayOut, wayOut)})
+			ways := append([]string{cmp.Or(o.WayOut, wayOut)}, switchesFor(ctx, pod, o.Needs)...)
+			f.obstruct(twins[pod], result.Unfixed{Subject: subjectOf(pod), Container: o.Container, Reasons: []string{o.Reason}, WayOut: strings.Join(ways, "\n")})
 		}
 		for _, conflict := range a.Conflicts {
 			if !slices.ContainsFunc(f.conflicts, conflict.Same) {
@@ -99,14 +102,14 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 	}
 	fix.Notes = append(fix.Notes, resize.Consequences(part.Pod, after, part.Edits)...)
 	for _, e := range part.Edits {
-		shown := result.Edit{Field: e.Name(), Source: e.Source, Guess: e.Guess, NeedsAcceptance: e.Risk != ""}
+		shown := result.Edit{Field: e.Name(), Source: e.Source, Guess: e.Guess, NeedsAcceptance: e.Risk != "", Risk: e.Risk}
 		if e.Old != nil {
 			shown.From = quantity.Text(e.Old)
 		}
 		if !e.Remove {
 			shown.To = quantity.Text(e.New())
 		}
-		if fix.Edits = append(fix.Edits, shown); e.Note != "" {
+		if fix.Edits = append(fix.Edits, shown); e.Note != "" && !slices.Contains(fix.Notes, e.Note) {
 			fix.Notes = append(fix.Notes, e.Note)
 		}
 	}

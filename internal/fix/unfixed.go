@@ -3,12 +3,14 @@ package fix
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
 	"podtailor.dev/podtailor/internal/fix/repair"
 	"podtailor.dev/podtailor/internal/fix/route"
 	"podtailor.dev/podtailor/internal/fix/tally"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 )
@@ -71,17 +73,25 @@ func (f *fixer) hasOwnReason(pod *check.Pod, finding result.Finding) bool {
 // beyondReach explains a finding for which no change was found.
 func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
 	rule := tally.RuleOf(f)
-	reason, wayOut := fmt.Sprintf("what %s refuses is not about resources or tolerations", rule), "change the field that its message names"
+	reason, wayOut := fmt.Sprintf("podtailor has no cure for what %s refuses", rule), "change the field that its message names"
 	switch f.Stage {
-	case result.StageVAP, result.StageGatekeeper, result.StageKyverno, result.StageLimitRange:
-		reason = fmt.Sprintf("no change to requests and limits that was tried satisfies %s", rule)
-		wayOut = "change what its message names; if it bounds a size without saying how, give one with --size"
+	case result.StageVAP, result.StageGatekeeper, result.StageKyverno, result.StageLimitRange, result.StagePodSecurity:
+		switch {
+		case f.About("resources"):
+			reason = fmt.Sprintf("no change to requests and limits that was tried satisfies %s", rule)
+			wayOut = "change what its message names; if it bounds a size without saying how, give one with --size"
+		case f.About("securityContext"):
+			reason = fmt.Sprintf("no security context that keeps what the pod has, and that was tried, satisfies %s", rule)
+		case slices.ContainsFunc([]string{"labels", "annotations", "imagePullSecrets"}, f.About):
+			reason = fmt.Sprintf("%s asks for a label, an annotation or a pull secret, whose value podtailor cannot know", rule)
+			wayOut = "give the pod's labels, annotations or imagePullSecrets in a ClusterPodProfile with --want; those of a workload itself are yours to set"
+		}
 	case result.StageValidation:
 		reason = "the object is invalid, and what it is meant to say is not plain"
 	case result.StageQuota, result.StageCapacity:
-		reason, wayOut = fmt.Sprintf("quota %s is too small, and fix does not shrink a workload to fit one", f.Rule), "raise the quota, or lower the sizes or the replicas"
+		reason, wayOut = tooSmall(f)
 	case result.StageScheduler:
-		reason = "no toleration for nodes that the pod selects, or that its release's values name, gives it a node"
+		reason = "no toleration for nodes that the pod selects, or that its release's values or its operator have, gives it a node"
 		wayOut = "select a pool that has room for it, or give its placement with --want"
 		if f.Rule == "replicas" {
 			reason, wayOut = "its replicas outnumber the nodes that can take them, and fix changes neither", f.Hint
@@ -89,7 +99,29 @@ func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
 	case result.StageValues, result.StageQuantity:
 		reason, wayOut = fmt.Sprintf("what %s is meant to be is not plain", f.Path), "correct it by hand"
 	}
+	if cause := f.CausedBy; cause != nil {
+		reason = fmt.Sprintf("the refusal is of what the mutator %s does to the pod, and podtailor edits no rule", cause.Mutator)
+		wayOut = strings.TrimSpace("change the mutator at " + cause.Origin.String() + "\n" + cause.Cure)
+	}
 	return result.Unfixed{Subject: subject, Reasons: []string{reason}, WayOut: wayOut}
+}
+
+// tooSmall explains a quota that is exceeded.
+func tooSmall(f result.Finding) (reason, wayOut string) {
+	reason, wayOut = "quota "+f.Rule+" is too small", "raise the quota, or lower the sizes or the replicas"
+	if f.Stage == result.StageCapacity {
+		reason += " for " + f.Path
+	}
+	var flags []string
+	for _, share := range f.Heaviest {
+		if share.Defaulted {
+			flags = append(flags, fmt.Sprintf("--size %s:%s=SIZE", share.Container, quantity.InQuota(f.Path)))
+		}
+	}
+	if len(flags) > 0 {
+		wayOut = "replace a LimitRange's default with " + strings.Join(result.Distinct(flags), " or ") + ", or else " + wayOut
+	}
+	return reason + ", and fix does not shrink a workload to fit one", wayOut
 }
 
 func unrepaired(r repair.Repair, job *proof.Job) result.Unfixed {

@@ -44,6 +44,8 @@ type Pod struct {
 	// Producer is the producer's name, and MadeBy the operator in words.
 	// Producer is empty for a guess.
 	Producer, MadeBy string
+	// Operator is the operator's own workload, or nil when that is not known.
+	Operator *manifest.Object
 	// Workload is nil when the operator sends the pod itself.
 	Workload *Workload
 	// User is who sends the pod. It is nil when unknown, or left to the workload's controller.
@@ -174,7 +176,7 @@ func (ev *evaluation) pod(spec format.Pod, scope *expr.Scope, common remarks) Po
 	claims := b.claims(spec.Claims, name, scope)
 	return Pod{
 		Name: name, Object: b.pod, Count: count(spec.Count, scope), Surge: surge(spec.Count, scope), Producer: ev.name, MadeBy: ev.Title,
-		Workload: workload, User: user, AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
+		Operator: ev.operator.object, Workload: workload, User: user, AddedBy: b.addedBy, Settings: b.settings.For(b.pod),
 		Findings: b.findings, Assumptions: b.assumptions, Gaps: b.gaps, Approximate: b.approximate, Unknown: b.unknown, Claims: claims,
 		StandsIn: spec.Count != nil && scope.Render(spec.Count.StandsIn) == true, Shard: shard(spec.Count, scope),
 	}

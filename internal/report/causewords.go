@@ -79,6 +79,7 @@ func (c cause) messages(most int) []string {
 			message = e.unnamed()
 		}
 		texts = append(texts, oneLine(message), oneLine(e.Hint))
+		texts = append(texts, whyItStands(e.Finding)...)
 	}
 	if len(kinds) > most {
 		texts = append(texts, "and "+plural(len(kinds)-most, "other message"))
@@ -132,6 +133,11 @@ func (e entry) cures() []result.Source {
 			if c.Setting != nil && c.Setting.Path != "" {
 				sources = append(sources, result.Source{Path: c.Setting.Path, Origin: result.Origin{File: c.Setting.File}})
 			}
+		}
+	}
+	for _, s := range e.Settings {
+		if s.Setting.Path != "" {
+			sources = append(sources, result.Source{Path: s.Setting.Path, Origin: result.Origin{File: s.Setting.File}})
 		}
 	}
 	return result.Distinct(sources)

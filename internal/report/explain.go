@@ -47,6 +47,11 @@ func (p *page) explainPod(pod *result.Pod) {
 		p.line("  ", p.paint(bold, title+c.Name), p.paint(faint, addedBy))
 		p.resources(c.Resources, c.Sources)
 		p.setting(c.Setting)
+		p.fields(pod, c.Name)
+	}
+	if len(pod.Fields) > 0 {
+		p.line("  ", p.paint(bold, "the pod"))
+		p.fields(pod, "")
 	}
 	for _, placement := range pod.Placement {
 		p.placement(placement)

@@ -138,12 +138,29 @@ func outcome(r *result.Result, withheld bool) string {
 	case r.Written:
 		return "Wrote " + some(files) + "."
 	case withheld:
-		return "Nothing was written: a memory limit that is a guess or a copy of the request can kill its container. " +
-			"Use --write with --size limits.memory=SIZE, or with --accept-guesses."
+		return withheldFor(r.Fixes)
 	case len(files) > 0:
 		return "Nothing was written. Run again with --write to apply the change."
 	case len(r.Unfixed)+len(r.Errors) > 0:
 		return "Nothing could be fixed."
 	}
 	return "Nothing to fix."
+}
+
+// withheldFor says what could break, and how to have the change written.
+func withheldFor(fixes []result.Fix) string {
+	var risks []string
+	how := "--accept-guesses"
+	for _, fix := range fixes {
+		for _, edit := range fix.Edits {
+			risks = append(risks, edit.Risk)
+			if edit.NeedsAcceptance && edit.Field == "limits.memory" {
+				how = "--size limits.memory=SIZE, or with --accept-guesses"
+			}
+		}
+	}
+	if risks = nonEmpty(risks); len(risks) > 1 {
+		how = "--accept-guesses"
+	}
+	return "Nothing was written: " + strings.Join(risks, "; ") + ". Use --write with " + how + "."
 }

@@ -122,6 +122,9 @@ func cardOf(e entry) htmlCard {
 			card.Cures = append(card.Cures, htmlCure{c.Name, c.AddedBy, s.Path, s.File, s.Note})
 		}
 	}
+	for _, f := range e.Settings {
+		card.Cures = append(card.Cures, htmlCure{f.Container, "", f.Setting.Path, f.Setting.File, f.Setting.Note})
+	}
 	return card
 }
 

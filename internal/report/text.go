@@ -162,6 +162,7 @@ func (p *page) pod(pod *result.Pod) {
 	if broken {
 		p.makers(pod)
 		p.cures(pod)
+		p.fieldCures(pod.Findings...)
 		p.gap()
 	}
 }
@@ -177,7 +178,7 @@ func (p *page) finding(f result.Finding, podOrigin result.Origin) {
 		message = head + " is invalid:\n" + strings.Join(f.Causes, "\n")
 	}
 	p.row(colour, label, plain, message)
-	p.row(plain, "", plain, f.Hint)
+	p.row(plain, "", plain, strings.Join(append(whyItStands(&f), f.Hint), "\n"))
 	var source string
 	if f.Origin != podOrigin {
 		source = where(f.Origin)

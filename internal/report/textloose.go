@@ -82,10 +82,11 @@ func (p *page) looseFinding(f result.Finding) {
 		subject = f.Object.String()
 	}
 	p.line(p.paint(colour, sign+" "+string(f.Stage)), "   ", p.paint(bold, subject))
-	for text := range strings.Lines(f.Message + "\n" + f.Hint) {
+	for text := range strings.Lines(strings.Join(slices.Concat([]string{f.Message}, whyItStands(&f), []string{f.Hint}), "\n")) {
 		p.line("  ", p.paint(plain, strings.TrimRight(text, "\r\n")))
 	}
 	if f.Origin.File != "" {
 		p.line("  ", p.paint(faint, f.Origin.String()))
 	}
+	p.fieldCures(f)
 }

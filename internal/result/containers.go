@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
 // Blamed lists the containers that a finding of the pod holds against it: those
@@ -41,4 +43,12 @@ func Containers(spec *corev1.PodSpec) iter.Seq2[*corev1.Container, Role] {
 			}
 		}
 	}
+}
+
+// Path is the container's place in its pod.
+func (c Container) Path() fieldpath.Path {
+	if c.Role == Regular {
+		return fieldpath.Keys("spec", "containers").Named(c.Name)
+	}
+	return fieldpath.Keys("spec", "initContainers").Named(c.Name)
 }

@@ -42,3 +42,13 @@ type Placement struct {
 	Sources []Source `json:"sources,omitempty"`
 	Setting *Setting `json:"setting,omitempty"`
 }
+
+// FieldSetting says where a user changes one field of a container, or of the pod.
+type FieldSetting struct {
+	Container string `json:"container,omitempty"`
+	// Field is its name alone, such as image or securityContext.
+	Field string `json:"field"`
+	// Image is the container's, for the field image.
+	Image   string  `json:"image,omitempty"`
+	Setting Setting `json:"setting"`
+}

@@ -74,6 +74,12 @@ type Finding struct {
 	// Mentions names the fields of a pod that a policy's refusal is about, as far
 	// as its message and its code tell. See About.
 	Mentions []string `json:"-"`
+	// CausedBy is set when the refusal is of what a mutating policy did to the pod.
+	CausedBy *Cause `json:"causedBy,omitempty"`
+	// Heaviest are the containers that take the most of a quota that is too small.
+	Heaviest []Share `json:"heaviest,omitempty"`
+	// OnlyInTests marks a warning that would be an error in any pod but a Helm test's.
+	OnlyInTests bool `json:"-"`
 	// UnknownRequester marks a rule that is undecided since it depends on who sends
 	// the request.
 	UnknownRequester bool `json:"-"`
@@ -96,6 +102,9 @@ type Finding struct {
 	// Sources say where the refused values are written. Finding them takes
 	// further renders, so they are left out of JSON.
 	Sources []Source `json:"-"`
+	// Settings say where to change the fields that it asks for, but for the resources
+	// of a pod, whose containers have those. They take further renders too.
+	Settings []FieldSetting `json:"-"`
 	// Waived is why the finding does not count towards the exit code: the reason
 	// that the config gives for ignoring it, or that it is in the baseline.
 	Waived string `json:"waived,omitempty"`

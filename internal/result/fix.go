@@ -12,8 +12,8 @@ type Fixing struct {
 	Steps []Step `json:"steps,omitempty"`
 }
 
-// Fix is one proven change: to a container's resources, a pod's placement or a
-// faulty value.
+// Fix is one proven change: to one field of a container or a pod, or to a faulty
+// value.
 type Fix struct {
 	Route Route  `json:"route"`
 	File  string `json:"file"`
@@ -44,9 +44,9 @@ type Edit struct {
 	// Source says where To comes from.
 	Source string `json:"source"`
 	Guess  bool   `json:"guess,omitempty"`
-	// NeedsAcceptance marks a memory limit that is a guess or a copy of the
-	// request, and so may kill its container.
-	NeedsAcceptance bool `json:"needsAcceptance,omitempty"`
+	// NeedsAcceptance marks a value that could stop its container, and Risk says how.
+	NeedsAcceptance bool   `json:"needsAcceptance,omitempty"`
+	Risk            string `json:"risk,omitempty"`
 }
 
 // Unfixed is something that fix could not change.

@@ -25,7 +25,8 @@ type Pod struct {
 	Assumptions []string `json:"assumptions"`
 	// Gaps are the assumptions that a summary must mention.
 	Gaps []Gap `json:"gaps,omitempty"`
-	// Placement, and Resources for the pod as a whole, are given by explain.
+	// Placement, Fields, and Resources for the pod as a whole, are given by explain.
+	Fields    []FieldSetting               `json:"fields,omitempty"`
 	Placement []Placement                  `json:"placement,omitempty"`
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 }

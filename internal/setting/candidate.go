@@ -46,6 +46,7 @@ const resources topic = "resources"
 var shapes = map[topic]shape{
 	resources: someResources, "tolerations": aList, "nodeSelector": aMap, "affinity": aMap,
 	"annotations": aMap, "labels": aMap, "env": aList, "args": aWordList,
+	"securityContext": aMap, "imagePullSecrets": aList,
 }
 
 var (
@@ -68,7 +69,9 @@ func endsIn(key string, words ...string) bool {
 
 // topicsOf names what a value that controls a place may be named after.
 func topicsOf(at place, value any) []topic {
-	if text, _ := value.(string); namesQuantity(text + " " + at.path.String()) {
+	if text, _ := value.(string); isImage(at.path, text) {
+		return []topic{images}
+	} else if namesQuantity(text + " " + at.path.String()) {
 		return []topic{resources, fieldOf(at.path)}
 	}
 	return []topic{fieldOf(at.path)}
@@ -135,6 +138,9 @@ func (t topic) shapeOf(name names.Name, current any) (shape, bool) {
 	key := name.Path[len(name.Path)-1].Key
 	if t == resources {
 		return resourceShape(name, current)
+	}
+	if t == images {
+		return aScalar, mayBeginImage(name.Path, current) && (current != nil || name.Form < names.Structured)
 	}
 	if !t.namedIn(key) && !strings.EqualFold(name.Under, string(t)) {
 		return 0, false

@@ -114,7 +114,11 @@ func (f *Finder) routes(v *values, to place, text string) []route {
 			}
 			r := route{l, e, to.path[len(e.path):]}
 			if e.isPartial() {
-				if len(r.rest) <= 1 && strings.HasPrefix(text, e.before) && strings.HasSuffix(text[len(e.before):], e.after) {
+				known := true
+				if old, _ := f.rendered(to).(string); isImage(to.path, text) {
+					e, known = aroundImage(e, v.at(l.value), old, text)
+				}
+				if known && len(r.rest) <= 1 && strings.HasPrefix(text, e.before) && strings.HasSuffix(text[len(e.before):], e.after) {
 					found = append(found, route{link: l, end: e})
 				}
 			} else if f.passable(v, r) {

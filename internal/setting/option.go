@@ -24,6 +24,9 @@ func (f *Finder) options(v *values, c *change, goal []*manifest.Object) []option
 	text, _ := c.value.(string)
 	routes := f.routes(v, c.place, text)
 	reach := func(r route) int {
+		if isImage(c.path, text) {
+			return f.movesAll(r, goal)
+		}
 		for object, ends := range r.ends {
 			for _, e := range ends {
 				if wanted, _ := e.path.Join(r.rest).Get(goal[object].Object); !reflect.DeepEqual(wanted, c.value) {

@@ -95,6 +95,9 @@ func (s *search) mayShare() bool {
 			continue
 		}
 		first := c.options[0]
+		if text, _ := c.value.(string); isImage(c.path, text) {
+			return true // a global registry comes first
+		}
 		key := fmt.Sprint(first.rest, c.value)
 		if other := seen[key]; first.restates || other != nil && other != first.link {
 			return true

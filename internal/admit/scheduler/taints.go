@@ -25,6 +25,23 @@ func (s *Scheduler) BlockingTaints(pod *corev1.Pod) [][]corev1.Taint {
 	return blockingTaints(c, failed)
 }
 
+// SharedTaints gives the taints that every node and pool has, and that the pod does
+// not tolerate. They keep no pod to some nodes, since there are no others.
+func (s *Scheduler) SharedTaints(pod *corev1.Pod) (shared []corev1.Taint) {
+	anywhere := pod.DeepCopy()
+	anywhere.Spec.NodeSelector, anywhere.Spec.Affinity = nil, nil
+	failed, _ := s.search(newCandidate(anywhere))
+	for i, a := range failed {
+		if i == 0 {
+			shared = slices.Clone(a.taints)
+		}
+		shared = slices.DeleteFunc(shared, func(taint corev1.Taint) bool {
+			return reportsState(taint) || !slices.ContainsFunc(a.taints, func(other corev1.Taint) bool { return other.ToString() == taint.ToString() })
+		})
+	}
+	return shared
+}
+
 func blockingTaints(c *candidate, failed []attempt) [][]corev1.Taint {
 	if !c.selects() {
 		return nil

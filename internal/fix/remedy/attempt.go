@@ -53,6 +53,12 @@ func (s *Search) attempt(edits []edit.Edit, pod *check.Pod) *Attempt {
 	findings := slices.DeleteFunc(slices.Clone(pod.Result.Findings), func(f result.Finding) bool {
 		return slices.ContainsFunc(s.Pod.Result.Findings, func(own result.Finding) bool { return own.Waived != "" && tally.RuleOf(own) == tally.RuleOf(f) })
 	})
+	for i, f := range findings {
+		// A mirror is for every image of a release, so those of its tests move too.
+		if f.OnlyInTests && f.Stage.IsPolicy() && slices.Equal(f.Mentions, []string{"image"}) {
+			findings[i].Severity = result.Error
+		}
+	}
 	return &Attempt{Edits: edits, Pod: pod, Findings: findings, Left: tally.Of(findings)}
 }
 

@@ -31,7 +31,16 @@ type Answer struct {
 }
 
 // Obstacle is one reason why a pod is not cured, and what the user can do about it.
-type Obstacle struct{ Container, Reason, WayOut string }
+type Obstacle struct {
+	Container, Reason, WayOut string
+	// Needs are what the pod would have to do without, as removals.
+	Needs []edit.Edit
+}
+
+// obstruct notes what stands in the way of curing a finding.
+func (s *Search) obstruct(f result.Finding, o Obstacle) {
+	s.Obstacles, s.Addressed[tally.RuleOf(f)] = append(s.Obstacles, o), true
+}
 
 // Left is what stands against the pod with the edits.
 func (a Answer) Left() tally.Tally { return tally.Of(a.Expected.Result.Findings) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/check"
@@ -20,7 +21,7 @@ import (
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-// profileFile holds a PodProfile for each pod, given as its parts.
+// profileFile holds a profile for each group of parts, which are of one pod and one kind of profile.
 func profileFile(route result.Route, pods [][]*Part) ([]byte, error) {
 	header := "# These profiles act only in a cluster that runs podtailor's webhook.\n"
 	if route == result.RoutePostRender {
@@ -31,10 +32,11 @@ func profileFile(route result.Route, pods [][]*Part) ([]byte, error) {
 	for _, parts := range pods {
 		for parts := range slices.Chunk(parts, v1alpha1.MaxContainerRules) {
 			pod := parts[0].Pod
-			edits := append([]yamledit.Edit{{Path: fieldpath.Keys("metadata", "namespace"), Value: pod.Result.Namespace}}, selection(pod, route)...)
-			for _, p := range parts {
-				edits = append(edits, p.inProfile()...)
+			kind, namespace := v1alpha1.PodProfileKind, fieldpath.Keys("metadata", "namespace")
+			if parts[0].isClusterWide() {
+				kind, namespace = v1alpha1.ClusterPodProfileKind, fieldpath.Keys("spec", "namespaceSelector", "matchLabels", corev1.LabelMetadataName)
 			}
+			edits := slices.Concat([]yamledit.Edit{{Path: namespace, Value: pod.Result.Namespace}}, selection(pod, route), inProfile(parts))
 			// The same pod in two clusters needs one profile.
 			body := quantity.Text(edits)
 			if bodies[body] {
@@ -42,8 +44,8 @@ func profileFile(route result.Route, pods [][]*Part) ([]byte, error) {
 			}
 			document, err := yamledit.Apply(nil, yamledit.Locator{}, append([]yamledit.Edit{
 				{Path: fieldpath.Keys("apiVersion"), Value: v1alpha1.APIVersion},
-				{Path: fieldpath.Keys("kind"), Value: v1alpha1.PodProfileKind},
-				{Path: fieldpath.Keys("metadata", "name"), Value: freeName(pod, route, taken)},
+				{Path: fieldpath.Keys("kind"), Value: kind},
+				{Path: fieldpath.Keys("metadata", "name"), Value: freeName(pod, route, kind, taken)},
 			}, edits...))
 			if err != nil {
 				return nil, err
@@ -57,14 +59,18 @@ func profileFile(route result.Route, pods [][]*Part) ([]byte, error) {
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // freeName is the pod's name, unless a profile has it.
-func freeName(pod *check.Pod, route result.Route, taken map[[2]string]bool) string {
-	name := notInName.ReplaceAllString(strings.ToLower(pod.Result.Name), "-")
+func freeName(pod *check.Pod, route result.Route, kind string, taken map[[2]string]bool) string {
+	namespace, name := pod.Result.Namespace, pod.Result.Name
+	if kind == v1alpha1.ClusterPodProfileKind {
+		namespace, name = "", namespace+"-"+name
+	}
+	name = notInName.ReplaceAllString(strings.ToLower(name), "-")
 	name = cmp.Or(strings.Trim(name[:min(len(name), 200)], "-"), "pod")
 	if route == result.RoutePostRender {
 		name += "-template"
 	}
-	namespace, free := pod.Result.Namespace, name
-	for n := 2; taken[[2]string{namespace, free}] || pod.Cluster.Rules.Get(v1alpha1.Group, v1alpha1.PodProfileKind, namespace, free) != nil; n++ {
+	free := name
+	for n := 2; taken[[2]string{namespace, free}] || pod.Cluster.Rules.Get(v1alpha1.Group, kind, namespace, free) != nil; n++ {
 		free = fmt.Sprintf("%s-%d", name, n)
 	}
 	taken[[2]string{namespace, free}] = true

@@ -48,6 +48,12 @@ func fileName(out string, route result.Route, earlier int) string {
 	return filepath.Join(out, name+".yaml")
 }
 
+// document tells apart the profiles of one file.
+type document struct {
+	pod         *check.Pod
+	clusterWide bool
+}
+
 func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 	byRoute := map[result.Route][]*Part{}
 	for _, p := range parts {
@@ -61,7 +67,7 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 			continue
 		}
 		file := fileName(r.out, route, len(*list))
-		data, err := profileFile(route, grouped(byRoute[route], func(p *Part) *check.Pod { return p.Pod }))
+		data, err := profileFile(route, grouped(byRoute[route], func(p *Part) document { return document{p.Pod, p.isClusterWide()} }))
 		if err != nil {
 			return fmt.Errorf("write %q: %w", file, err)
 		}
@@ -75,6 +81,10 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 
 // profileRoute chooses who is to apply a part's profile, or returns nothing.
 func (p *Part) profileRoute(way *Way) result.Route {
+	if why := p.beyondProfiles(); why != "" {
+		way.pass(why)
+		return ""
+	}
 	inTemplate := p.Pod.Spawned == nil && !p.injected()
 	routes := []result.Route{result.RouteProfile, result.RoutePostRender}
 	if p.early && inTemplate {

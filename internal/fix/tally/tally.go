@@ -17,7 +17,7 @@ type Rule struct {
 // String gives the rule as messages name it: "quota compute".
 func (r Rule) String() string {
 	kind, known := map[result.Stage]string{
-		result.StageLimitRange: "LimitRange", result.StageVAP: "ValidatingAdmissionPolicy",
+		result.StagePodSecurity: "Pod Security level", result.StageLimitRange: "LimitRange", result.StageVAP: "ValidatingAdmissionPolicy",
 		result.StageGatekeeper: "Gatekeeper constraint", result.StageKyverno: "Kyverno policy",
 	}[r.Stage]
 	if !known {
