@@ -8,19 +8,23 @@ import (
 
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/source/fetch"
 )
 
 // listApps fills in the result's apps, and an error for each that failed. The
 // sources and charts of one declaration count as one app.
-func (r *Run) listApps() {
+func (r *Run) listApps(isRuleFile func(string) bool) {
 	var entries []result.App
 	parts := map[result.App][]*source.App{}
 	for _, app := range r.Apps {
-		if app.Kind == "" {
-			continue // It only carries notes or copies of rules.
+		if errs := r.failures[app]; errs != nil {
+			app = new(*app)
+			app.Err, app.Kind = errors.Join(append([]error{app.Err}, errs...)...), cmp.Or(app.Kind, source.KindManifests)
 		}
-		entry := result.App{Name: cmp.Or(app.Name, app.Path, app.Kind), Kind: app.Kind, Cluster: app.Cluster, Origin: app.Origin}
+		// One without a kind only carries notes, or copies of rules.
+		if app.Kind == "" || isOnlyRules(app, isRuleFile) {
+			continue
+		}
+		entry := result.App{Name: shownName(app), Kind: app.Kind, Cluster: app.Cluster, Origin: app.Origin}
 		if entry.Origin.File == "" {
 			entry.Origin.File = app.Path
 		}
@@ -40,6 +44,8 @@ func (r *Run) listApps() {
 	r.Result.Errors = result.Distinct(append(failures, r.Result.Errors...))
 }
 
+func shownName(app *source.App) string { return cmp.Or(app.Name, app.Path, app.Kind) }
+
 func withStatus(entry result.App, parts []*source.App) result.App {
 	var failures []error
 	var doubts []string
@@ -52,11 +58,11 @@ func withStatus(entry result.App, parts []*source.App) result.App {
 		}
 	}
 	switch {
-	case parts[0].NotDeployed != "":
+	case parts[0].NotDeployed != "" && !parts[0].MaybeDeployed:
 		entry.Status, entry.Reason = result.AppNotDeployed, parts[0].NotDeployed
 	case len(failures) > 0:
 		entry.Status, entry.Reason = result.AppFailed, errors.Join(failures...).Error()
-		entry.Cause, entry.Unreachable = causeOf(failures), unreachable(failures)
+		entry.Cause, entry.Unreachable = causeOf(failures), source.Unreachable(errors.Join(failures...))
 		if first, ok := errors.AsType[*source.Failure](failures[0]); ok {
 			entry.Origin = first.Origin
 		}
@@ -76,16 +82,4 @@ func causeOf(failures []error) string {
 		}
 	}
 	return errors.Join(causes...).Error()
-}
-
-// unreachable is the first host that could not be asked, if nothing else is wrong.
-func unreachable(failures []error) (host string) {
-	for _, err := range failures {
-		failed, ok := errors.AsType[*fetch.Error](err)
-		if !ok || (!failed.Offline && !failed.Unreachable) {
-			return ""
-		}
-		host = cmp.Or(host, failed.Host)
-	}
-	return host
 }

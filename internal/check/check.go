@@ -34,6 +34,8 @@ type Options struct {
 	Producers map[string]string
 	// Clusters add rules and versions for some clusters only.
 	Clusters []ClusterOptions
+	// Only narrows the run.
+	Only Selection
 	// AssumePass names the rules whose undecided findings become assumptions.
 	AssumePass []string
 	// Tests makes Helm's test pods count as any other.
@@ -78,6 +80,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	if c.postRender, err = postrender.Load(files, o.PostRender); err != nil {
 		return nil, err
 	}
+	statesVersion := o.Inputs.KubeVersion != ""
 	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, c.rules.KubeVersion)
 	for _, cluster := range o.Clusters {
 		set, err := loader.Load(files, cluster.Rules)
@@ -86,7 +89,6 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 		}
 		c.clusterRules = append(c.clusterRules, set)
 		o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, set.KubeVersion)
-		o.Inputs.APIVersions = append(o.Inputs.APIVersions, set.APIVersions...)
 	}
 	o.Inputs.KubeVersion = cmp.Or(o.Inputs.KubeVersion, kube.EmbeddedVersion)
 	if c.version, err = kube.ParseVersion(o.Inputs.KubeVersion); err != nil {
@@ -99,10 +101,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	if assumption != "" {
 		c.assumptions = append(c.assumptions, assumption)
 	}
-	o.Inputs.Existing = c.rules.All()
-	for _, set := range c.clusterRules {
-		o.Inputs.Existing = slices.Concat(o.Inputs.Existing, set.All())
-	}
+	o.Inputs.Given = func(names []string) *source.Given { return c.given(names, statesVersion) }
 	c.options, c.loader = o, discover.NewLoader(o.Inputs)
 	c.kyverno = kyverno.Prestart(c.rules)
 	return c, nil
@@ -124,6 +123,11 @@ type Run struct {
 	Graph *source.Graph
 	// Pods hold the results that Result.Pods points at.
 	Pods []*Pod
+	// Others are the counted pods of the apps outside the selection.
+	Others []*Pod
+
+	// failures are the errors of objects that could not be judged.
+	failures map[*source.App][]error
 }
 
 // Run checks the inputs as files has them.
@@ -144,7 +148,7 @@ func (c *Checker) WorkTree(ctx context.Context, files *workspace.Files) (*source
 
 // RunApps checks apps that are already loaded.
 func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error) {
-	run := &Run{Apps: apps, Graph: source.NewGraph(apps), Result: result.Result{
+	run := &Run{Graph: source.NewGraph(apps), failures: map[*source.App][]error{}, Result: result.Result{
 		SchemaVersion: result.SchemaVersion,
 		Pods:          []*result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
 		Assumptions: slices.Concat(c.assumptions, c.rules.Notes), SkippedRules: slices.Clone(c.rules.Skipped),
@@ -155,24 +159,29 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 		run.Result.SkippedRules = append(run.Result.SkippedRules, set.Skipped...)
 		run.Result.Assumptions = append(run.Result.Assumptions, set.Notes...)
 	}
-	byCluster := map[string][]*source.App{}
+	var names clusterNames
+	names, run.Result.Former = namesOf(apps)
+	run.Apps = c.options.Only.apply(run, apps)
+	byCluster, selected, wanted := map[string][]*source.App{}, map[*source.App]bool{}, map[string]bool{}
 	for _, app := range apps {
 		byCluster[app.Cluster] = append(byCluster[app.Cluster], app)
+	}
+	for _, app := range run.Apps {
+		selected[app], wanted[app.Cluster] = true, true
 		run.addFindings(app.Name, app.Cluster, locate(app, nil, app.Findings))
 	}
-	names := slices.Sorted(maps.Keys(byCluster))
 	run.Result.Assumptions = append(run.Result.Assumptions, c.unusedSettings(names)...)
-	for _, name := range names {
-		cluster, err := c.cluster(ctx, name, byCluster[name])
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		cluster, err := c.cluster(ctx, names[name], byCluster[name])
 		if err != nil {
 			return nil, err
 		}
-		if err := cluster.check(ctx, run); err != nil {
+		if err := cluster.check(ctx, run, selected); err != nil {
 			return nil, err
 		}
 	}
 	run.noteAppsWithoutPods()
-	run.listApps()
+	run.listApps(filesOf(append(slices.Clip(c.clusterRules), c.rules)))
 	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
 	return run, ctx.Err()
 }

@@ -62,37 +62,50 @@ type input struct {
 	object *manifest.Object
 }
 
-func (c *Checker) cluster(ctx context.Context, name string, apps []*source.App) (*Cluster, error) {
-	cl := &Cluster{Name: name, checker: c, namespaces: map[string]request.Namespace{}}
-	cl.given, cl.producers = c.settingsFor(name)
+// cluster takes the cluster's name, and then its former ones.
+func (c *Checker) cluster(ctx context.Context, names []string, apps []*source.App) (*Cluster, error) {
+	cl := &Cluster{Name: names[0], checker: c}
+	cl.given, cl.producers = c.settingsFor(names)
 	cl.replacements = slices.Clone(cl.given.Notes)
 	if v := cl.given.KubeVersion; v != "" && !c.version.SameMinor(v) {
 		cl.assumptions = append(cl.assumptions, fmt.Sprintf("the snapshot is of Kubernetes %s, but the check ran as %s", v, c.version))
 	}
-	var written, placed []*manifest.Object
+	var written []*manifest.Object
 	for _, app := range apps {
 		written = append(written, app.Objects...)
 	}
 	scopes := cl.given.With(written...)
-	forOtherClusters := c.clusterRuleFiles()
+	// One cluster's rules may lie in the repository, and must not count as manifests too.
+	forOtherClusters := filesOf(c.clusterRules)
 	for _, app := range apps {
 		// Of two objects with one name in an app, only the later is deployed.
 		objects := scopes.Place(app.Objects, app.Namespace)
 		cl.replacements = append(cl.replacements, rules.Replacements(objects)...)
 		for _, o := range rules.New(objects...).All() {
 			if app.Name != "" || !forOtherClusters(o.Origin.File) {
-				cl.inputs, placed = append(cl.inputs, input{app, o}), append(placed, o)
+				cl.inputs = append(cl.inputs, input{app, o})
 			}
 		}
 	}
-	cl.Rules = cl.given.With(placed...)
+	err := cl.load(ctx, cl.applied(true))
+	if deployed := cl.applied(false); err != nil && len(deployed) < len(cl.inputs) {
+		// The fault may be in a rule that nothing deploys.
+		cl.replacements = append(cl.replacements, fmt.Sprintf("the rules that no root deploys are left out, since one is faulty: %v", err))
+		err = cl.load(ctx, deployed)
+	}
+	return cl, err
+}
+
+// load applies objects over the given rules, and starts the engines on them.
+func (cl *Cluster) load(ctx context.Context, placed []*manifest.Object) error {
+	cl.Rules, cl.namespaces = cl.given.With(placed...), map[string]request.Namespace{}
 	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
-	cl.postRender = c.postRender.Knowing(placed)
+	cl.postRender = cl.checker.postRender.Knowing(placed)
 	cl.hasRules = cl.given.KubeVersion != "" || slices.ContainsFunc(cl.Rules.All(), restricts)
 	if err := cl.loadNamespaces(); err != nil {
-		return nil, err
+		return err
 	}
-	return cl, cl.loadEngines(ctx)
+	return cl.loadEngines(ctx)
 }
 
 // noRules is the assumption for a cluster without any.

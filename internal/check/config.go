@@ -9,6 +9,8 @@ import (
 
 	"podtailor.dev/podtailor/internal/config"
 	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/discover"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/waiver"
 )
@@ -24,7 +26,12 @@ type ClusterOptions struct {
 func (o Options) Over(c *config.Config) Options {
 	in := &o.Inputs
 	if len(in.Inputs) == 0 {
-		in.Inputs = c.Inputs
+		in.Inputs, in.AllInstalled = c.Inputs, true
+	}
+	in.Installed, in.MoreExclude = nil, discover.Exclude{Dir: c.Dir, Patterns: c.Exclude}
+	for _, app := range c.Apps {
+		install := source.Install{Values: app.Values, ReleaseName: app.ReleaseName, Namespace: app.Namespace}
+		in.Installed = append(in.Installed, discover.Installed{Path: app.Path, Cluster: app.Cluster, Install: install})
 	}
 	in.Namespace, in.KubeVersion = cmp.Or(in.Namespace, c.Namespace), cmp.Or(in.KubeVersion, c.KubeVersion)
 	in.APIVersions = slices.Concat(c.APIVersions, in.APIVersions)
@@ -45,19 +52,37 @@ func (o Options) Over(c *config.Config) Options {
 	return o
 }
 
-func (o ClusterOptions) holdFor(cluster string) bool {
+// holdFor takes all names of a cluster.
+func (o ClusterOptions) holdFor(names []string) bool {
 	matches := waiver.Pattern(o.Pattern)
-	if cluster == "" { // what Argo CD calls the cluster that it runs in
-		return matches("in-cluster") || matches("https://kubernetes.default.svc")
+	return slices.ContainsFunc(names, func(name string) bool {
+		if name == "" { // what Argo CD calls the cluster that it runs in
+			return matches("in-cluster") || matches("https://kubernetes.default.svc")
+		}
+		return matches(name)
+	})
+}
+
+// given is what a cluster's rules tell those who render for it. Its charts see its
+// own version of Kubernetes, unless the user states one.
+func (c *Checker) given(names []string, statesVersion bool) *source.Given {
+	set, _ := c.settingsFor(names)
+	given := source.NewGiven(set.All())
+	for i, options := range c.options.Clusters {
+		if own := c.clusterRules[i]; options.holdFor(names) {
+			if given.APIVersions = append(given.APIVersions, own.APIVersions...); !statesVersion {
+				given.KubeVersion = cmp.Or(own.KubeVersion, given.KubeVersion)
+			}
+		}
 	}
-	return matches(cluster)
+	return given
 }
 
 // unusedSettings names the config's clusters that match none of the given ones.
-func (c *Checker) unusedSettings(clusters []string) []string {
+func (c *Checker) unusedSettings(clusters clusterNames) []string {
 	var notes []string
 	for _, options := range c.options.Clusters {
-		if len(options.Rules) > 0 && !slices.ContainsFunc(clusters, options.holdFor) {
+		if len(options.Rules) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(clusters)), options.holdFor) {
 			notes = append(notes, fmt.Sprintf("the config has rules for cluster %q, to which no input is deployed", options.Pattern))
 		}
 	}
@@ -65,10 +90,10 @@ func (c *Checker) unusedSettings(clusters []string) []string {
 }
 
 // settingsFor gathers the rules and producer versions of one cluster.
-func (c *Checker) settingsFor(cluster string) (*rules.Set, map[string]string) {
+func (c *Checker) settingsFor(names []string) (*rules.Set, map[string]string) {
 	set, producers := c.rules, map[string]string{}
 	for i, options := range c.options.Clusters {
-		if options.holdFor(cluster) {
+		if options.holdFor(names) {
 			set = set.Join(c.clusterRules[i])
 			maps.Copy(producers, options.Producers)
 		}
@@ -77,11 +102,10 @@ func (c *Checker) settingsFor(cluster string) (*rules.Set, map[string]string) {
 	return set, producers
 }
 
-// clusterRuleFiles tells the files that hold one cluster's rules. When they lie
-// in the repository being checked, they must not count as its manifests too.
-func (c *Checker) clusterRuleFiles() func(file string) bool {
+// filesOf tells the files that hold some rules.
+func filesOf(sets []*rules.Set) func(file string) bool {
 	files := map[string]bool{}
-	for _, set := range c.clusterRules {
+	for _, set := range sets {
 		for _, o := range set.All() {
 			path, _ := filepath.Abs(o.Origin.File)
 			files[path] = true

@@ -52,9 +52,8 @@ type Pod struct {
 	optional bool
 }
 
-// Judge predicts and admits the pods of one object, which must have its
-// namespace. The object may be a trial variant of one of the app's.
-func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.Object) (Judgement, error) {
+// judge is Judge for the object as it stands.
+func (cl *Cluster) judge(ctx context.Context, app *source.App, object *manifest.Object) (Judgement, error) {
 	hook, isTest := app.Hook(object)
 	if isTest && app.Route.NeverTests {
 		return Judgement{}, nil

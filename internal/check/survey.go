@@ -18,8 +18,10 @@ import (
 // check judges every object of the cluster's apps, on all cores, and adds the
 // outcome to run in the order of the inputs. An object that cannot be judged is
 // an error of the result, and hides no other.
-func (cl *Cluster) check(ctx context.Context, run *Run) error {
-	inputs := cl.withoutOffspring()
+func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App]bool) error {
+	// The apps outside the selection matter only for the quota that they use.
+	hasQuotas := len(cl.Rules.OfKind("", "ResourceQuota")) > 0
+	inputs := slices.DeleteFunc(cl.withoutOffspring(), func(in input) bool { return !selected[in.app] && !hasQuotas })
 	judged, errs := make([]Judgement, len(inputs)), make([]error, len(inputs))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -41,27 +43,37 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		return err
 	}
 
-	var summed []*Pod
-	counted := map[result.Ref]bool{}
+	var summed, undeployed []*Pod
+	counted, namespaces := map[result.Ref]bool{}, map[string]bool{}
 	for i, j := range judged {
+		app, ref := inputs[i].app, inputs[i].object.Ref()
+		if app.NotDeployed != "" {
+			j, errs[i] = j.whole(inputs[i]), nil
+		}
 		if errs[i] != nil {
-			run.Result.Errors = append(run.Result.Errors, errs[i].Error())
+			run.failures[app] = append(run.failures[app], errs[i])
 			continue
 		}
-		app, ref := inputs[i].app, inputs[i].object.Ref()
-		run.addFindings(app.Name, cl.Name, locate(app, inputs[i].object, j.Findings))
-		if j.NotPredicted {
-			run.Result.NotPredicted = append(run.Result.NotPredicted, ref)
+		if selected[app] {
+			run.add(inputs[i], j)
 		}
 		for _, pod := range j.Pods {
-			run.Pods, run.Result.Pods = append(run.Pods, pod), append(run.Result.Pods, &pod.Result)
+			namespaces[pod.Result.Namespace] = namespaces[pod.Result.Namespace] || selected[app]
+			runs := !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn)
 			// Two apps may spell one object, but a cluster runs it once.
-			if pod.Counted = !counted[ref] && !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn); pod.Counted {
+			switch pod.Counted = runs && !counted[ref] && app.NotDeployed == ""; {
+			case pod.Counted && selected[app]:
 				summed = append(summed, pod)
+			case pod.Counted:
+				summed, run.Others = append(summed, pod), append(run.Others, pod)
+			case runs && selected[app] && app.NotDeployed != "":
+				undeployed = append(undeployed, pod)
 			}
 		}
 		counted[ref] = inputs[i].object.GetName() != ""
 	}
+	summed = slices.DeleteFunc(summed, func(pod *Pod) bool { return !namespaces[pod.Result.Namespace] })
+	cl.checkAlone(run, undeployed)
 	// One wrong value can reach many objects.
 	run.Result.Findings = withoutRepeats(run.Result.Findings)
 
@@ -74,12 +86,23 @@ func (cl *Cluster) check(ctx context.Context, run *Run) error {
 		findings[i].Heaviest = heaviest(f, summed)
 	}
 	run.addFindings("", cl.Name, findings)
-	run.Result.Assumptions = append(run.Result.Assumptions, cl.replacements...)
+	run.Result.Assumptions = append(run.Result.Assumptions, slices.Concat(cl.replacements, cl.surprisingRules(run.Pods))...)
 	// The cluster that only declares the apps of others needs none.
 	if !cl.hasRules && (len(summed) > 0 || !slices.ContainsFunc(run.Apps, func(app *source.App) bool { return app.Cluster != cl.Name })) {
 		run.Result.Assumptions = append(run.Result.Assumptions, cl.noRules())
 	}
 	return nil
+}
+
+// add takes in the judgement of one object.
+func (r *Run) add(in input, j Judgement) {
+	r.addFindings(in.app.Name, in.app.Cluster, locate(in.app, in.object, j.Findings))
+	if j.NotPredicted {
+		r.Result.NotPredicted = append(r.Result.NotPredicted, in.object.Ref())
+	}
+	for _, pod := range j.Pods {
+		r.Pods, r.Result.Pods = append(r.Pods, pod), append(r.Result.Pods, &pod.Result)
+	}
 }
 
 // Capacity sets all replicas of some pods, real or tried, against the quotas.

@@ -29,6 +29,7 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	addInputFlags(flags, &o.Inputs)
 	addRuleFlags(flags, o)
 	flags.StringArrayVar(&o.PostRender, "post-render", nil, "apply the profiles in this `path` as the post-renderer would; repeats")
+	flags.StringArrayVar(&o.Inputs.Exclude, "exclude", nil, "pass over the paths that match this `glob`, in gitignore's syntax, when scanning a directory; repeats")
 	flags.StringVar(&f.configFile, "config", "", "config `file` (default: "+config.FileName+" in the input or the working directory)")
 	flags.BoolFunc("server-side", "whether your own helm or kubectl applies server-side (default: only Helm 4 does)", func(text string) error {
 		stated, err := strconv.ParseBool(text)
@@ -38,8 +39,11 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&o.Tests, "tests", false, "count Helm's test pods as any other; by default they only warn")
 }
 
-// addLive adds --live and kubectl's flags. It comes after the command's own.
+// addLive adds --app, --cluster, --live and kubectl's flags. It comes after the command's own.
 func (f *checkFlags) addLive(cmd *cobra.Command) {
+	only := &f.options.Only
+	cmd.Flags().StringArrayVar(&only.Apps, "app", nil, "work only on the apps whose names match this `glob`; repeats")
+	cmd.Flags().StringArrayVar(&only.Clusters, "cluster", nil, "work only on the clusters whose names match this `glob`; repeats")
 	cmd.Flags().BoolVar(&f.live, "live", false, "take the rules from the current cluster, reached with kubectl's flags")
 	own := map[string]bool{"kubeconfig": true, "context": true}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { own[flag.Name] = true })
@@ -82,7 +86,7 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 	}
 	o := f.given(cmd)
 	o.Inputs.Inputs = inputs
-	if o = o.Over(s.config); len(o.Inputs.Inputs) == 0 {
+	if o = o.Over(s.config); len(o.Inputs.Inputs)+len(o.Inputs.Installed) == 0 {
 		return nil, fmt.Errorf("give a file, directory or chart, or - for standard input (see '%s --help')", cmd.CommandPath())
 	}
 	s.progress = startProgress(cmd.ErrOrStderr(), "checking")
@@ -105,6 +109,10 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 // its context.
 func (f *checkFlags) goLive(ctx context.Context, o *check.Options) (err error) {
 	if f.client == nil {
+		// --cluster is one of kubectl's flags too.
+		if names := o.Only.Clusters; len(names) == 1 && f.cluster.knows(names[0]) {
+			*f.cluster.kubectl.ClusterName, f.options.Only.OrAnyCluster = names[0], true
+		}
 		*f.cluster.kubectl.Namespace = o.Inputs.Namespace
 		if f.client, err = f.cluster.connect(ctx); err != nil {
 			return err
@@ -117,11 +125,17 @@ func (f *checkFlags) goLive(ctx context.Context, o *check.Options) (err error) {
 			return err
 		}
 	}
-	o.Inputs.Namespace, o.Live = f.client.Namespace, f.options.Live
+	o.Inputs.Namespace, o.Live, o.Only = f.client.Namespace, f.options.Live, f.options.Only
 	return nil
 }
 
 func (s *session) close() {
 	s.progress.stop()
 	s.Close()
+}
+
+// knows reports whether the kubeconfig has a cluster of this name.
+func (f *clusterFlags) knows(name string) bool {
+	kubeconfig, err := f.kubectl.ToRawKubeConfigLoader().ConfigAccess().GetStartingConfig()
+	return err == nil && kubeconfig.Clusters[name] != nil
 }

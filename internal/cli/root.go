@@ -76,6 +76,7 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 		return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newInitCommand(),
 		newCheckCommand(),
 		newExplainCommand(),
 		newFixCommand(),

@@ -39,6 +39,12 @@ type Config struct {
 	APIVersions []string `json:"apiVersions,omitempty"`
 	// HelmVersion is 3 or 4, as a number or as text.
 	HelmVersion intstr.IntOrString `json:"helmVersion,omitzero"`
+	// Apps are what is installed from outside the repository.
+	Apps []App `json:"apps,omitempty"`
+	// Exclude holds patterns in gitignore's syntax, relative to Dir.
+	Exclude []string `json:"exclude,omitempty"`
+	// Dir is the directory of the file.
+	Dir string `json:"-"`
 	// Charts maps the name of a remote chart to a local one that stands in for it.
 	Charts map[string]string `json:"charts,omitempty"`
 	// The embedded settings hold for every cluster.
@@ -52,6 +58,15 @@ type Config struct {
 	Mirrors  map[string]string `json:"mirrors,omitempty"`
 	Ignore   []waiver.Ignore   `json:"ignore,omitempty"`
 	Baseline string            `json:"baseline,omitempty"`
+}
+
+// App is a chart, overlay, directory or file, and how it is installed.
+type App struct {
+	Path        string   `json:"path"`
+	Values      []string `json:"values,omitempty"`
+	ReleaseName string   `json:"releaseName,omitempty"`
+	Namespace   string   `json:"namespace,omitempty"`
+	Cluster     string   `json:"cluster,omitempty"`
 }
 
 // Cluster is what differs from one cluster to the next.
@@ -96,7 +111,7 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{Version: version}
+	c := &Config{Version: version, Dir: dir}
 	doc, err := manifest.ReadStrict(path, data, c)
 	if err != nil {
 		return nil, err
@@ -114,6 +129,12 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 	for _, from := range slices.Sorted(maps.Keys(c.Mirrors)) {
 		if err := image.CheckMirror(v1alpha1.Mirror{From: from, To: c.Mirrors[from]}); err != nil {
 			fail(fieldpath.Keys("mirrors", from), "is invalid: "+err.Error())
+		}
+	}
+	for i, app := range c.Apps {
+		if app.Path == "" {
+			fail(fieldpath.Keys("apps").Index(i), "needs a path")
+			c.Apps[i].Path = "."
 		}
 	}
 	for i, ignore := range c.Ignore {
@@ -145,6 +166,11 @@ func (c *Config) eachPath(resolve func(at fieldpath.Path, name string) string) {
 		}
 	}
 	list(fieldpath.Keys("inputs"), c.Inputs)
+	for i, app := range c.Apps {
+		at := fieldpath.Keys("apps").Index(i)
+		c.Apps[i].Path = resolve(at.Key("path"), app.Path)
+		list(at.Key("values"), app.Values)
+	}
 	list(fieldpath.Keys("rules"), c.Rules)
 	list(fieldpath.Keys("postRender"), c.PostRender)
 	for _, name := range slices.Sorted(maps.Keys(c.Clusters)) {

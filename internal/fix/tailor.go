@@ -51,7 +51,7 @@ func (f *fixer) tailor(ctx context.Context, aim aim) error {
 	if aim.otherLevel, err = chooseLevels(ctx, router, holders, before.Pods, found, aim); err != nil {
 		return err
 	}
-	for _, n := range namespacesOf(before.Pods) {
+	for _, n := range namespacesOf(slices.Concat(before.Pods, before.Others)) {
 		if err := n.makeRoom(ctx, found, aim); err != nil {
 			return err
 		}

@@ -29,3 +29,6 @@ const (
 	AppFailed      AppStatus = "failed"
 	AppNotDeployed AppStatus = "not-deployed"
 )
+
+// Deployment names an app and the cluster that it is deployed to.
+type Deployment struct{ Cluster, App string }

@@ -29,6 +29,10 @@ type Result struct {
 	Errors []string `json:"errors,omitempty"`
 	// Since is set when the inputs were judged against an earlier commit.
 	Since *Since `json:"since,omitempty"`
+	// Former maps an app, or a cluster alone, to what the first release called it.
+	Former map[Deployment]Deployment `json:"-"`
+	// Narrowed says that only some of the apps were checked.
+	Narrowed bool `json:"-"`
 	Fixing
 }
 

@@ -26,10 +26,13 @@ type App struct {
 	Path string
 	// DeployedBy is the app that holds the declaration, or nil for a root.
 	DeployedBy *App
-	// NotDeployed, unless empty, says why no root of the repository reaches it.
-	NotDeployed string
-	// MayDeclare says that a part is missing which could declare further apps.
-	MayDeclare bool
+	// NotDeployed, unless empty, says why no root of the repository reaches it. Only
+	// what is whole in it is then judged. MaybeDeployed says that a broken root might.
+	NotDeployed   string
+	MaybeDeployed bool
+	// Former is what the first release called the app and its cluster. Baselines and
+	// configs may hold those names.
+	Former *result.Deployment
 	// Cluster is empty for the cluster that the inputs are applied to. Else it is
 	// an Argo CD destination's name or address, the NAME of Flux's clusters/NAME or
 	// of a kubeConfig, or a directory that is one of several with the same
@@ -50,6 +53,13 @@ type App struct {
 	// Release is nil when the app has no chart.
 	Release *helm.Release
 
+	// Placeholder is the release's name, if that is made up.
+	Placeholder string
+	// Generates are the declarations that it makes besides those among its objects.
+	Generates []*Declared
+	// DeclaresNothing says that it is known to declare no app, even where it fails.
+	DeclaresNothing bool
+
 	// Apply is how the objects are sent. ObjectApply is set where an object can
 	// choose otherwise; see ApplyOf.
 	Apply       Apply
@@ -63,6 +73,8 @@ type App struct {
 	// Reads are the files and directories that the app was made from, so that
 	// none is checked a second time by itself.
 	Reads []string
+	// Consults are the files with objects that its declaration refers to by name.
+	Consults []string
 	// Omits are those that its declaration excludes.
 	Omits []string
 	// Secrets are the texts that the app took from Secrets, as values or variables.

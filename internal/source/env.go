@@ -27,6 +27,9 @@ type Env struct {
 
 	parsed  memo.Map[fileKey, []*manifest.Object]
 	remotes memo.Map[string, []string]
+	// These go by the root of a work tree and a branch.
+	branches memo.Map[[2]string, bool]
+	commits  memo.Map[[2]string, string]
 }
 
 // fileKey tells contents apart by address, since the workspace reads a file once
@@ -43,11 +46,6 @@ func (e *Env) Objects(t tree.Tree, path string) ([]*manifest.Object, error) {
 		return nil, err
 	}
 	return e.parsed.Get(fileKey{t.Name(path), &data[0]}, func() ([]*manifest.Object, error) { return t.Objects(path) })
-}
-
-// Settings are those of a release whose route states no versions of its own.
-func (e *Env) Settings(name, namespace string) helm.Settings {
-	return helm.Settings{Name: name, Namespace: namespace, KubeVersion: e.KubeVersion, APIVersions: e.APIVersions, Major: e.HelmVersion}
 }
 
 // MeantAsManifest reports whether a file that gave this error, and was only met

@@ -1,11 +1,13 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source/fetch"
 )
 
 // ErrUndecided marks an error about something that is in order, but that only a
@@ -57,6 +59,18 @@ func Failures(err error) []error {
 		all = append(all, Failures(part)...)
 	}
 	return all
+}
+
+// Unreachable is the first host that could not be asked, if nothing else is wrong.
+func Unreachable(err error) (host string) {
+	for _, part := range Failures(err) {
+		failed, ok := errors.AsType[*fetch.Error](part)
+		if !ok || (!failed.Offline && !failed.Unreachable) {
+			return ""
+		}
+		host = cmp.Or(host, failed.Host)
+	}
+	return host
 }
 
 // Fail records why the app, or a part of it, is missing. It names the object

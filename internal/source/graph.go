@@ -24,7 +24,7 @@ func NewGraph(apps []*App) *Graph {
 	return &Graph{Apps: apps, readers: sync.OnceValue(func() map[string][]int {
 		readers, resolved := map[string][]int{}, map[string]string{}
 		for i, app := range apps {
-			for _, path := range app.Reads {
+			for _, path := range slices.Concat(app.Reads, app.Consults) {
 				if resolved[path] == "" {
 					resolved[path] = tree.Real(path)
 				}

@@ -30,7 +30,8 @@ type Repository struct {
 
 // Open returns a repository's files. For the repository being checked, home,
 // they are those on disk, since the question is what happens once they are
-// pushed. Only a commit or version of it is fetched. Assumptions go to app.
+// pushed. Only a commit, a version or another branch of it is fetched.
+// Assumptions go to app.
 func (e *Env) Open(ctx context.Context, home tree.Tree, r Repository, app *App) (tree.Tree, error) {
 	if t, ok := e.checkout(home.Files, r.URL); ok {
 		return t, nil
@@ -39,6 +40,9 @@ func (e *Env) Open(ctx context.Context, home tree.Tree, r Repository, app *App) 
 		return e.Unpack(home.Files, fetch.Chart{Name: strings.TrimSuffix(r.URL, "/"), Version: r.Revision})
 	}
 	local, isLocal, certain := e.recognise(home, r)
+	if isLocal && certain && !fetch.IsPinned(r.Revision) && !e.isOnDisk(ctx, home, r.Revision) {
+		return e.otherBranch(ctx, home, r, app)
+	}
 	if isLocal && (!certain || !fetch.IsPinned(r.Revision)) {
 		if !certain && r.URL != "" {
 			app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is taken to be the repository in %s", fetch.Redact(r.URL), local.Root))
@@ -67,11 +71,15 @@ func (e *Env) Fetch(ctx context.Context, files *workspace.Files, r Repository) (
 	if err != nil {
 		return tree.Tree{}, fmt.Errorf("%w\nhint: if you have that repository on disk, name it with --checkout URL=DIR", err)
 	}
-	name := strings.TrimSuffix(fetch.Redact(r.URL), "/")
+	return tree.Tree{Files: files, Root: dir, Remote: remoteName(r.URL)}, nil
+}
+
+func remoteName(url string) string {
+	name := strings.TrimSuffix(fetch.Redact(url), "/")
 	if !strings.Contains(name, "://") {
-		name = "ssh://" + name
+		return "ssh://" + name
 	}
-	return tree.Tree{Files: files, Root: dir, Remote: name}, nil
+	return name
 }
 
 // Unpack returns the files of an OCI artifact.
@@ -129,16 +137,7 @@ var remoteLine = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`)
 
 // remotesOf lists the servers that a work tree's remotes name.
 func remotesOf(root string) []string {
-	dir := filepath.Join(root, ".git")
-	if link, err := os.ReadFile(dir); err == nil {
-		// A linked work tree or a submodule keeps its Git directory elsewhere.
-		if dir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(dir) {
-			dir = filepath.Join(root, dir)
-		}
-		if filepath.Base(filepath.Dir(dir)) == "worktrees" {
-			dir = filepath.Dir(filepath.Dir(dir))
-		}
-	}
+	_, dir := gitDirs(root)
 	config, _ := os.ReadFile(filepath.Join(dir, "config"))
 	var urls []string
 	for section := range strings.SplitSeq(string(config), "[") {

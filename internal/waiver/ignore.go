@@ -42,11 +42,22 @@ func Apply(r *result.Result, ignores []Ignore) {
 		name, app, cluster := Pattern(i.Name), Pattern(i.App), Pattern(i.Cluster)
 		for pod, f := range r.All() {
 			id := result.Identify(pod, f)
-			if f.Waived == "" && rule(id.Rule) && stage(string(id.Stage)) && namespace(id.Namespace) && name(id.Name) && app(id.App) && cluster(id.Cluster) {
+			was := former(r, id)
+			isApp, isCluster := app(id.App) || app(was.App), cluster(id.Cluster) || cluster(was.Cluster)
+			if f.Waived == "" && rule(id.Rule) && stage(string(id.Stage)) && namespace(id.Namespace) && name(id.Name) && isApp && isCluster {
 				f.Waived = i.Reason
 			}
 		}
 	}
+}
+
+// former returns an identity with the names that the first release gave its app and
+// cluster.
+func former(r *result.Result, id result.Identity) result.Identity {
+	if was, ok := r.Former[result.Deployment{Cluster: id.Cluster, App: id.App}]; ok {
+		id.Cluster, id.App = was.Cluster, was.App
+	}
+	return id
 }
 
 // Pattern compiles text in which * stands for anything, slashes too, since a

@@ -23,24 +23,45 @@ import (
 
 const group = "argoproj.io"
 
-// IsApplication reports whether an object is an Application.
-func IsApplication(o *manifest.Object) bool {
-	return o.GetKind() == "Application" && o.Group() == group
-}
-
-// IsApplicationSet reports whether an object is an ApplicationSet.
-func IsApplicationSet(o *manifest.Object) bool {
-	return o.GetKind() == "ApplicationSet" && o.Group() == group
-}
-
-// Renderer renders. The pool tells it which clusters Argo CD knows.
-type Renderer struct {
+// Source implements source.Source.
+type Source struct {
 	Env      *source.Env
 	Overlays *kustomize.Builder
-	Pool     *source.Pool
 
-	// registered goes by the number of Secrets, since the pool only grows.
-	registered memo.Map[int, []cluster]
+	// registered holds the cluster that each Secret stands for.
+	registered memo.Map[*manifest.Object, *cluster]
+}
+
+// Recognise implements source.Source.
+func (*Source) Recognise(t source.Target) (source.Outline, bool) {
+	d := t.Declared
+	if d == nil || (d.GetKind() != "Application" && d.GetKind() != "ApplicationSet") || d.Group() != group {
+		return source.Outline{}, false
+	}
+	spec, _ := d.Object.Object["spec"].(map[string]any)
+	o := source.Outline{Kind: d.GetKind(), Deploys: true}
+	if o.Kind == "ApplicationSet" {
+		// Another app may yet register a cluster.
+		o.Turn, o.Partial = source.TurnWaiting, spec["generators"] == nil || spec["template"] == nil
+	} else {
+		o.Partial = spec["project"] == nil && spec["destination"] == nil
+	}
+	return o, true
+}
+
+// Render implements source.Source.
+func (s *Source) Render(ctx context.Context, t source.Target, pool *source.Pool) []*source.App {
+	r := &renderer{Source: s, Pool: pool}
+	if t.Declared.GetKind() == "ApplicationSet" {
+		return []*source.App{r.generateAll(ctx, t.Declared)}
+	}
+	return r.application(ctx, t.Declared)
+}
+
+// renderer renders one object. The pool tells it which clusters Argo CD knows.
+type renderer struct {
+	*Source
+	Pool *source.Pool
 }
 
 type applicationSpec struct {
@@ -63,31 +84,36 @@ type applicationSpec struct {
 
 // application is one Application while it is rendered.
 type application struct {
-	*Renderer
+	*renderer
 	*source.Declared
 	spec    applicationSpec
 	sources []*appSource
+	// destination is the cluster that it deploys to.
+	destination string
 }
 
-// Application returns an app for each of an Application's sources, and one more
+// application returns an app for each of an Application's sources, and one more
 // for each chart that a Kustomize source holds.
-func (r *Renderer) Application(ctx context.Context, d *source.Declared) []*source.App {
-	a := &application{Renderer: r, Declared: d}
+func (r *renderer) application(ctx context.Context, d *source.Declared) []*source.App {
+	a := &application{renderer: r, Declared: d}
 	var apps []*source.App
 	if err := a.decode(); err != nil {
 		apps = []*source.App{{}}
 		apps[0].Fail(d, err)
 	}
+	a.destination = a.cluster()
 	for _, s := range a.sources {
 		if s.Ref == "" || s.Path != "" || s.Chart != "" {
 			apps = append(apps, a.render(ctx, s)...)
 		}
 	}
-	cluster := a.cluster()
+	if len(apps) == 0 {
+		apps = []*source.App{{}}
+	}
 	seen := map[result.Ref]bool{}
 	// Of two objects with one name, the later is deployed.
 	for _, app := range slices.Backward(apps) {
-		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), cluster, source.ArgoCD, a.namespace()
+		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), a.destination, source.ArgoCD, a.namespace()
 		app.Origin = d.Locate(nil)
 		var kept []*manifest.Object
 		for _, o := range slices.Backward(app.Objects) {
@@ -100,7 +126,7 @@ func (r *Renderer) Application(ctx context.Context, d *source.Declared) []*sourc
 		slices.Reverse(kept)
 		app.Objects = kept
 	}
-	if namespace := a.managedNamespace(); namespace != nil && len(apps) > 0 {
+	if namespace := a.managedNamespace(); namespace != nil {
 		apps[0].Objects = append([]*manifest.Object{namespace}, apps[0].Objects...)
 	}
 	return apps
@@ -149,7 +175,7 @@ func (a *application) cluster() string {
 	if to.Name == inCluster || strings.TrimSuffix(to.Server, "/") == inClusterServer {
 		return a.Cluster
 	}
-	clusters, _ := a.clusters()
+	clusters, _ := a.clusters(a.Cluster)
 	for _, known := range clusters {
 		if known.name == to.Name && known.server == inClusterServer {
 			return a.Cluster

@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -24,29 +25,33 @@ type cluster struct {
 	labels, annotations   map[string]string
 }
 
-// clusters returns those that can be read, even with an error for one that cannot.
-func (r *Renderer) clusters() ([]cluster, error) {
-	secrets := r.Pool.Secrets(secretType)
-	return r.registered.Get(len(secrets), func() ([]cluster, error) { return clustersIn(secrets) })
-}
-
-// clustersIn reads the Secrets with which clusters are registered.
-func clustersIn(secrets []*manifest.Object) (clusters []cluster, err error) {
+// clusters returns those that are registered with the Argo CD in a cluster and can
+// be read, even with an error for one that cannot.
+func (r *renderer) clusters(home string) (clusters []cluster, err error) {
 	byName := map[string]cluster{}
-	for _, secret := range secrets {
-		if source.String(secret, "metadata", "labels", secretType) != "cluster" {
-			continue
-		}
-		if data, ok := source.Data(secret); !ok {
-			err = source.Undecided("its clusters generator needs %s, which is encrypted", secret.Ref())
-		} else {
-			byName[data["name"]] = cluster{data["name"], data["server"], data["project"], secret.GetLabels(), secret.GetAnnotations()}
+	for _, secret := range r.Pool.All(home, "Secret") {
+		found, errRead := r.registered.Get(secret, func() (*cluster, error) { return registeredBy(secret) })
+		if err = cmp.Or(errRead, err); found != nil {
+			byName[found.name] = *found
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		clusters = append(clusters, byName[name])
 	}
 	return clusters, err
+}
+
+// registeredBy returns nil for a Secret of another type.
+func registeredBy(secret *manifest.Object) (found *cluster, err error) {
+	data, readable := source.Data(secret)
+	switch {
+	case source.String(secret, "metadata", "labels", secretType) != "cluster":
+	case readable:
+		found = &cluster{data["name"], data["server"], data["project"], secret.GetLabels(), secret.GetAnnotations()}
+	default:
+		err = source.Undecided("its clusters generator needs %s, which is encrypted", secret.Ref())
+	}
+	return found, err
 }
 
 type clustersGenerator struct {
@@ -60,7 +65,7 @@ func (s *set) fromClusters(ctx context.Context, g *clustersGenerator) ([]params,
 	if err != nil {
 		return nil, err
 	}
-	clusters, err := s.clusters()
+	clusters, err := s.clusters(s.Cluster)
 	switch {
 	case len(s.app.Findings) > 0:
 	case err != nil:

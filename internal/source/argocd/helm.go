@@ -84,7 +84,7 @@ func (a *application) renderChart(ctx context.Context, s *appSource, chart *helm
 	if err := c.addParameters(ctx); err != nil {
 		return err
 	}
-	settings := c.over(a.Env.Settings(cmp.Or(c.ReleaseName, a.GetName()), cmp.Or(c.Namespace, a.namespace())))
+	settings := c.over(a.Pool.Settings(a.destination, cmp.Or(c.ReleaseName, a.GetName()), cmp.Or(c.Namespace, a.namespace())))
 	settings.SkipSchema = c.SkipSchemaValidation
 	release, err := chart.Release(ctx, settings, &c.values)
 	if err != nil {

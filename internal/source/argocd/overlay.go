@@ -34,7 +34,7 @@ type kustomizeSpec struct {
 
 func (a *application) renderOverlay(ctx context.Context, s *appSource, app *source.App) ([]*source.App, error) {
 	k := cmp.Or(s.Kustomize, &kustomizeSpec{})
-	request := kustomize.Request{Tree: s.tree, Dir: s.dir, Charts: k.over(a.Env.Settings("", a.namespace())), Extra: types.Kustomization{
+	request := kustomize.Request{Tree: s.tree, Dir: s.dir, Charts: k.over(a.Pool.Settings(a.destination, "", a.namespace())), Extra: types.Kustomization{
 		Namespace: k.Namespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, CommonAnnotations: k.CommonAnnotations, Patches: k.Patches,
 	}}
 	request.AddComponents(k.Components, k.IgnoreMissingComponents)

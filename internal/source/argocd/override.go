@@ -8,16 +8,18 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
+	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
 )
 
 // override applies the files in a source's directory that change the source.
-func (s *appSource) override(application string) error {
+func (s *appSource) override(application string, app *source.App) error {
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + application + ".yaml"} {
 		path := filepath.Join(s.dir, name)
 		if !s.tree.Has(path) {
 			continue
 		}
+		app.Reads = append(app.Reads, path)
 		data, err := s.tree.Read(path)
 		if err != nil {
 			return err

@@ -30,20 +30,20 @@ type setSpec struct {
 
 // set is one ApplicationSet while it is expanded.
 type set struct {
-	*Renderer
+	*renderer
 	*source.Declared
 	spec setSpec
 	app  *source.App
 }
 
-// Generate returns the Applications of an ApplicationSet, and an app without
-// objects that tells what could not be generated.
-func (r *Renderer) Generate(ctx context.Context, d *source.Declared) (*source.App, []*source.Declared) {
+// generateAll returns an app without objects, which generates the Applications of
+// an ApplicationSet and tells what could not be generated.
+func (r *renderer) generateAll(ctx context.Context, d *source.Declared) *source.App {
 	app := &source.App{Name: d.GetName(), Cluster: d.Cluster, Route: source.ArgoCD, Namespace: d.GetNamespace(), Origin: d.Locate(nil)}
-	s := &set{Renderer: r, Declared: d, app: app}
+	s := &set{renderer: r, Declared: d, app: app}
 	if err := d.Spec(&s.spec); err != nil {
 		app.Fail(d, err)
-		return app, nil
+		return app
 	}
 	var applications []*source.Declared
 	for i, content := range s.spec.Generators {
@@ -59,7 +59,8 @@ func (r *Renderer) Generate(ctx context.Context, d *source.Declared) (*source.Ap
 		}
 	}
 	app.Fail(d, source.At(fieldpath.Keys("spec", "template", "metadata", "name"), checkNames(applications)))
-	return app, applications
+	app.Generates = applications
+	return app
 }
 
 func checkNames(applications []*source.Declared) error {

@@ -51,8 +51,12 @@ func (s *appSource) decode() error {
 }
 
 func (a *application) render(ctx context.Context, s *appSource) []*source.App {
-	app := &source.App{}
+	dir := filepath.Join(a.Home.Root, s.Path)
+	app := &source.App{DeclaresNothing: s.Chart != "" && s.Chart != "argocd-apps"}
 	charts, err := a.renderInto(ctx, s, app)
+	if err != nil && s.Path != "" && helm.IsChart(a.Home, dir) {
+		app.DeclaresNothing = !source.IsChartOfApps(a.Home, dir)
+	}
 	app.Fail(a.Declared, source.At(s.at, err))
 	return append([]*source.App{app}, charts...)
 }
@@ -138,7 +142,7 @@ func (a *application) open(ctx context.Context, s *appSource, app *source.App) e
 	if err != nil {
 		return source.At(s.at.Key("path"), fmt.Errorf("path %q: %w", s.Path, err))
 	}
-	return s.override(a.GetName())
+	return s.override(a.GetName(), app)
 }
 
 // expand substitutes Argo CD's build environment. Any other variable is empty.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
@@ -14,126 +15,142 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 )
 
-// apps lists the apps of the units that stay, each declaration's only once.
+// collection is the apps of a load, as copies that the caller may change.
+type collection struct {
+	*survey
+	list []*source.App
+	// plain is the one app of all plain files in a cluster and namespace.
+	plain map[[2]string]*source.App
+	seen  map[[sha256.Size]byte][]*source.App
+}
+
+// apps lists the apps of the units that stay, those that are deployed first, and
+// each declaration's only once.
 func (s *survey) apps() []*source.App {
-	var kept []*unit
-	overlayDirs := map[string]bool{}
-	for _, u := range s.units {
-		if u.kind == overlay {
-			overlayDirs[filepath.Dir(u.real)] = true
-		}
-		if u.root != nil && !u.dropped {
-			kept = append(kept, u)
-		}
-	}
-	separateAlternatives(kept)
-	var apps []*source.App
-	plain := map[string]*source.App{}
-	seen := map[[sha256.Size]byte]bool{}
-	for _, u := range kept {
-		for _, app := range u.root.apps {
-			switch {
-			case s.deploysItself(u) && app.Err == nil:
-			case u.kind == manifestFile && !u.direct && !u.declares() && overlayDirs[filepath.Dir(u.real)]:
-				if len(u.objects) > 0 {
-					apps = append(apps, &source.App{Route: source.Kustomize, Cluster: u.cluster, Namespace: app.Namespace,
-						Assumptions: []string{fmt.Sprintf("%s is not checked, since the kustomization beside it does not list it", u.path)}})
-				}
-			case u.kind != manifestFile || app.Err != nil:
-				apps = append(apps, app)
-			case plain[app.Cluster] == nil:
-				app.Objects = slices.Clone(app.Objects)
-				plain[app.Cluster], apps = app, append(apps, app)
-			default:
-				all := plain[app.Cluster]
-				all.Path = ""
-				all.Objects, all.Findings = append(all.Objects, app.Objects...), append(all.Findings, app.Findings...)
+	c := &collection{survey: s, plain: map[[2]string]*source.App{}, seen: map[[sha256.Size]byte][]*source.App{}}
+	kept := s.kept()
+	for _, deployed := range []bool{true, false} {
+		for _, u := range kept {
+			if deployed == (u.unreached == "") {
+				c.addBelow(u.root, c.addUnit(u))
 			}
 		}
-		u.root.each(func(n *node) {
-			if n.declared != nil && !seen[n.key] {
-				seen[n.key], apps = true, append(apps, n.apps...)
-			}
-		})
 	}
-	return append(apps, looseRules(plain[""], kept)...)
+	c.shareLooseRules(kept)
+	for _, remark := range s.scan.remarks {
+		c.list = append(c.list, new(*remark))
+	}
+	return c.list
 }
 
-func (n *node) each(visit func(*node)) {
-	visit(n)
-	for _, child := range n.children {
-		child.each(visit)
-	}
-}
-
-// deploysItself reports whether an app that a unit declares holds the unit's own
-// objects, as a bootstrapped cluster's does.
-func (s *survey) deploysItself(u *unit) bool {
-	found := false
-	if s.reads[u.real][u] {
-		u.root.each(func(n *node) {
-			for _, app := range n.apps {
-				found = found || (n.declared != nil && slices.ContainsFunc(app.Reads, func(path string) bool { return s.real[path] == u.real }))
+// addUnit returns what stands for each of the unit's own apps, which may be nil.
+func (c *collection) addUnit(u *unit) []*source.App {
+	apps := c.copies(u.root)
+	deploysItself := u.root.any((*node).holdsItsUnit)
+	for i, app := range apps {
+		key := [2]string{app.Cluster, app.Namespace}
+		switch all := c.plain[key]; {
+		case (deploysItself && app.Err == nil) || (u.outline.Empty && len(app.Findings) == 0):
+			apps[i] = nil
+		case c.isBesideOverlay(u) && u.unreached == "" && app.NotDeployed == "":
+			if apps[i] = nil; len(app.Objects) > 0 {
+				app.Objects, app.NotDeployed = nil, "the kustomization beside it does not list it"
+				app.Assumptions = []string{fmt.Sprintf("%s is not checked, since %s", u.Path, app.NotDeployed)}
+				c.list = append(c.list, app)
 			}
-		})
-	}
-	return found
-}
-
-// separateAlternatives gives directories that make the same workload or app a
-// cluster each, named after them, since no one cluster can hold both.
-func separateAlternatives(units []*unit) {
-	units = slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.kind > overlay || u.cluster != "" })
-	makers, alternatives, note := map[result.Ref]string{}, map[string]bool{}, ""
-	for _, u := range units {
-		dir := filepath.Dir(u.path)
-		for _, app := range u.root.apps {
-			for _, object := range app.Objects {
-				if !Declares(object) && !slices.Contains(workloadKinds, object.GetKind()) {
-					continue
-				}
-				ref := object.InNamespace(app.Namespace).Ref()
-				if other := cmp.Or(makers[ref], dir); other != dir && object.GetName() != "" {
-					alternatives[other], alternatives[dir] = true, true
-					note = cmp.Or(note, fmt.Sprintf("%s and %s both make %s; each such directory is checked as a cluster, without the others' rules", filepath.ToSlash(other), filepath.ToSlash(dir), ref))
-				}
-				makers[ref] = dir
-			}
+		case u.is(source.KindManifests) && u.unreached != "" && len(app.Objects) > 0 && len(app.Objects) == len(u.root.children):
+			apps[i] = nil // The apps that it declares stand for it.
+		case !u.is(source.KindManifests) || app.Err != nil || app.NotDeployed != "":
+			c.list = append(c.list, app)
+		case all == nil:
+			c.plain[key], c.list = app, append(c.list, app)
+		default:
+			all.Path, all.Reads, apps[i] = "", append(all.Reads, app.Reads...), all
+			all.Objects, all.Findings = append(all.Objects, app.Objects...), append(all.Findings, app.Findings...)
 		}
-	}
-	for _, u := range units {
-		// What lies at the top is shared by all.
-		if dir := filepath.Dir(u.path); alternatives[dir] && dir != "." {
-			u.cluster = filepath.ToSlash(dir)
-			for _, app := range u.root.apps {
-				app.Assumptions = append(slices.Clip(app.Assumptions), note)
-			}
-			u.root.each(func(n *node) {
-				n.key = sha256.Sum256(append(n.key[:], u.cluster...))
-				for _, app := range n.apps {
-					app.Cluster = cmp.Or(app.Cluster, u.cluster)
-				}
-			})
-		}
-	}
-}
-
-// looseRules repeats the rules among the plain manifests in each cluster that only
-// the layout of the repository suggests, since nothing says which they are for.
-func looseRules(plain *source.App, units []*unit) []*source.App {
-	if plain == nil {
-		return nil
-	}
-	loose := slices.DeleteFunc(slices.Clone(plain.Objects), func(o *manifest.Object) bool { return !rules.IsRule(o.GroupVersionKind().GroupKind()) })
-	clusters := map[string]bool{}
-	for _, u := range units {
-		if u.cluster != "" && len(loose) > 0 {
-			clusters[u.cluster] = true
-		}
-	}
-	var apps []*source.App
-	for _, cluster := range slices.Sorted(maps.Keys(clusters)) {
-		apps = append(apps, &source.App{Route: source.Manifests, Cluster: cluster, Namespace: plain.Namespace, Objects: loose})
 	}
 	return apps
+}
+
+func (c *collection) addBelow(n *node, holders []*source.App) {
+	for _, child := range n.children {
+		if child.replaced || child.rendering == nil {
+			continue
+		}
+		apps := c.seen[child.key]
+		if len(apps) != len(child.apps) || child.parent.isCycle(child.declaration) {
+			apps = c.copies(child)
+			for _, app := range apps {
+				app.DeployedBy = holders[child.holder]
+			}
+			c.seen[child.key], c.list = apps, append(c.list, apps...)
+		}
+		c.addBelow(child, apps)
+	}
+}
+
+// copies returns a node's apps with their names, and with whether they are deployed.
+func (c *collection) copies(n *node) []*source.App {
+	u := n.unit
+	apps := make([]*source.App, len(n.apps))
+	for i, rendered := range n.apps {
+		app := new(*rendered)
+		app.Objects, app.Reads = slices.Clip(app.Objects), slices.Clip(app.Reads)
+		app.Findings, app.Assumptions = slices.Clip(app.Findings), slices.Clip(app.Assumptions)
+		app.Former = &result.Deployment{Cluster: app.Cluster, App: app.Name}
+		if app.Cluster == u.cluster {
+			app.Former.Cluster = c.formerCluster(u)
+		}
+		if note := c.alternativeOf(u).note; n.parent == nil && note != "" {
+			app.Assumptions = append(app.Assumptions, note)
+		}
+		if n.parent == nil && !u.Direct && (u.is(source.KindChart) || u.is(source.KindOverlay)) {
+			app.Name, app.Former.App = cmp.Or(u.Install.ReleaseName, c.nameOf(u, app.Path)), filepath.ToSlash(app.Path)
+		}
+		if u.unreached != "" {
+			markNotDeployed(app, u)
+		}
+		apps[i] = app
+	}
+	return apps
+}
+
+// markNotDeployed leaves an app only what is whole in it.
+func markNotDeployed(app *source.App, u *unit) {
+	app.NotDeployed, app.MaybeDeployed = cmp.Or(app.NotDeployed, u.unreached), u.maybe && app.NotDeployed == ""
+	if app.Err != nil {
+		cause, _, _ := strings.Cut(app.Err.Error(), "\n")
+		app.NotDeployed += "; by itself it fails: " + cause
+	}
+	if len(app.Objects) > 0 || app.Kind != source.KindManifests {
+		app.Assumptions = nil
+	}
+	app.Err, app.Findings, app.Objects = nil, nil, slices.DeleteFunc(slices.Clone(app.Objects), source.IsFragment)
+}
+
+// shareLooseRules repeats the rules of the cluster without a name in each that only
+// the layout of the repository suggests, since nothing says which they are for.
+// Those are the rules in plain files, and for an environment all that are deployed.
+func (c *collection) shareLooseRules(kept []*unit) {
+	isEnvironment := map[string]bool{}
+	for _, u := range kept {
+		if u.cluster != "" {
+			isEnvironment[u.cluster] = isEnvironment[u.cluster] || u.environment
+		}
+	}
+	clusters := slices.Sorted(maps.Keys(isEnvironment))
+	for _, app := range slices.Clone(c.list) {
+		isPlain := app.Kind == source.KindManifests
+		if app.Cluster != "" || len(clusters) == 0 || (app.NotDeployed != "" && !isPlain && app.Kind != source.KindOverlay) {
+			continue
+		}
+		loose := slices.DeleteFunc(slices.Clone(app.Objects), func(o *manifest.Object) bool { return !rules.IsRule(o.GroupVersionKind().GroupKind()) })
+		for _, cluster := range clusters {
+			if len(loose) > 0 && (isPlain || isEnvironment[cluster]) {
+				c.list = append(c.list, &source.App{
+					Route: source.Manifests, Cluster: cluster, Namespace: app.Namespace, Objects: loose, NotDeployed: app.NotDeployed,
+				})
+			}
+		}
+	}
 }

@@ -13,8 +13,6 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 )
 
-var workloadKinds = []string{"Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod", "ReplicaSet", "ReplicationController"}
-
 // reportMistypedKinds finds the objects that were meant as built-in workloads.
 // They give no pods, and so would pass without a word.
 func reportMistypedKinds(app *source.App) {
@@ -31,24 +29,17 @@ func reportMistypedKinds(app *source.App) {
 // kindHint is empty for any kind that a newer Kubernetes, or a CRD, may serve.
 func kindHint(o *manifest.Object) string {
 	kind := o.GroupVersionKind()
-	meant := slices.IndexFunc(workloadKinds, func(name string) bool { return strings.EqualFold(name, kind.Kind) })
+	meant := slices.IndexFunc(source.WorkloadKinds, func(name string) bool { return strings.EqualFold(name, kind.Kind) })
+	_, hasContainers := source.Containers(o)
 	switch {
 	case meant >= 0 && slices.Contains([]string{"apps.k8s.io", "batch.k8s.io", "core.k8s.io"}, kind.Group):
 		return "the group of a built-in workload does not end in .k8s.io"
-	case strings.Contains(kind.Group, "."), slices.Contains(workloadKinds, kind.Kind):
+	case strings.Contains(kind.Group, "."), slices.Contains(source.WorkloadKinds, kind.Kind):
 		return ""
 	case meant >= 0:
-		return fmt.Sprintf("did you mean %s?", workloadKinds[meant])
-	case hasPodSpec(o) && !scheme.Scheme.Recognizes(kind):
-		return "the built-in kinds that make pods are " + strings.Join(workloadKinds, ", ")
+		return fmt.Sprintf("did you mean %s?", source.WorkloadKinds[meant])
+	case hasContainers && !scheme.Scheme.Recognizes(kind):
+		return "the built-in kinds that make pods are " + strings.Join(source.WorkloadKinds, ", ")
 	}
 	return ""
-}
-
-func hasPodSpec(o *manifest.Object) bool {
-	spec := fieldpath.Keys("spec")
-	return slices.ContainsFunc([]fieldpath.Path{spec, spec.Key("template", "spec"), spec.Key("jobTemplate", "spec", "template", "spec")}, func(at fieldpath.Path) bool {
-		_, found := at.Key("containers").Get(o.Object)
-		return found
-	})
 }

@@ -1,10 +1,9 @@
 // Package discover turns the inputs of a command into apps.
 //
 // A directory is searched whole. What an app is made from, such as the base of an
-// overlay or the chart of an Application, is not checked again by itself. A
-// Loader can load the same inputs again with trial edits on top, and then repeats
-// only the renders that they touch. It may import every package under source,
-// and rules.
+// overlay or the chart of an Application, is not checked again by itself, and what
+// no root reaches is marked as not deployed. A Loader can load the same inputs
+// again with trial edits on top, and then renders only what they reach.
 package discover
 
 import (
@@ -18,27 +17,37 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/source/kustomize"
 	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Loader reads inputs. It is safe for concurrent use.
 type Loader struct {
-	options  Options
-	usage    error
-	env      *source.Env
-	overlays *kustomize.Builder
-
-	// written holds the values files that fix has made for want of -f.
-	written *sync.Map
+	*shared
+	options Options
+	// top is the only input, if there is only one.
+	top string
+	// last is the latest load, from which the next takes all that has not changed.
+	last atomic.Pointer[survey]
 	// workTree is the loader that WorkTree returns.
 	workTree func() *Loader
+}
+
+// shared is what the loaders of one command have in common.
+type shared struct {
+	usage   error
+	env     *source.Env
+	sources []source.Source
+
+	realPaths memo.Map[string, string]
+	given     memo.Map[string, *source.Given]
 }
 
 // NewLoader returns a loader. It silences the standard logger, to which Helm
@@ -52,24 +61,35 @@ func NewLoader(o Options) *Loader {
 		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts,
 		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, HelmVersion: o.HelmVersion,
 	}
-	l := &Loader{options: o, usage: cmp.Or(errCharts, errCheckouts), env: env, overlays: kustomize.NewBuilder(env), written: &sync.Map{}}
+	l := &Loader{options: o, shared: &shared{usage: cmp.Or(errCharts, errCheckouts), env: env, sources: newSources(env, o)}}
+	if len(o.Inputs) == 1 {
+		l.top = o.Inputs[0]
+	}
 	l.workTree = sync.OnceValue(l.widened)
 	return l
 }
 
-// WorkTree returns a loader of the inputs and of the Git work trees around them.
-// The two share their charts and builds.
+// WorkTree returns a loader of the inputs and of the Git work trees around them,
+// with nothing excluded. The two share their charts and builds.
 func (l *Loader) WorkTree() *Loader { return l.workTree() }
 
 func (l *Loader) widened() *Loader {
-	wide := *l
-	wide.options.Inputs, wide.options.Progress = slices.Clone(l.options.Inputs), nil
-	for _, input := range l.options.Inputs {
-		if home := tree.Around(nil, input); !home.Guessed && !slices.Contains(wide.options.Inputs, home.Root) {
-			wide.options.Inputs = append(wide.options.Inputs, home.Root)
+	o := l.options
+	o.Inputs, o.Progress, o.AllInstalled, o.Exclude, o.MoreExclude = slices.Clone(o.Inputs), nil, true, nil, Exclude{}
+	paths := slices.Clone(o.Inputs)
+	for _, installed := range o.Installed {
+		paths = append(paths, installed.Path)
+	}
+	for _, path := range paths {
+		home := tree.Around(nil, path)
+		if !home.Guessed && !slices.ContainsFunc(o.Inputs, func(input string) bool { return l.real(input) == l.real(home.Root) }) {
+			o.Inputs = append(o.Inputs, home.Root)
 		}
 	}
-	return &wide
+	wide := &Loader{shared: l.shared, options: o, top: l.top}
+	wide.workTree = func() *Loader { return wide }
+	wide.last.Store(l.last.Load())
+	return wide
 }
 
 func pairs(flag, form string, given []string) (map[string]string, error) {
@@ -93,15 +113,26 @@ func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.Ap
 	if l.usage != nil {
 		return nil, l.usage
 	}
-	units, empty := l.units(files)
-	if l.options.hasValues() && !slices.ContainsFunc(units, func(u *unit) bool { return u.direct && (u.kind >= localChart || u.err != nil) }) {
+	s := l.newSurvey(files, l.last.Load())
+	if l.options.chartFlags().HasValues() && !slices.ContainsFunc(s.units, (*unit).mayTakeValues) {
 		return nil, errors.New("values (-f, --set) apply only to a chart given as an input, and none is")
 	}
-	s := newSurvey(l, units)
-	s.run(ctx)
-	apps := append(s.apps(), empty...)
+	// Which directories are clusters is known only once they are rendered, and each
+	// must then be rendered with its own cluster's rules.
+	if s.run(ctx); s.settleClusters() {
+		s = l.newSurvey(files, s)
+		s.run(ctx)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	apps := s.apps()
+	s.before = nil
+	l.last.Store(s)
 	for _, app := range apps {
-		reportMistypedKinds(app)
+		if app.NotDeployed == "" {
+			reportMistypedKinds(app)
+		}
 	}
 	if !slices.ContainsFunc(apps, func(a *source.App) bool { return len(a.Objects)+len(a.Findings) > 0 || a.Err != nil }) {
 		// A chart may be switched off on purpose, so this is no error.
@@ -110,42 +141,13 @@ func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.Ap
 		}}})
 	}
 	addCRDs(apps)
-	return apps, ctx.Err()
+	return apps, nil
 }
 
-// units scans and reads all inputs. It also returns a failed app for each input
-// that holds nothing, since that must not pass for a clean result.
-func (l *Loader) units(files *workspace.Files) (units []*unit, empty []*source.App) {
-	byInput := make([][]*unit, len(l.options.Inputs))
-	seen := map[string]bool{}
-	for i, input := range l.options.Inputs {
-		byInput[i] = l.scan(files, input)
-		for _, u := range byInput[i] {
-			if u.real = tree.Real(u.path); !seen[u.real] {
-				seen[u.real], units = true, append(units, u)
-			}
-		}
-	}
-	inParallel(slices.Concat(byInput...), func(u *unit) {
-		if u.kind == manifestFile && u.err == nil {
-			l.read(u)
-		}
-	})
-	for i, input := range l.options.Inputs {
-		found := byInput[i]
-		isFile := len(found) == 1 && found[0].direct && input != workspace.Stdin
-		if !slices.ContainsFunc(found, (*unit).holdsSomething) && (!isFile || !slices.ContainsFunc(units, (*unit).holdsSomething)) {
-			err := fmt.Errorf("read %q: it holds no manifest, chart or kustomization", input)
-			empty = append(empty, &source.App{Kind: source.KindManifests, Path: input, Route: source.Manifests, Namespace: l.env.Namespace, Err: err})
-		}
-	}
-	markNamed(units)
-	markClusters(units)
-	return units, empty
-}
-
-func (u *unit) holdsSomething() bool {
-	return u.kind != manifestFile || len(u.objects) > 0 || (u.err != nil && !errors.Is(u.err, errStray))
+// real is tree.Real, which asks the disk each time.
+func (s *shared) real(path string) string {
+	resolved, _ := s.realPaths.Get(path, func() (string, error) { return tree.Real(path), nil })
+	return resolved
 }
 
 // addCRDs gives each release those definitions in its crds directory that any

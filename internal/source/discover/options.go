@@ -1,21 +1,23 @@
 package discover
 
 import (
-	"fmt"
-	"slices"
-
-	"helm.sh/helm/v4/pkg/strvals"
-
-	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/chart"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Options are the inputs and how to read them.
 type Options struct {
 	// Inputs are files, directories, charts, or "-" for standard input.
 	Inputs []string
+	// Installed says how some paths are installed. Those within the inputs are loaded
+	// in that way, and the others too with AllInstalled.
+	Installed    []Installed
+	AllInstalled bool
+	// Exclude is the command line's, and MoreExclude the config's.
+	Exclude     []string
+	MoreExclude Exclude
 	// Namespace defaults to "default".
 	Namespace   string
 	KubeVersion string
@@ -39,57 +41,35 @@ type Options struct {
 	Checkouts []string
 	Fetch     fetch.Options
 
-	// Existing are objects that the cluster already holds. Apps may refer to
-	// them, as to a ConfigMap with values or one of Argo CD's cluster Secrets.
-	Existing []*manifest.Object
+	// Given, when set, tells what the rules say of the cluster with these names: its
+	// own, and then any that it had before. Apps may refer to the objects, as to a
+	// ConfigMap with values or one of Argo CD's cluster Secrets.
+	Given func(names []string) *source.Given
 
 	// Progress, when set, is told of each finished app. The total grows as apps
 	// name further apps. Calls never overlap.
 	Progress func(done, total int, what string)
 }
 
-func (o Options) hasValues() bool {
-	return len(slices.Concat(o.ValueFiles, o.Set, o.SetString, o.SetJSON, o.SetFile, o.SetLiteral)) > 0
+// Installed is a chart, overlay, directory or file that is installed from outside
+// the repository.
+type Installed struct {
+	Path, Cluster string
+	source.Install
 }
 
-// values merges the files, then the flags in Helm's order.
-func (l *Loader) values(files *workspace.Files, valueFiles []string) (*helm.Values, error) {
-	read := func(path string) ([]byte, error) {
-		if fetch.IsURL(path) {
-			return l.env.Client.File(path)
-		}
-		data, err := files.Read(path)
-		if err != nil {
-			return nil, fmt.Errorf("read values %q: %w", path, err)
-		}
-		return data, nil
+// Exclude is patterns in gitignore's syntax for paths that a scan passes over.
+type Exclude struct {
+	// Dir is what they are relative to. When it is empty, that is both the working
+	// directory and the one that is scanned.
+	Dir      string
+	Patterns []string
+}
+
+func (o Options) chartFlags() chart.Flags {
+	return chart.Flags{
+		ReleaseName: o.ReleaseName, Version: o.Version, Repo: o.Repo, OutDir: o.OutDir,
+		ValueFiles: o.ValueFiles, Set: o.Set, SetString: o.SetString, SetJSON: o.SetJSON, SetFile: o.SetFile, SetLiteral: o.SetLiteral,
+		SkipSchemaValidation: o.SkipSchemaValidation, IsUpgrade: o.IsUpgrade, Devel: o.Devel,
 	}
-	values := &helm.Values{}
-	for _, path := range valueFiles {
-		data, err := read(path)
-		if err == nil {
-			err = values.MergeFile(fetch.Redact(path), data)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, flag := range []struct {
-		name        string
-		parse       helm.Parser
-		assignments []string
-	}{
-		{"--set-json", helm.SetJSON, l.options.SetJSON},
-		{"--set", strvals.ParseInto, l.options.Set},
-		{"--set-string", strvals.ParseIntoString, l.options.SetString},
-		{"--set-file", helm.SetFile(read), l.options.SetFile},
-		{"--set-literal", strvals.ParseLiteralInto, l.options.SetLiteral},
-	} {
-		for _, assignment := range flag.assignments {
-			if err := values.Set(flag.parse, assignment, helm.Place{Flag: flag.name}); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return values, nil
 }

@@ -1,188 +1,192 @@
 package discover
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/source/fetch"
-	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/source/kustomize"
 	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
-type unitKind int
-
-const (
-	manifestFile unitKind = iota
-	overlay
-	localChart
-	remoteChart
-)
-
-// unit is one thing among the inputs that can be checked by itself, unless an
-// app turns out to be made from it.
-type unit struct {
-	kind unitKind
-	// path is the file, the kustomization file, or the chart.
-	path string
-	// real is the same for every spelling of the path.
+// candidate is a path among the inputs that a source recognises. It can be checked
+// by itself, unless an app turns out to be made from it.
+type candidate struct {
+	source.Target
+	source  source.Source
+	outline source.Outline
+	// real is the same for every spelling of the path. That of an environment is its
+	// values file's.
 	real string
-	// direct says that the command line names it.
-	direct bool
-	// home is the repository around it, and cluster the one that its place there suggests.
-	home    tree.Tree
-	cluster string
-	// named says that some kustomization names it, so it is likely a base.
-	named bool
-
-	// objects and err are a manifest file's.
-	objects []*manifest.Object
-	err     error
-
-	// root is set once the unit has been rendered, and dropped once it is known
-	// to be a part of something else.
-	root    *node
-	dropped bool
+	// input is the directory in which it was met, if the command line does not name it.
+	input string
+	// installed says that the config names it, and environment that it is a chart
+	// with one of its values files.
+	installed, environment bool
 }
 
-// scan lists the units of one input.
-func (l *Loader) scan(files *workspace.Files, input string) []*unit {
-	free := tree.Tree{Files: files}
-	info, err := os.Stat(input)
-	alias, _, _ := strings.Cut(input, "/")
-	u := &unit{path: input, direct: true, home: tree.Around(files, filepath.Dir(input))}
-	switch {
-	case input == workspace.Stdin:
-	case l.options.Repo != "" || strings.Contains(input, "://") || (err != nil && l.env.Client.Knows(alias)):
-		if !fetch.IsURL(input) || !tree.IsManifest(input) {
-			u.kind = remoteChart
+// scan is all that the inputs hold.
+type scan struct {
+	loader     *Loader
+	candidates []*candidate
+	// remarks are apps that only carry an error or a note about an input.
+	remarks []*source.App
+}
+
+func (l *Loader) scan(files *workspace.Files) *scan {
+	s, excluded := &scan{loader: l}, newExclusions(l.options)
+	covered := map[string]bool{}
+	for _, installed := range l.options.Installed {
+		if !l.loads(installed) {
+			continue
 		}
-		u.home = tree.Around(files, ".")
-	case err != nil:
-	case filepath.Base(input) == "Chart.yaml":
-		u.kind, u.path = localChart, filepath.Dir(input)
-	case kustomize.IsFile(input) && l.isKustomization(free, input):
-		u.kind = overlay
-	case !info.IsDir() && !info.Mode().IsRegular():
-		u.home = tree.Around(files, ".")
-	case !info.IsDir():
-		if strings.HasSuffix(input, ".tgz") || strings.HasSuffix(input, ".tar.gz") {
-			u.kind = localChart
+		found := s.input(source.Target{Path: installed.Path, Cluster: installed.Cluster, Install: installed.Install}, files, excluded)
+		if top := slices.IndexFunc(found, func(c *candidate) bool { return c.outline.Path == filepath.Clean(installed.Path) }); top >= 0 {
+			found = found[top : top+1]
 		}
-	case helm.IsChart(free, input):
-		u.kind, u.home = localChart, tree.Around(files, input)
-	default:
-		return l.scanDirectory(tree.Around(files, input), filepath.Clean(input))
+		if len(found) > 0 && len(installed.Values) > 0 && (len(found) > 1 || found[0].outline.Kind != source.KindChart) {
+			s.fail(installed.Path, fmt.Errorf("the config gives values for %q, which is not a chart", installed.Path))
+		}
+		for _, c := range found {
+			c.installed, c.input, covered[c.real] = true, "", true
+		}
+		s.requireSomething(installed.Path, found)
+		s.candidates = append(s.candidates, found...)
 	}
-	return []*unit{u}
+	var lone []string
+	for _, input := range l.options.Inputs {
+		found := s.input(source.Target{Path: input, Direct: true}, files, excluded)
+		if len(found) == 1 && found[0].input == "" && input != workspace.Stdin {
+			lone = append(lone, input)
+		} else {
+			s.requireSomething(input, found)
+		}
+		for _, c := range found {
+			if !covered[c.real] {
+				covered[c.real], s.candidates = true, append(s.candidates, l.environments(c)...)
+			}
+		}
+	}
+	// An empty file is in order beside others that are not.
+	for _, input := range lone {
+		s.requireSomething(input, s.candidates)
+	}
+	if notes := excluded.unused(l.options.Inputs); len(notes) > 0 {
+		s.remarks = append(s.remarks, &source.App{Route: source.Manifests, Assumptions: notes})
+	}
+	return s
 }
 
-// isKustomization tells Kustomize's file from a Flux Kustomization that happens
-// to be saved under the same name.
-func (l *Loader) isKustomization(t tree.Tree, path string) bool {
-	objects, _ := l.env.Objects(t, path)
-	return !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return o.Group() != "kustomize.config.k8s.io" })
+// loads reports whether an entry of the config is among the inputs. Values on the
+// command line replace it.
+func (l *Loader) loads(installed Installed) bool {
+	at := l.real(installed.Path)
+	if l.options.chartFlags().HasValues() && slices.ContainsFunc(l.options.Inputs, func(input string) bool { return l.real(input) == at }) {
+		return false
+	}
+	return l.options.AllInstalled || slices.ContainsFunc(l.options.Inputs, func(input string) bool { return tree.Within(l.real(input), at) })
 }
 
-func (l *Loader) scanDirectory(home tree.Tree, dir string) []*unit {
-	var units []*unit
-	err := home.Walk(dir, func(e tree.Entry) error {
-		u := &unit{path: e.Path, home: home}
-		switch name := e.Info.Name(); {
-		case strings.HasPrefix(name, ".") || name == "node_modules":
+// requireSomething fails an input that holds nothing, since that must not pass for
+// a clean result.
+func (s *scan) requireSomething(input string, found []*candidate) {
+	failed := func(app *source.App) bool { return app.Path == input }
+	if !slices.ContainsFunc(found, func(c *candidate) bool { return !c.outline.Empty }) && !slices.ContainsFunc(s.remarks, failed) {
+		s.fail(input, fmt.Errorf("read %q: it holds no manifest, chart or kustomization", input))
+	}
+}
+
+func (s *scan) fail(path string, err error) {
+	s.remarks = append(s.remarks, &source.App{Kind: source.KindManifests, Path: path, Route: source.Manifests, Namespace: s.loader.env.Namespace, Err: err})
+}
+
+// input lists the candidates of one input.
+func (s *scan) input(t source.Target, files *workspace.Files, excluded *exclusions) []*candidate {
+	info, err := os.Stat(t.Path)
+	around := "."
+	switch {
+	case err != nil && !t.Direct:
+		s.fail(t.Path, fmt.Errorf("read %q: %w", t.Path, errors.Unwrap(err)))
+		return nil
+	case err != nil:
+	case info.IsDir():
+		t.IsDir, around = true, t.Path
+	case info.Mode().IsRegular():
+		around = filepath.Dir(t.Path)
+	}
+	if t.Home = tree.Around(files, around); !t.Direct && t.Home.Guessed && tree.Within(tree.Real("."), tree.Real(around)) {
+		t.Home.Root = "."
+	}
+	if c := s.loader.recognise(&candidate{Target: t}); c.source != nil {
+		return []*candidate{c}
+	}
+	if !t.IsDir {
+		return nil
+	}
+	return s.directory(t, excluded)
+}
+
+func (s *scan) directory(top source.Target, excluded *exclusions) []*candidate {
+	var found []*candidate
+	dir := filepath.Clean(top.Path)
+	err := top.Home.Walk(dir, func(e tree.Entry) error {
+		c := &candidate{Target: top, input: dir}
+		c.Path, c.IsDir, c.Direct = e.Path, e.Info.IsDir(), false
+		if name := e.Info.Name(); strings.HasPrefix(name, ".") || name == "node_modules" || excluded.match(e) {
 			return fs.SkipDir
-		case e.Info.IsDir() && helm.IsChart(home, e.Path):
-			u.kind, units = localChart, append(units, u)
+		}
+		if found = append(found, c); c.IsDir && s.loader.recognise(c).source != nil {
 			return fs.SkipDir
-		case e.Info.IsDir():
-		case kustomize.IsFile(name) && l.isKustomization(home, e.Path):
-			u.kind, u.direct, units = overlay, e.Name == name, append(units, u)
-		case tree.IsManifest(name):
-			units = append(units, u)
 		}
 		return nil
 	})
 	if err != nil {
-		units = append(units, &unit{path: dir, home: home, direct: true, err: err})
+		s.fail(top.Path, err)
 	}
-	return units
+	inParallel(found, func(c *candidate) {
+		if !c.IsDir {
+			s.loader.recognise(c)
+		}
+	})
+	found = slices.DeleteFunc(found, func(c *candidate) bool { return c.source == nil })
+	for _, c := range found {
+		// The command line names an overlay by its directory.
+		if c.outline.Path == dir {
+			c.input, c.Direct = "", top.Direct
+		}
+	}
+	return found
 }
 
-// read parses a manifest file. One that was only met in a directory may well be
-// of another kind.
-func (l *Loader) read(u *unit) {
-	t := u.home
-	if u.direct {
-		t = tree.Tree{Files: t.Files}
-	}
-	if u.direct && fetch.IsURL(u.path) {
-		data, err := l.env.Client.File(u.path)
-		if u.path, u.err = fetch.Redact(u.path), err; err != nil {
-			return
-		}
-		t.Files = t.Files.With(u.path, data)
-	}
-	u.objects, u.err = l.env.Objects(t, u.path)
-	if data, err := t.Read(u.path); u.err != nil && err == nil && !u.direct && !source.MeantAsManifest(data, u.err) {
-		if u.err = fmt.Errorf("%w: %w", errStray, u.err); errors.Is(u.err, manifest.ErrNotManifest) || strings.HasSuffix(u.path, ".json") {
-			u.err = nil
+// recognise fills in what a source tells of the candidate, and returns it.
+func (l *Loader) recognise(c *candidate) *candidate {
+	if c.source, c.outline = recognise(l.sources, c.Target); c.source != nil {
+		c.outline.Path = cmp.Or(c.outline.Path, c.Path)
+		if c.real = l.real(c.Path); c.outline.Kind == source.KindChart {
+			c.real = l.real(c.outline.Path)
 		}
 	}
+	return c
 }
 
-// errStray marks a broken file that shows no sign of being a manifest.
-var errStray = errors.New("skipped")
-
-// markNamed finds the units that kustomizations name, and drops components, which
-// cannot be built alone.
-func markNamed(units []*unit) {
-	named := map[string]bool{}
-	for _, u := range units {
-		if u.kind != overlay {
-			continue
-		}
-		paths, isComponent := kustomize.References(u.home, u.path)
-		u.dropped = isComponent && !u.direct
-		for _, path := range paths {
-			named[tree.Real(path)] = true
-		}
+// environments returns a chart of apps that was met in a directory once for each
+// of its values files, and any other candidate as it is.
+func (l *Loader) environments(c *candidate) []*candidate {
+	if c.input == "" || len(c.outline.Environments) == 0 {
+		return []*candidate{c}
 	}
-	for _, u := range units {
-		u.named = named[u.real] || (u.kind == overlay && named[filepath.Dir(u.real)])
+	var all []*candidate
+	for _, name := range slices.Sorted(maps.Keys(c.outline.Environments)) {
+		one, file := *c, c.outline.Environments[name]
+		one.Cluster, one.Install.Values, one.real, one.environment = name, []string{file}, l.real(file), true
+		all = append(all, &one)
 	}
-}
-
-// markClusters follows Flux's layout, in which clusters/NAME is what the cluster
-// of that name is bootstrapped from.
-func markClusters(units []*unit) {
-	place := func(u *unit) string {
-		below, err := filepath.Rel(tree.Real(u.home.Root), u.real)
-		steps := strings.Split(filepath.ToSlash(below), "/")
-		if i := slices.Index(steps, "clusters"); err == nil && i >= 0 && i+2 < len(steps) {
-			return steps[i+1]
-		}
-		return ""
-	}
-	ofFlux := map[string]bool{}
-	for _, u := range units {
-		if slices.ContainsFunc(u.objects, isFlux) {
-			ofFlux[place(u)] = true
-		}
-	}
-	if delete(ofFlux, ""); len(ofFlux) == 0 {
-		return
-	}
-	for _, u := range units {
-		if name := place(u); ofFlux[name] {
-			u.cluster = name
-		}
-	}
+	return all
 }

@@ -2,118 +2,168 @@ package discover
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
+	"crypto/sha256"
+	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"podtailor.dev/podtailor/internal/result"
+	"golang.org/x/sync/errgroup"
+
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/source/argocd"
-	"podtailor.dev/podtailor/internal/source/flux"
-	"podtailor.dev/podtailor/internal/source/kustomize"
-	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
-// survey is one load. It renders units in the order in which they are likely to
-// use one another, and drops each that turns out to be part of another.
+// survey is one load. It renders units and all that they declare, a turn at a
+// time, so that the outcome does not depend on timing.
 type survey struct {
 	*Loader
+	files *workspace.Files
+	scan  *scan
 	units []*unit
 	pool  *source.Pool
-	argo  *argocd.Renderer
-	flux  flux.Renderer
+	// overlayDirs are the real directories that hold a kustomization.
+	overlayDirs map[string]bool
+	// separate are the directories that are each a cluster.
+	separate map[string]alternative
 
-	// releases wait until all that they could refer to is in the pool.
-	releases []*node
-	visited  map[visit]bool
-	// generated counts the Applications that sets have made.
-	generated atomic.Int64
-	// reads and omits map a real path to the units whose apps read it, or leave
-	// it out on purpose.
-	reads, omits map[string]map[*unit]bool
-	real         map[string]string
+	// before is the load whose renderings are taken where none of changed is read.
+	before     *survey
+	changed    map[string]bool
+	renderings map[any]*rendering
+
+	pending []*node
+	// declared counts the declarations that have been made.
+	declared atomic.Int64
+	// reads and omits map a real path to the nodes whose apps read it, or leave it
+	// out on purpose.
+	reads, omits map[string][]*node
 
 	mu          sync.Mutex
 	done, total int
 }
 
-func newSurvey(l *Loader, units []*unit) *survey {
-	pool := &source.Pool{}
-	pool.Add("", l.options.Existing)
-	for _, u := range units {
-		pool.Add(u.cluster, u.objects)
+func (l *Loader) newSurvey(files *workspace.Files, before *survey) *survey {
+	s := &survey{Loader: l, files: files, before: before, renderings: map[any]*rendering{}, reads: map[string][]*node{}, omits: map[string][]*node{}}
+	if before != nil {
+		s.changed = l.changes(before.files, files)
 	}
-	return &survey{
-		Loader: l, units: units, pool: pool, visited: map[visit]bool{},
-		reads: map[string]map[*unit]bool{}, omits: map[string]map[*unit]bool{}, real: map[string]string{},
-		argo: &argocd.Renderer{Env: l.env, Overlays: l.overlays, Pool: pool},
-		flux: flux.Renderer{Env: l.env, Overlays: l.overlays, Pool: pool},
+	if before != nil && before.Loader == l {
+		s.scan, s.separate = before.scan.again(files, s.changed), before.separate
+	} else {
+		s.scan = l.scan(files)
+	}
+	for i, c := range s.scan.candidates {
+		s.units = append(s.units, &unit{candidate: c, position: i})
+	}
+	s.link()
+	s.pool = source.NewPool(l.env, l.givenFor(s.placeUnits()))
+	for _, u := range s.units {
+		s.pool.Add(u.cluster, u.outline.Objects)
+	}
+	return s
+}
+
+// givenFor looks up each cluster's rules once, by its present and former names.
+func (l *Loader) givenFor(former map[string][]string) func(string) *source.Given {
+	return func(cluster string) *source.Given {
+		names := append([]string{cluster}, former[cluster]...)
+		given, _ := l.given.Get(fmt.Sprintf("%q", names), func() (*source.Given, error) {
+			if l.options.Given == nil {
+				return source.NewGiven(nil), nil
+			}
+			return l.options.Given(names), nil
+		})
+		return given
 	}
 }
 
 func (s *survey) run(ctx context.Context) {
-	s.wave(ctx, func(u *unit) bool { return (u.direct && u.kind >= localChart) || (u.declares() && !u.named) })
-	s.wave(ctx, func(u *unit) bool { return u.kind == overlay && !u.named })
-	s.renderReleases(ctx)
-	s.wave(ctx, func(u *unit) bool { return u.kind == localChart })
-	// Those left are named only by one another, or by something that failed.
-	s.wave(ctx, func(u *unit) bool { return u.kind == overlay })
-	s.renderReleases(ctx)
-	s.wave(ctx, func(u *unit) bool { return u.kind == manifestFile && (!u.named || u.direct) })
-}
-
-func (u *unit) declares() bool { return slices.ContainsFunc(u.objects, Declares) }
-
-func (s *survey) wave(ctx context.Context, includes func(*unit) bool) {
-	var roots []*node
 	for _, u := range s.units {
-		if u.root == nil && !u.dropped && includes(u) && len(s.users(u)) == 0 {
-			u.root = &node{unit: u}
-			roots = append(roots, u.root)
-		}
+		s.enqueue(u)
 	}
-	s.expand(ctx, roots)
-	s.dropParts()
+	s.drain(ctx)
+	s.markUnreached()
+	if orphans := s.orphans(); len(orphans) > 0 {
+		for _, u := range orphans {
+			s.enqueue(u)
+		}
+		s.drain(ctx)
+		s.markUnreached()
+	}
 }
 
-func (s *survey) renderReleases(ctx context.Context) {
-	for len(s.releases) > 0 && ctx.Err() == nil {
-		releases := slices.DeleteFunc(s.releases, func(n *node) bool { return n.unit.dropped })
-		s.releases = nil
-		s.expand(ctx, releases)
+func (s *survey) enqueue(u *unit) {
+	if u.root != nil {
+		u.root.replaced, u.root = true, nil
 	}
-	s.dropParts()
+	if turn, ok := u.turn(); ok {
+		u.visited = map[[sha256.Size]byte]*node{}
+		s.pending = append(s.pending, &node{unit: u, turn: turn})
+	}
 }
 
-func (s *survey) renderUnit(ctx context.Context, u *unit) []*source.App {
-	var apps []*source.App
-	switch u.kind {
-	case manifestFile:
-		app := &source.App{Route: source.Manifests, Namespace: s.env.Namespace, Objects: u.objects, Err: u.err}
-		if errors.Is(u.err, errStray) {
-			app.Err, app.Findings = nil, []result.Finding{{Stage: result.StageSource, Severity: result.Warning, Message: u.err.Error(), Origin: result.Origin{File: u.path}}}
+func (s *survey) drain(ctx context.Context) {
+	for len(s.pending) > 0 && ctx.Err() == nil {
+		batch := s.nextBatch()
+		s.progress(len(batch), "")
+		inParallel(batch, func(n *node) {
+			n.rendering = s.render(ctx, n)
+			s.progress(0, n.String())
+		})
+		for _, n := range batch {
+			// All fail once they have made too much together, since which of them came
+			// first depends on timing.
+			if s.declared.Load() > source.MaxApps {
+				n.rendering = n.failed(fmt.Errorf("there are more apps than the limit of %d", source.MaxApps))
+			}
+			s.adopt(n)
 		}
-		apps = append(apps, app)
-	case overlay:
-		var err error
-		apps, err = s.overlays.Build(ctx, kustomize.Request{Tree: u.home, Dir: filepath.Dir(u.path), Charts: s.env.Settings("", s.env.Namespace)})
-		if apps[0].Err = err; errors.Is(err, source.ErrUndecided) {
-			apps[0].Err, apps[0].Findings = nil, []result.Finding{{Stage: result.StageSource, Severity: result.Undecided, Message: err.Error(), Origin: result.Origin{File: u.path}}}
-		}
-		for _, app := range apps {
-			if !u.direct {
-				app.Name = filepath.ToSlash(filepath.Dir(u.path))
+	}
+}
+
+// nextBatch takes the pending nodes of the earliest turn, less those that have
+// turned out to be part of something else.
+func (s *survey) nextBatch() []*node {
+	for _, n := range s.pending {
+		if n.declaration != nil && n.outline.Ready != nil {
+			if n.turn = n.outline.Turn; n.outline.Ready(s.pool) {
+				n.turn = source.TurnFirst
 			}
 		}
-	default:
-		apps = append(apps, s.renderChart(ctx, u))
+		n.turn = max(n.turn, n.notBefore)
 	}
-	for _, app := range apps {
-		app.Cluster = u.cluster
+	first := slices.MinFunc(s.pending, func(a, b *node) int { return int(a.turn - b.turn) }).turn
+	var batch []*node
+	isPart := map[*unit]bool{}
+	s.pending = slices.DeleteFunc(s.pending, func(n *node) bool {
+		if n.turn != first {
+			return false
+		}
+		if _, known := isPart[n.unit]; !known {
+			isPart[n.unit] = s.isPart(n.unit)
+		}
+		// The early turns go on, since what they read may show that the use is mutual.
+		if !n.isReplaced() && (!isPart[n.unit] || (n.parent != nil && first < source.TurnReleases)) {
+			batch = append(batch, n)
+		}
+		return true
+	})
+	return batch
+}
+
+// inParallel uses all cores, and a few workers more for those that wait on a server.
+func inParallel[T any](items []T, work func(T)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0) + 2)
+	for _, item := range items {
+		group.Go(func() error {
+			work(item)
+			return nil
+		})
 	}
-	return apps
+	_ = group.Wait()
 }
 
 // progress adds to the total, or tells of one finished piece of work.
@@ -126,62 +176,5 @@ func (s *survey) progress(more int, finished string) {
 	if s.total += more; finished != "" {
 		s.done++
 		s.options.Progress(s.done, s.total, finished)
-	}
-}
-
-func (s *survey) claim(by *unit, app *source.App) {
-	note := func(claims map[string]map[*unit]bool, paths []string) {
-		for _, path := range paths {
-			if s.real[path] == "" {
-				s.real[path] = tree.Real(path)
-			}
-			if path = s.real[path]; claims[path] == nil {
-				claims[path] = map[*unit]bool{}
-			}
-			claims[path][by] = true
-		}
-	}
-	note(s.reads, app.Reads)
-	note(s.omits, app.Omits)
-}
-
-// users lists the other units whose apps are made from u, or leave it out. What
-// the command line names, and a file that declares apps, is never left out: a
-// root Application often excludes its own file.
-func (s *survey) users(u *unit) []*unit {
-	if u.direct && u.kind >= localChart {
-		return nil
-	}
-	var users []*unit
-	add := func(claims map[*unit]bool) {
-		for user := range claims {
-			if user != u {
-				users = append(users, user)
-			}
-		}
-	}
-	add(s.reads[u.real])
-	if u.direct || u.declares() {
-		return users
-	}
-	add(s.omits[u.real])
-	for dir := filepath.Dir(u.real); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		add(s.reads[dir])
-		add(s.omits[dir])
-	}
-	return users
-}
-
-// dropParts drops each rendered unit that another uses. Of those that use one
-// another, the first stays.
-func (s *survey) dropParts() {
-	position := make(map[*unit]int, len(s.units))
-	for i, u := range s.units {
-		position[u] = i
-	}
-	for _, u := range s.units {
-		u.dropped = u.dropped || (u.root != nil && slices.ContainsFunc(s.users(u), func(user *unit) bool {
-			return position[user] < position[u] || !slices.Contains(s.users(user), u)
-		}))
 	}
 }

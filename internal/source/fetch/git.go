@@ -131,6 +131,11 @@ func clone(ctx context.Context, dir, url, ref, commit string) error {
 	if err != nil {
 		return err
 	}
+	return writeFiles(ctx, dir, commit)
+}
+
+// writeFiles turns a new repository into the plain files of one of its commits.
+func writeFiles(ctx context.Context, dir, commit string) error {
 	// A repository's attributes could name filter programs from the user's settings.
 	info := filepath.Join(dir, ".git", "info")
 	if err := errors.Join(os.MkdirAll(info, 0o700), os.WriteFile(filepath.Join(info, "attributes"), []byte("* -filter\n"), 0o600)); err != nil {

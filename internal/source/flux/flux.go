@@ -1,5 +1,5 @@
-// Package flux renders HelmReleases and Kustomizations as Flux's controllers
-// would, but without a cluster.
+// Package flux renders HelmReleases, Kustomizations and ResourceSets as Flux's
+// controllers would, but without a cluster.
 //
 // What they refer to by name, such as a repository or a ConfigMap, is looked up
 // among the other inputs. When it is not there, the app is undecided. It imports
@@ -8,7 +8,9 @@ package flux
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"path/filepath"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -16,21 +18,54 @@ import (
 	"podtailor.dev/podtailor/internal/source/kustomize"
 )
 
-// IsRelease reports whether an object is a HelmRelease.
-func IsRelease(o *manifest.Object) bool {
-	return o.GetKind() == "HelmRelease" && o.Group() == "helm.toolkit.fluxcd.io"
-}
-
-// IsKustomization reports whether an object is one of Flux's Kustomizations.
-func IsKustomization(o *manifest.Object) bool {
-	return o.GetKind() == "Kustomization" && o.Group() == "kustomize.toolkit.fluxcd.io"
-}
-
-// Renderer renders. The pool holds what declarations refer to.
-type Renderer struct {
+// Source implements source.Source.
+type Source struct {
 	Env      *source.Env
 	Overlays *kustomize.Builder
-	Pool     *source.Pool
+}
+
+// groups maps the kinds that declare apps to their API groups.
+var groups = map[string]string{
+	"HelmRelease":   "helm.toolkit.fluxcd.io",
+	"Kustomization": "kustomize.toolkit.fluxcd.io",
+	"ResourceSet":   "fluxcd.controlplane.io",
+}
+
+// Recognise implements source.Source.
+func (s Source) Recognise(t source.Target) (source.Outline, bool) {
+	d := t.Declared
+	if d == nil || groups[d.GetKind()] == "" || d.Group() != groups[d.GetKind()] {
+		return source.Outline{}, false
+	}
+	o := source.Outline{Kind: d.GetKind(), Turn: source.TurnWaiting, Deploys: true, SyncsItself: true}
+	spec := func(keys ...string) string { return source.String(d.Object, append([]string{"spec"}, keys...)...) }
+	switch o.Kind {
+	case "HelmRelease":
+		o.Turn, o.Deploys = source.TurnReleases, false
+		o.Partial = spec("chartRef", "name") == "" && spec("chart", "spec", "sourceRef", "name") == ""
+	case "Kustomization":
+		o.Partial, o.Names = spec("sourceRef", "name") == "", []string{filepath.Join(d.Home.Root, spec("path"))}
+		o.Ready = func(pool *source.Pool) bool { return renderer{s, pool.Fresh()}.ready(d) }
+	}
+	return o, true
+}
+
+// Render implements source.Source.
+func (s Source) Render(ctx context.Context, t source.Target, pool *source.Pool) []*source.App {
+	switch r, d := (renderer{s, pool}), t.Declared; d.GetKind() {
+	case "HelmRelease":
+		return []*source.App{r.release(ctx, d)}
+	case "ResourceSet":
+		return []*source.App{r.resourceSet(ctx, d)}
+	default:
+		return r.kustomization(ctx, d)
+	}
+}
+
+// renderer renders one object. The pool holds what it refers to.
+type renderer struct {
+	Source
+	Pool *source.Pool
 }
 
 type reference struct {
@@ -47,7 +82,7 @@ func (r reference) from(namespace string) reference {
 	return r
 }
 
-func (r Renderer) find(d *source.Declared, ref reference) *manifest.Object {
+func (r renderer) find(d *source.Declared, ref reference) *manifest.Object {
 	return r.Pool.Find(d, ref.Kind, ref.from(d.GetNamespace()).Namespace, ref.Name)
 }
 
@@ -90,14 +125,18 @@ func (s shared) cluster(d *source.Declared) string {
 	return cmp.Or(s.KubeConfig.SecretRef.Name, s.KubeConfig.ConfigMapRef.Name, d.Cluster)
 }
 
-// label adds commonMetadata and the labels that name the declaration. They go on
-// objects, and not on their pods.
-func (s shared) label(d *source.Declared, object *manifest.Object) *manifest.Object {
+// withCommon adds commonMetadata. It goes on objects, and not on their pods.
+func (s shared) withCommon(object *manifest.Object) *manifest.Object {
 	for field, entries := range map[string]map[string]string{"labels": s.CommonMetadata.Labels, "annotations": s.CommonMetadata.Annotations} {
 		for key, value := range entries {
 			object = object.With(fieldpath.Keys("metadata", field, key), value)
 		}
 	}
+	return object
+}
+
+// label adds commonMetadata and the labels that name the declaration.
+func (s shared) label(d *source.Declared, object *manifest.Object) *manifest.Object {
 	labels := fieldpath.Keys("metadata", "labels")
-	return object.With(labels.Key(d.Group()+"/name"), d.GetName()).With(labels.Key(d.Group()+"/namespace"), d.GetNamespace())
+	return s.withCommon(object).With(labels.Key(d.Group()+"/name"), d.GetName()).With(labels.Key(d.Group()+"/namespace"), d.GetNamespace())
 }

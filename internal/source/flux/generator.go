@@ -9,8 +9,8 @@ import (
 
 // generated follows an ExternalArtifact back to the source that an
 // ArtifactGenerator copies it from, and to its directory there.
-func (r Renderer) generated(ref reference) (reference, string, error) {
-	for _, generator := range r.Pool.All("ArtifactGenerator") {
+func (r renderer) generated(d *source.Declared, ref reference) (reference, string, error) {
+	for _, generator := range r.Pool.All(d.Cluster, "ArtifactGenerator") {
 		var spec struct {
 			Sources []struct {
 				reference

@@ -27,9 +27,9 @@ type kustomizationSpec struct {
 	PostBuild               postBuild     `json:"postBuild"`
 }
 
-// Ready reports whether the pool holds all that a Kustomization refers to.
+// ready reports whether the pool holds all that a Kustomization refers to.
 // Another one may yet deploy what is missing.
-func (r Renderer) Ready(d *source.Declared) bool {
+func (r renderer) ready(d *source.Declared) bool {
 	var spec kustomizationSpec
 	if d.Spec(&spec) != nil {
 		return true
@@ -42,9 +42,9 @@ func (r Renderer) Ready(d *source.Declared) bool {
 	return spec.SourceRef.Name == bootstrapSource || spec.SourceRef.Kind == "ExternalArtifact" || r.find(d, spec.SourceRef) != nil
 }
 
-// Kustomization returns the apps of a Kustomization: one, and one more for each
+// kustomization returns the apps of a Kustomization: one, and one more for each
 // chart in its overlay.
-func (r Renderer) Kustomization(ctx context.Context, d *source.Declared) []*source.App {
+func (r renderer) kustomization(ctx context.Context, d *source.Declared) []*source.App {
 	var spec kustomizationSpec
 	apps := []*source.App{{}}
 	err := d.Spec(&spec)
@@ -62,7 +62,7 @@ func (r Renderer) Kustomization(ctx context.Context, d *source.Declared) []*sour
 	return apps
 }
 
-func (r Renderer) build(ctx context.Context, d *source.Declared, spec kustomizationSpec, app *source.App) ([]*source.App, error) {
+func (r renderer) build(ctx context.Context, d *source.Declared, spec kustomizationSpec, app *source.App) ([]*source.App, error) {
 	at := fieldpath.Keys("spec")
 	a, err := r.open(ctx, d, spec.SourceRef, spec.Path, app)
 	if err != nil {

@@ -33,6 +33,8 @@ type variables struct {
 	values map[string]string
 	// unknown are the sources of more, which cannot be read.
 	unknown []string
+	// encrypted maps the names whose values cannot be read to their source.
+	encrypted map[string]string
 	// unset are the names that were asked for in vain. It holds true for those that
 	// had no default.
 	unset map[string]bool
@@ -40,17 +42,22 @@ type variables struct {
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]]\w*$`)
 
-func (r Renderer) variables(d *source.Declared, spec postBuild, app *source.App) (*variables, error) {
-	v := &variables{values: map[string]string{}, unset: map[string]bool{}}
+func (r renderer) variables(d *source.Declared, spec postBuild, app *source.App) (*variables, error) {
+	v := &variables{values: map[string]string{}, encrypted: map[string]string{}, unset: map[string]bool{}}
 	for _, from := range spec.SubstituteFrom {
 		found, ref := r.find(d, from.reference), from.from(d.GetNamespace())
 		if found == nil && from.Optional {
 			app.Assumptions = append(app.Assumptions, takenAsAbsent(ref))
 			continue
 		}
-		data, readable := source.Data(found)
-		if maps.Copy(v.values, data); !readable {
+		if found == nil {
 			v.unknown = append(v.unknown, ref.String())
+		}
+		data, encrypted := source.Entries(found)
+		maps.Copy(v.values, data)
+		for _, name := range encrypted {
+			delete(v.values, name)
+			v.encrypted[name] = ref.String()
 		}
 		if from.Kind == "Secret" {
 			for _, value := range data {
@@ -69,7 +76,7 @@ func (r Renderer) variables(d *source.Declared, spec postBuild, app *source.App)
 }
 
 // postBuild substitutes variables into an app's objects, and labels them.
-func (r Renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *source.App) error {
+func (r renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *source.App) error {
 	v, err := r.variables(d, spec.PostBuild, app)
 	built, overlays := app.Objects, app.Overlays
 	app.Objects, app.Overlays = nil, map[*manifest.Object][]*manifest.Object{}
@@ -78,7 +85,7 @@ func (r Renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *sou
 	}
 	for _, object := range built {
 		final := object
-		if len(v.values)+len(v.unknown) > 0 || spec.PostBuild.SubstituteStrategy == "Always" {
+		if len(v.values)+len(v.unknown)+len(v.encrypted) > 0 || spec.PostBuild.SubstituteStrategy == "Always" {
 			if final, err = v.substitute(object); err != nil {
 				return fmt.Errorf("substitute into %s (%s): %w", object.Ref(), object.Origin, err)
 			}
@@ -87,9 +94,18 @@ func (r Renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *sou
 		app.Objects, app.Overlays[final] = append(app.Objects, final), overlays[object]
 	}
 	names := slices.Sorted(maps.Keys(v.unset))
-	if len(names) > 0 && len(v.unknown) > 0 {
+	doubtful, sources := slices.Clone(names), v.unknown
+	if len(v.unknown) == 0 {
+		doubtful = slices.DeleteFunc(doubtful, func(name string) bool { return v.encrypted[name] == "" })
+	}
+	for _, name := range doubtful {
+		if from := v.encrypted[name]; from != "" && !slices.Contains(sources, from) {
+			sources = append(sources, from)
+		}
+	}
+	if len(doubtful) > 0 {
 		return source.Undecided("the variables %s may come from %s, which is encrypted or not among the inputs",
-			strings.Join(names, ", "), strings.Join(v.unknown, " or "))
+			strings.Join(doubtful, ", "), strings.Join(sources, " or "))
 	}
 	for _, name := range names {
 		if v.unset[name] {

@@ -37,16 +37,16 @@ func (h *release) postRender(ctx context.Context) error {
 		}
 	}
 	h.app.Objects = nil
-	for i, renderer := range h.spec.PostRenderers {
+	for i, step := range h.spec.PostRenderers {
 		if len(objects) == 0 {
 			break
 		}
 		at := fieldpath.Keys("spec", "postRenderers").Index(i)
-		err := renderer.Kustomize.checkPatches()
+		err := step.Kustomize.checkPatches()
 		if err != nil {
 			return source.At(at, err)
 		}
-		if objects, err = h.Overlays.PostRender(ctx, objects, renderer.Kustomize.Patches, renderer.Kustomize.Images); err != nil {
+		if objects, err = h.Overlays.PostRender(ctx, objects, step.Kustomize.Patches, step.Kustomize.Images); err != nil {
 			return source.At(at, fmt.Errorf("post-render: %w", err))
 		}
 	}

@@ -59,7 +59,7 @@ type action struct {
 
 // release is one HelmRelease while it is rendered.
 type release struct {
-	Renderer
+	renderer
 	*source.Declared
 	spec   releaseSpec
 	app    *source.App
@@ -68,9 +68,9 @@ type release struct {
 	unknown bool
 }
 
-// Release returns the app of a HelmRelease.
-func (r Renderer) Release(ctx context.Context, d *source.Declared) *source.App {
-	h := &release{Renderer: r, Declared: d, app: &source.App{Name: d.GetName(), Route: source.Flux, Origin: d.Locate(nil)}}
+// release returns the app of a HelmRelease.
+func (r renderer) release(ctx context.Context, d *source.Declared) *source.App {
+	h := &release{renderer: r, Declared: d, app: &source.App{Name: d.GetName(), Route: source.Flux, Origin: d.Locate(nil)}}
 	err := d.Spec(&h.spec)
 	h.app.Cluster, h.app.Namespace = h.spec.cluster(d), cmp.Or(h.spec.TargetNamespace, d.GetNamespace())
 	if err == nil {
@@ -92,7 +92,7 @@ func (h *release) render(ctx context.Context) error {
 	if err := h.addValues(); err != nil {
 		return err
 	}
-	settings := h.Env.Settings(h.releaseName(), h.app.Namespace)
+	settings := h.Pool.Settings(h.app.Cluster, h.releaseName(), h.app.Namespace)
 	// The release must get past the schema both when installed and when upgraded.
 	settings.SkipSchema = h.spec.Install.DisableSchemaValidation && h.spec.Upgrade.DisableSchemaValidation
 	rendered, err := chart.Release(ctx, settings, &h.values)

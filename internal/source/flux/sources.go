@@ -64,13 +64,16 @@ type artifact struct {
 }
 
 // open finds a path in the artifact of a source.
-func (r Renderer) open(ctx context.Context, d *source.Declared, ref reference, below string, app *source.App) (artifact, error) {
+func (r renderer) open(ctx context.Context, d *source.Declared, ref reference, below string, app *source.App) (artifact, error) {
+	if ref.Name == "" {
+		return artifact{}, errors.New("it has no spec.sourceRef")
+	}
 	ref = ref.from(d.GetNamespace())
 	var a artifact
 	var offset string
 	var err error
 	if ref.Kind == "ExternalArtifact" {
-		if ref, offset, err = r.generated(ref); err != nil {
+		if ref, offset, err = r.generated(d, ref); err != nil {
 			return a, err
 		}
 	}

@@ -31,18 +31,44 @@ func (c *Chart) assemble(major Major, values map[string]any) (*chartv2.Chart, er
 			!slices.ContainsFunc(chart.Metadata.Dependencies, isOn) && !decidesItself(major, wanted, chart, values) {
 			continue
 		}
-		sub, err := c.dependency(wanted)
+		sub, err := c.published(wanted, nil)
 		if err != nil {
-			return nil, c.missing(wanted.Name, err)
+			return nil, err
 		}
-		if !slices.Contains(fetched, sub.loaded) {
-			fetched = append(fetched, sub.loaded)
+		if !slices.ContainsFunc(fetched, func(other *chartv2.Chart) bool {
+			return other.Name() == sub.Name() && other.Metadata.Version == sub.Metadata.Version
+		}) {
+			fetched = append(fetched, sub)
 		}
 	}
 	if len(fetched) == 0 {
 		return chart, nil
 	}
 	return major.withDependencies(c.loaded, fetched, values)
+}
+
+// published returns a dependency as it would be packed: one that lies on disk gets
+// its own dependencies too, but for optional ones that cannot be had.
+func (c *Chart) published(wanted *chartv2.Dependency, above []*Chart) (*chartv2.Chart, error) {
+	sub, err := c.dependency(wanted)
+	if above = append(above, c); err == nil && slices.Contains(above, sub) {
+		err = errors.New("it depends on itself")
+	}
+	if err != nil {
+		return nil, c.missing(wanted.Name, err)
+	}
+	whole := clone(sub.loaded, nil)
+	for _, inner := range sub.loaded.Metadata.Dependencies {
+		if sub.Dir == "" || slices.ContainsFunc(whole.Dependencies(), func(held *chartv2.Chart) bool { return held.Name() == inner.Name }) {
+			continue
+		}
+		if added, err := sub.published(inner, above); err == nil {
+			whole.AddDependency(added)
+		} else if inner.Condition == "" && len(inner.Tags) == 0 {
+			return nil, fmt.Errorf("in chart %q, %w", sub.Name(), err)
+		}
+	}
+	return whole, nil
 }
 
 // decidesItself reports whether a subchart's own defaults may switch it on: a

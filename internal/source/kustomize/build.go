@@ -82,7 +82,7 @@ func IsFile(path string) bool {
 }
 
 // Build returns the apps of an overlay: first its own objects, then one app for
-// each chart. The first is there even after an error, with what was read. The
+// each chart. The first is there even after an error, with what could be built. The
 // caller may set their fields, but not change what those point to.
 func (b *Builder) Build(ctx context.Context, r Request) ([]*source.App, error) {
 	request, err := json.Marshal(r)
@@ -120,8 +120,12 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 		objects, err = run(ctx, v, tree.Real(r.Dir), v.customSchema)
 	}
 	top.Reads = v.allReads()
+	failure := cmp.Or(v.failure(), err)
+	if failure != nil {
+		failure = fmt.Errorf("build %q: %w", r.Tree.Name(r.Dir), v.conceal(failure))
+	}
 	if err != nil {
-		return []*source.App{top}, fmt.Errorf("build %q: %w", r.Tree.Name(r.Dir), v.conceal(err))
+		return []*source.App{top}, failure
 	}
 	v.place(objects)
 	apps := append([]*source.App{top}, v.charts...)
@@ -130,7 +134,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 			app.PatchWriters, app.Origin, app.OverlayDir = []source.PatchWriter{patchWriter(file, app)}, result.Origin{File: file, Line: 1}, r.Dir
 		}
 	}
-	return apps, nil
+	return apps, failure
 }
 
 // run returns objects that still bear their marks.

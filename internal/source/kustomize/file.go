@@ -107,20 +107,6 @@ func eachPath(k *types.Kustomization, replace func(role, string) string) {
 	}
 }
 
-// References lists the paths that a kustomization names, without following them.
-// A component is only ever a part of another kustomization.
-func References(t tree.Tree, file string) (paths []string, isComponent bool) {
-	k, err := read(t, file)
-	if err != nil {
-		return nil, false
-	}
-	eachPath(k, func(_ role, entry string) string {
-		paths = append(paths, filepath.Join(filepath.Dir(file), entry))
-		return entry
-	})
-	return paths, k.Kind == types.ComponentKind
-}
-
 // layOver adds what Argo CD or Flux states beside the path.
 func layOver(k, extra *types.Kustomization) {
 	for field, value := range map[*string]string{&k.Namespace: extra.Namespace, &k.NamePrefix: extra.NamePrefix, &k.NameSuffix: extra.NameSuffix} {

@@ -53,17 +53,7 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 	v.noteSecrets(k)
 	v.customSchema = v.customSchema || len(k.OpenAPI) > 0
 	namespace = cmp.Or(k.Namespace, namespace)
-	var failures []error
-	eachPath(k, func(r role, entry string) string {
-		target, err := v.localize(ctx, t, dir, r, entry, namespace)
-		if err == nil {
-			target, err = filepath.Rel(at, target)
-		}
-		failures = append(failures, err)
-		// With this prefix Kustomize cannot take the path for a repository's URL.
-		return "./" + filepath.ToSlash(target)
-	})
-	if err := cmp.Or(failures...); err != nil {
+	if err := v.localizeAll(ctx, t, dir, k, namespace); err != nil {
 		return err
 	}
 	if err := v.checkPlugins(ctx, at, k); err != nil {
@@ -80,6 +70,40 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 	data, err := json.Marshal(k)
 	v.made[filepath.Join(at, filepath.Base(file))] = data
 	return err
+}
+
+// localizeAll makes a kustomization name only local files. A resource that cannot
+// be had is left out, so that the others are still judged.
+func (v *view) localizeAll(ctx context.Context, t tree.Tree, dir string, k *types.Kustomization, namespace string) error {
+	var failures []error
+	eachPath(k, func(r role, entry string) string {
+		target, err := v.localize(ctx, t, dir, r, entry, namespace)
+		if err == nil {
+			target, err = filepath.Rel(tree.Real(dir), target)
+		}
+		if err != nil {
+			failures = append(failures, err)
+			return ""
+		}
+		// With this prefix Kustomize cannot take the path for a repository's URL.
+		return "./" + filepath.ToSlash(target)
+	})
+	listed := len(k.Resources)
+	k.Resources = slices.DeleteFunc(k.Resources, func(entry string) bool { return entry == "" })
+	if v.failures = append(v.failures, failures...); len(failures) > listed-len(k.Resources) || len(k.Resources) == 0 {
+		return cmp.Or(failures...)
+	}
+	return nil
+}
+
+// failure is the first that the user can mend, else the first of any kind.
+func (v *view) failure() error {
+	for _, err := range v.failures {
+		if !errors.Is(err, source.ErrUndecided) && source.Unreachable(err) == "" {
+			return err
+		}
+	}
+	return cmp.Or(v.failures...)
 }
 
 // localize returns the real path that stands for one entry of a kustomization.

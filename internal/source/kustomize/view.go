@@ -33,7 +33,9 @@ type view struct {
 	charts       []*source.App
 	prepared     map[string]bool
 	customSchema bool
-	secrets      []string
+	// failures are those of the entries that are left out.
+	failures []error
+	secrets  []string
 
 	mu    sync.Mutex
 	reads map[string]bool

@@ -1,0 +1,87 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/source/fetch"
+	"podtailor.dev/podtailor/internal/source/tree"
+)
+
+// gitDirs returns a work tree's Git directory, and the one that it shares with
+// linked work trees.
+func gitDirs(root string) (own, common string) {
+	own = filepath.Join(root, ".git")
+	if link, err := os.ReadFile(own); err == nil {
+		// A linked work tree or a submodule keeps its Git directory elsewhere.
+		if own = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(own) {
+			own = filepath.Join(root, own)
+		}
+	}
+	if filepath.Base(filepath.Dir(own)) == "worktrees" {
+		return own, filepath.Dir(filepath.Dir(own))
+	}
+	return own, own
+}
+
+func isUsualDefault(branch string) bool { return branch == "main" || branch == "master" }
+
+// mergesInto reports whether the files on disk are headed for a branch: the one
+// that a CI system names as the target, else the default branch, the one that is
+// checked out, or one that this was cut from.
+func mergesInto(ctx context.Context, root, branch string) bool {
+	own, common := gitDirs(root)
+	head, err := os.ReadFile(filepath.Join(own, "HEAD"))
+	if err != nil || branch == "" || branch == "HEAD" {
+		return true
+	}
+	target := cmp.Or(os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))
+	if target != "" && (target == branch || fetch.LocalCommit(ctx, root, target) != "") {
+		return target == branch
+	}
+	originHead, _ := os.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"))
+	byDefault := strings.TrimPrefix(strings.TrimSpace(string(originHead)), "ref: refs/remotes/origin/")
+	if strings.TrimSpace(string(head)) == "ref: refs/heads/"+branch || branch == byDefault || (byDefault == "" && isUsualDefault(branch)) {
+		return true
+	}
+	tip := fetch.LocalCommit(ctx, root, branch)
+	if tip == "" || !fetch.IsAncestor(ctx, root, tip, "HEAD") {
+		return false
+	}
+	defaultTip := cmp.Or(fetch.LocalCommit(ctx, root, cmp.Or(byDefault, "main")), fetch.LocalCommit(ctx, root, "master"))
+	return defaultTip == "" || !fetch.IsAncestor(ctx, root, tip, defaultTip)
+}
+
+// isOnDisk reports whether the files on disk stand for a branch of their repository.
+func (e *Env) isOnDisk(ctx context.Context, home tree.Tree, revision string) bool {
+	branch := strings.TrimPrefix(revision, "refs/heads/")
+	onDisk, _ := e.branches.Get([2]string{home.Root, branch}, func() (bool, error) { return mergesInto(ctx, home.Root, branch), nil })
+	return onDisk
+}
+
+// otherBranch returns the files of another branch of the repository being checked:
+// from its server, or else as the user's clone last saw them.
+func (e *Env) otherBranch(ctx context.Context, home tree.Tree, r Repository, app *App) (tree.Tree, error) {
+	fetched, err := e.Fetch(ctx, home.Files, r)
+	if err == nil {
+		return fetched, nil
+	}
+	branch := strings.TrimPrefix(strings.TrimPrefix(r.Revision, "refs/heads/"), "refs/tags/")
+	commit, _ := e.commits.Get([2]string{home.Root, branch}, func() (string, error) { return fetch.LocalCommit(ctx, home.Root, branch), nil })
+	switch _, common := gitDirs(home.Root); {
+	case commit != "":
+		if dir, errLocal := e.Client.Export(ctx, common, commit); errLocal == nil {
+			app.Assumptions = append(app.Assumptions, "branch "+branch+" is read from this clone, since it cannot be fetched")
+			return tree.Tree{Files: home.Files, Root: dir, Remote: remoteName(r.URL)}, nil
+		}
+	case isUsualDefault(branch):
+		return home, nil
+	}
+	if Unreachable(err) == "" {
+		return tree.Tree{}, err
+	}
+	return tree.Tree{}, Undecided("it is deployed from branch %s, which this clone lacks; run `git fetch origin`, or let the files on disk stand in with --checkout %s=%s", branch, fetch.Redact(r.URL), home.Root)
+}
