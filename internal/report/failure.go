@@ -9,15 +9,19 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// mostErrorLines is what the errors of one run may take of a terminal.
-const mostErrorLines = 15
+const (
+	// fewErrors are printed whole, if they take no more than fewErrorLines.
+	fewErrors, fewErrorLines = 10, 50
+	// mostErrorLines is what more errors may take, at one line for each cause.
+	mostErrorLines = 15
+)
 
 // Errors words the inputs that could not be checked and are not waived: each in
 // full where they are few or all are asked for, else by cause.
 func Errors(r *result.Result, all bool) []string {
 	messages := r.StandingErrors()
 	faults, unreachable := failuresOf(r)
-	if all || len(unreachable) <= 3 && strings.Count(strings.Join(messages, "\n"), "\n") < mostErrorLines {
+	if all || len(messages) <= fewErrors && strings.Count(strings.Join(messages, "\n"), "\n") < fewErrorLines {
 		return messages
 	}
 	var lines []string

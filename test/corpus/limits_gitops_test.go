@@ -54,7 +54,7 @@ func TestLimitOfApps(t *testing.T) {
 		fmt.Fprintf(&sets, "---\n{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: s%d}, spec: {generators: [{matrix: {generators: [%s, %s]}}], "+
 			"template: {metadata: {name: 's%[1]d-{{a}}-{{b}}'}}}}\n", i, list("a"), list("b"))
 	}
-	refuses(t, files{"in": sets.String()}, "", 0, "ApplicationSet default/s99: there are more apps than the limit of 50000")
+	refuses(t, files{"in": sets.String()}, "", 0, "ApplicationSet default/s0: there are more apps than the limit of 50000; likewise 99 more apps")
 }
 
 // online is capped with the network, for a server of the test's own.
