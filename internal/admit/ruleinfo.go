@@ -21,6 +21,9 @@ type RuleInfo struct {
 	// Reads and Writes hold the names of fields of a pod's spec or of a container,
 	// and "labels" and "annotations".
 	Reads, Writes sets.Set[string]
+	// FillsIn marks a rule that sets what is missing of its Writes on every pod, to
+	// values that podtailor does not know.
+	FillsIn bool
 	// ReadsUnnamed marks a rule that walks the whole object, takes names from its
 	// parameters, or leaves the reading to a library.
 	ReadsUnnamed bool

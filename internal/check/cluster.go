@@ -14,7 +14,7 @@ import (
 	"podtailor.dev/podtailor/internal/admit/profiles"
 	"podtailor.dev/podtailor/internal/admit/quota"
 	"podtailor.dev/podtailor/internal/admit/scheduler"
-	"podtailor.dev/podtailor/internal/admit/unseen"
+	"podtailor.dev/podtailor/internal/admit/unevaluated"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/postrender"
@@ -47,7 +47,7 @@ type Cluster struct {
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
 	quotas       *quota.Quotas
-	unseen       *unseen.Validator
+	unevaluated  *unevaluated.Validator
 	namespaces   map[string]request.Namespace
 	autoscalers  predict.Autoscalers
 	postRender   *postrender.Renderer
@@ -178,7 +178,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if cl.Scheduler, err = scheduler.New(set); err != nil {
 		return err
 	}
-	if cl.unseen, err = unseen.New(set, cl.given, cl.Catalogue); err != nil {
+	if cl.unevaluated, err = unevaluated.New(set, cl.given, cl.Catalogue); err != nil {
 		return err
 	}
 	server := kube.NewServer(set, c.version).Sharing(c.schemas)
@@ -192,7 +192,7 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	cl.Chain = admit.NewChain(server, slices.Concat(
 		[]admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue), webhook},
 		policies.engines,
-		[]admit.Engine{{Validators: []admit.Validator{cl.unseen, cl.quotas, cl.Scheduler}}},
+		[]admit.Engine{{Validators: []admit.Validator{cl.unevaluated, cl.quotas, cl.Scheduler}, Rules: cl.unevaluated.Rules}},
 	)...)
 	return nil
 }

@@ -48,6 +48,7 @@ func (p *Pod) findings() []result.Finding {
 		add(a.Findings, manifest.New(a.Object.Object, p.Owner.Origin).Ref(), nil)
 	}
 	add(p.Admitted.Findings, result.Ref{}, predict.TemplatePath(p.Owner.GetKind()))
+	all = append(all, p.claims.Findings...)
 	// The pod was placed without tolerations that could not be read.
 	if slices.ContainsFunc(all, func(f result.Finding) bool {
 		return f.Stage == result.StageValidation && len(f.Causes) == 0 && strings.Contains(f.Path, "tolerations")

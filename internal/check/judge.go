@@ -47,7 +47,9 @@ type Pod struct {
 	ancestors []*admit.Admitted
 	// workloads are those between an operator and its pod.
 	workloads []*admit.Admitted
-	demand    quota.Demand
+	// claims is what admission said of the volume claims that the pod needs.
+	claims admit.Outcome
+	demand quota.Demand
 	// optional marks a Helm test that the user did not ask about.
 	optional bool
 }
@@ -85,6 +87,7 @@ func (cl *Cluster) judge(ctx context.Context, app *source.App, object *manifest.
 		pod.demand.Transient = pod.demand.Transient || hook != ""
 		pod.Result.Hook = hook
 		cl.doubt(ctx, pod)
+		cl.admitClaims(ctx, pod)
 		pod.summarize(deployed)
 		j.Findings = append(j.Findings, pod.wrongValues(ctx)...)
 		pod.blameMutators(ctx)

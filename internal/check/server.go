@@ -27,4 +27,6 @@ func (p *Pod) Awaits(group, kind, namespace, name string) bool {
 func (p *Pod) HoldsQuota() bool { return p.Cluster.quotas.HeldByInputs(p.Result.Namespace) }
 
 // UnknownWebhooks gives what was said of the pod about webhooks that podtailor cannot run.
-func (p *Pod) UnknownWebhooks() admit.Outcome { return p.Cluster.unseen.Webhooks(&p.Admitted.Request) }
+func (p *Pod) UnknownWebhooks() admit.Outcome {
+	return p.Cluster.unevaluated.Webhooks(&p.Admitted.Request)
+}

@@ -54,7 +54,7 @@ func (cl *Cluster) admitAll(ctx context.Context, owner *manifest.Object, all []p
 // admitSpawned admits content as the pod that an operator makes.
 func (cl *Cluster) admitSpawned(ctx context.Context, pod *Pod, content map[string]any) {
 	namespace := cl.Namespace(manifest.New(content, result.Origin{}).GetNamespace())
-	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true, Claims: pod.Spawned.Claims}
+	req := admit.Request{Namespace: namespace, User: pod.Spawned.User, Spawned: true}
 	if pod.workloads = nil; pod.Spawned.Workload != nil {
 		var controller *authenticationv1.UserInfo
 		content, controller = cl.admitVia(ctx, req, pod, content)

@@ -31,7 +31,7 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 	}
 	addedBy := map[string]string{}
 	var gaps []result.Gap
-	assumptions := slices.Concat(cl.checker.assumptions, cl.assumptions, p.App.Assumptions)
+	assumptions := slices.Concat(cl.checker.assumptions, cl.assumptions, p.App.Assumptions, p.claims.Assumptions)
 	if p.Spawned != nil {
 		maps.Copy(addedBy, p.Spawned.AddedBy)
 		assumptions = append(assumptions, p.Spawned.Assumptions...)

@@ -15,6 +15,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/apps/statefulset"
 	"k8s.io/kubernetes/pkg/registry/batch/cronjob"
 	"k8s.io/kubernetes/pkg/registry/batch/job"
+	"k8s.io/kubernetes/pkg/registry/core/persistentvolumeclaim"
 	"k8s.io/kubernetes/pkg/registry/core/pod"
 	"k8s.io/kubernetes/pkg/registry/core/replicationcontroller"
 )
@@ -37,6 +38,8 @@ func strategyFor(kind schema.GroupVersionKind) (rest.RESTCreateStrategy, bool) {
 	switch kind.GroupVersion().String() + " " + kind.Kind {
 	case "v1 Pod":
 		return pod.Strategy, true
+	case "v1 PersistentVolumeClaim":
+		return persistentvolumeclaim.Strategy, true
 	case "v1 ReplicationController":
 		return replicationcontroller.Strategy, true
 	case "apps/v1 Deployment":

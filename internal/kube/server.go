@@ -42,7 +42,7 @@ func (s *Server) Sharing(schemas *Schemas) *Server {
 // Decode implements admit.Server.
 func (s *Server) Decode(req request.Request, content map[string]any, strict bool) (request.Request, []result.Finding) {
 	content, findings := s.upgrade(content)
-	req.Object, req.Pod = &unstructured.Unstructured{Object: content}, nil
+	req.Object, req.Pod, req.Claim = &unstructured.Unstructured{Object: content}, nil, nil
 	kind := req.Object.GroupVersionKind()
 	req.Resource, _ = meta.UnsafeGuessKindToResource(kind)
 	if _, builtIn := strategyFor(kind); !builtIn {
@@ -64,5 +64,6 @@ func withTyped(req request.Request, typed runtime.Object) request.Request {
 	req.Object = &unstructured.Unstructured{}
 	_ = manifest.Convert(typed, &req.Object.Object) // API types always convert
 	req.Pod, _ = typed.(*corev1.Pod)
+	req.Claim, _ = typed.(*corev1.PersistentVolumeClaim)
 	return req
 }

@@ -48,6 +48,8 @@ func roleOf(kind schema.GroupKind) (role, bool) {
 		return role{stage: result.StageMAP}, true
 	case is("MutatingWebhookConfiguration"+admission, "ValidatingWebhookConfiguration"+admission):
 		return role{result.StageServer, true}, true
+	case is("SecurityContextConstraints.security.openshift.io", "StorageClass.storage.k8s.io"):
+		return role{result.StagePolicy, true}, true
 	case is("PodProfile.podtailor.dev", "ClusterPodProfile.podtailor.dev"):
 		return role{stage: result.StageProfile}, true
 	case is("ClusterPolicy.kyverno.io", "Policy.kyverno.io", "PolicyException.kyverno.io"),

@@ -13,14 +13,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Request is the creation of one object: a pod, or the workload or custom
-// resource that owns pods.
+// Request is the creation of one object: a pod, the workload or custom resource
+// that owns pods, or a volume claim that a pod needs.
 type Request struct {
 	// Object is decoded and defaulted, as a webhook would receive it. A pod that
 	// a controller makes has only a generateName until validation.
 	Object *unstructured.Unstructured
 	// Pod is Object as a Go type, or nil when Object is no Pod.
-	Pod       *corev1.Pod
+	Pod *corev1.Pod
+	// Claim is the same for a PersistentVolumeClaim.
+	Claim     *corev1.PersistentVolumeClaim
 	Resource  schema.GroupVersionResource
 	Namespace Namespace
 	// User is who sends the request, or nil when unknown, as for whatever the
@@ -31,9 +33,6 @@ type Request struct {
 	Spawned bool
 	// DropsUnknownFields says that the sender asks for no strict field validation.
 	DropsUnknownFields bool
-	// Claims are the volume claims that an operator has made for each replica of
-	// its pod. Like a StatefulSet's, they outlive the pod.
-	Claims []*corev1.PersistentVolumeClaim
 }
 
 // Namespace is the namespace of a request.

@@ -65,13 +65,16 @@ func Identify(pod *Pod, f *Finding) Identity {
 	return id
 }
 
+// objectName is how a server's refusal starts. The name in it is podtailor's prediction.
+var objectName = regexp.MustCompile(`^(\S+) "[^"]*" is (forbidden|invalid)`)
+
 // CouldHaveSaid reports whether the Message of a stored identity may be this finding's,
-// in the words of another release. That holds only for a sentence of podtailor's own,
-// and only if the stored one names every fact that the finding has.
+// in the words of another release. A sentence of podtailor's own may, if the stored one
+// names every fact that the finding has. A server's may differ only in the object's name.
 func (f Finding) CouldHaveSaid(stored string) bool {
 	inServersWords := f.Stage.IsPolicy() || slices.Contains([]Stage{StageValidation, StageLimitRange, StageQuota, StagePodSecurity, StageServer}, f.Stage)
 	if inServersWords && f.Severity != Undecided {
-		return false
+		return objectName.ReplaceAllString(stored, "$1 $2") == objectName.ReplaceAllString(number.ReplaceAllString(f.Message, "#"), "$1 $2")
 	}
 	facts := []string{f.Path}
 	for _, v := range f.Violations {

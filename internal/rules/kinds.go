@@ -115,7 +115,7 @@ func (s *Set) scopeOf(kind schema.GroupKind) scope {
 		"StorageClass.storage.k8s.io", "CSIDriver.storage.k8s.io", "IngressClass.networking.k8s.io",
 		"ClusterRole.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io",
 		"ClusterPolicy.kyverno.io", "ClusterCleanupPolicy.kyverno.io", "GlobalContextEntry.kyverno.io",
-		"ClusterIssuer.cert-manager.io", "ClusterPodProfile.podtailor.dev", "PodProducer.podtailor.dev", "Snapshot.podtailor.dev":
+		"SecurityContextConstraints.security.openshift.io", "ClusterIssuer.cert-manager.io", "ClusterPodProfile.podtailor.dev", "PodProducer.podtailor.dev", "Snapshot.podtailor.dev":
 		return clusterWide
 	}
 	if strings.Contains(kind.Group, ".") && s.isParameter(kind) {

@@ -27,6 +27,7 @@ func TestRewordedFindingsStayInTheBaseline(t *testing.T) {
 		{capacity("team allows limits.cpu=2", "limits.cpu"), capacity("limits.cpu is over team's 2", "limits.cpu"), true},
 		{capacity("team allows limits.cpu=2", "limits.cpu"), capacity("team allows pods=2", "pods"), false},
 		{policy(result.Undecided, "reads the network"), policy(result.Undecided, "cannot run offline"), true},
+		{policy(result.Error, `pods "a-x" is forbidden: no`), policy(result.Error, `pods "a-x-x" is forbidden: no`), true},
 		{policy(result.Error, "no latest tag"), policy(result.Error, "no root user"), false},
 	} {
 		path := filepath.Join(t.TempDir(), "baseline.json")

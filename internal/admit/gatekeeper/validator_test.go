@@ -115,6 +115,7 @@ func TestFindingNamesRuleAndContainer(t *testing.T) {
 	want := []result.Finding{{
 		Stage: result.StageGatekeeper, Severity: result.Error, Rule: "c", Message: noLimits,
 		Containers: []string{"proxy"}, Origin: result.Origin{File: "rules.yaml", Line: 1},
+		Violations: []result.Violation{{Reason: result.Denied, Container: "proxy", Detail: "container <proxy> has no limits"}},
 	}}
 	if diff := cmp.Diff(want, engine.Validators[0].Validate(t.Context(), req).Findings); diff != "" {
 		t.Error(diff)

@@ -123,32 +123,27 @@ func withinBounds(pod *api.Pod, ranges []*limitRange) bool {
 	return !slices.ContainsFunc(ranges, func(r *limitRange) bool { return limitranger.PodValidateLimitFunc(&r.LimitRange, pod) != nil })
 }
 
-// Validate checks bounds on a pod, and on the claims that it or its StatefulSet
-// cannot do without.
+// Validate checks bounds on a pod or a claim.
 func (l limitRanges) Validate(_ context.Context, req *admit.Request) admit.Outcome {
 	var out admit.Outcome
 	for _, r := range l[req.Namespace.Name] {
-		refuse := func(err error, violations []result.Violation, object result.Ref) {
+		refuse := func(err error, violations []result.Violation) {
 			out.Findings = append(out.Findings, result.Finding{
-				Stage: result.StageLimitRange, Severity: result.Error, Rule: r.Name, Origin: r.origin, Message: err.Error(), Object: object,
+				Stage: result.StageLimitRange, Severity: result.Error, Rule: r.Name, Origin: r.origin, Message: err.Error(),
 				Violations: violations, Containers: result.ContainersOf(violations),
 			})
 		}
 		if req.Pod != nil {
 			pod := internalPod(req.Pod)
 			if err := limitranger.PodValidateLimitFunc(&r.LimitRange, pod); err != nil {
-				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.violations(pod, err), result.Ref{})
+				refuse(admission.NewForbidden(req.Attributes(pod), sorted(err)), r.violations(pod, err))
 			}
 		}
-		for _, claim := range slices.Concat(kube.Claims(req.Object), req.Claims, req.EphemeralClaims()) {
+		if claim := req.Claim; claim != nil {
 			var internal api.PersistentVolumeClaim
 			_ = apiv1.Convert_v1_PersistentVolumeClaim_To_core_PersistentVolumeClaim(claim, &internal, nil) // claims always convert
 			if err := limitranger.PersistentVolumeClaimValidateLimitFunc(&r.LimitRange, &internal); err != nil {
-				var about result.Ref
-				if req.Pod != nil { // a dry run of the pod would not put it to the test
-					about = result.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name}
-				}
-				refuse(apierrors.NewForbidden(api.Resource("persistentvolumeclaims"), claim.Name, sorted(err)), broken(err, corev1.LimitTypePersistentVolumeClaim, ""), about)
+				refuse(apierrors.NewForbidden(api.Resource("persistentvolumeclaims"), claim.Name, sorted(err)), broken(err, corev1.LimitTypePersistentVolumeClaim, ""))
 			}
 		}
 	}

@@ -1,6 +1,6 @@
 // Package intree runs the API server's own pod plugins: NamespaceLifecycle,
-// LimitRanger, ServiceAccount, Priority, DefaultTolerationSeconds, RuntimeClass
-// and, for a managed cluster, ExtendedResourceToleration. Their informers are
+// LimitRanger, ServiceAccount, Priority, DefaultTolerationSeconds,
+// DefaultStorageClass, RuntimeClass and, for a managed cluster, ExtendedResourceToleration. Their informers are
 // filled from the rules and never started.
 package intree
 
@@ -35,7 +35,7 @@ func New(set *rules.Set) (admit.Engine, error) {
 	if err != nil {
 		return admit.Engine{}, err
 	}
-	mutators := []admit.Mutator{namespaceGate{}, ranges, step(p.routine)}
+	mutators := []admit.Mutator{namespaceGate{}, ranges, step(p.routine), findDefaultClass(set)}
 	if isManaged(set) {
 		devices, err := tolerateDevices()
 		if err != nil {

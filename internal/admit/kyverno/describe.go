@@ -62,7 +62,9 @@ func withViolations(f result.Finding, req *admit.Request) result.Finding {
 		if _, present := path.Get(req.Object.Object); present {
 			v.Reason = result.Forbidden
 		}
-		f.Violations = append(f.Violations, req.Locate(v, path))
+		if v = req.Locate(v, path); v.Field != "" {
+			f.Violations = append(f.Violations, v)
+		}
 	}
 	if len(f.Violations) == 0 {
 		return admit.Deny(f, f.Message, req.Object.Object)

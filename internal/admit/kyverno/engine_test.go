@@ -76,8 +76,12 @@ func started(t *testing.T, documents ...string) (admit.Engine, *admit.Request) {
 }
 
 func said(severity result.Severity, message string, containers ...string) result.Finding {
+	var violations []result.Violation
+	for _, name := range containers {
+		violations = append(violations, result.Violation{Reason: result.Denied, Container: name, Detail: message})
+	}
 	return result.Finding{
-		Stage: result.StageKyverno, Severity: severity, Rule: "p", Message: message,
+		Violations: violations, Stage: result.StageKyverno, Severity: severity, Rule: "p", Message: message,
 		Containers: containers, Origin: result.Origin{File: "rules.yaml", Line: 1},
 	}
 }
@@ -126,7 +130,7 @@ func TestAnswersBecomeFindingsAndAreKept(t *testing.T) {
 	// The script answers each step once.
 	for range 2 {
 		mutation := engine.Mutators[0].Mutate(t.Context(), req)
-		if diff := cmp.Diff(admit.Mutation{Object: map[string]any{"replicas": int64(2)}, By: "Kyverno p"}, mutation); diff != "" {
+		if diff := cmp.Diff(admit.Mutation{Object: map[string]any{"replicas": int64(2)}, By: "Kyverno p", Rule: result.RuleRef{Stage: result.StageKyverno, Name: "p", Origin: result.Origin{File: "rules.yaml", Line: 1}}}, mutation); diff != "" {
 			t.Error(diff)
 		}
 		want := []result.Finding{

@@ -67,7 +67,7 @@ func violations(evaluator policy.Evaluator, level api.LevelVersion, pod map[stri
 			for _, r := range required {
 				_, has := r.path.Get(c)
 				_, onPod := r.path.Get(spec)
-				if !has && (!r.inherited || !onPod) && p.refuses(onlyContainer.Join(r.path).Delete(p.passing)) {
+				if !has && (!r.inherited || !onPod) && p.refuses(onlyContainer.Join(r.path[:2]).Delete(p.passing)) {
 					p.found = append(p.found, result.Violation{Reason: result.Missing, Container: name, Field: r.path.String(), Bound: r.bound})
 				}
 			}

@@ -11,7 +11,6 @@ import (
 	quotav1 "k8s.io/apiserver/pkg/quota/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -20,6 +19,7 @@ type Demand struct {
 	Pod *admit.Request
 	// Owners are the admitted objects that lead to the pod, the user's own first.
 	Owners []*admit.Request
+	Claims []Claim
 	Count  result.Count
 	// Surge is how many more run during a rollout.
 	Surge int64
@@ -122,15 +122,20 @@ func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 			t.unbounded = t.unbounded || d.Count.Max == nil
 		}
 	}
-	counted := map[*admit.Request]bool{}
+	counted, shared := map[*admit.Request]bool{}, map[string]bool{}
 	for _, d := range demands {
 		object, evaluator := charged(d.Pod)
 		add(object, evaluator, d, isBare(d.Pod))
-		for _, claim := range d.Pod.EphemeralClaims() {
-			add(claim, claimEvaluator(), d, false)
-		}
-		for _, claim := range d.Pod.Claims {
-			add(claim, claimEvaluator(), Demand{Count: d.Count}, false)
+		for _, claim := range d.Claims {
+			switch {
+			case claim.Scope == PerPod:
+				add(claim.PersistentVolumeClaim, claimEvaluator(), d, false)
+			case claim.Scope == PerReplica:
+				add(claim.PersistentVolumeClaim, claimEvaluator(), Demand{Count: d.Count}, false)
+			case !shared[claim.Name]:
+				shared[claim.Name] = true
+				add(claim.PersistentVolumeClaim, claimEvaluator(), Demand{Count: result.Exactly(1)}, false)
+			}
 		}
 		for i, owner := range d.Owners {
 			if counted[owner] {
@@ -139,9 +144,6 @@ func (q *quota) sum(demands []Demand) map[corev1.ResourceName]*total {
 			counted[owner] = true
 			object, evaluator := charged(owner)
 			add(object, evaluator, Demand{Count: result.Exactly(1), Transient: d.Transient && i > 0}, false)
-			for _, claim := range kube.Claims(owner.Object) {
-				add(claim, claimEvaluator(), Demand{Count: d.Count}, false)
-			}
 		}
 	}
 	return totals

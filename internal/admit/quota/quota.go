@@ -119,6 +119,9 @@ func charged(req *admit.Request) (runtime.Object, quotav1.Evaluator) {
 	if req.Pod != nil {
 		return req.Pod, podEvaluator()
 	}
+	if req.Claim != nil {
+		return req.Claim, claimEvaluator()
+	}
 	var alias corev1.ResourceName
 	if req.Resource.GroupResource() == corev1.Resource("replicationcontrollers") {
 		alias = corev1.ResourceReplicationControllers
@@ -142,7 +145,7 @@ func (qs *Quotas) Validate(_ context.Context, req *admit.Request) admit.Outcome 
 	if qs.useUnknown {
 		out.Assumptions = []string{"the snapshot was taken without --usage, so its quotas are assumed to be unused"}
 	}
-	out.Add(qs.validateClaims(req))
+	out.Assumptions = append(out.Assumptions, qs.assumeClass(req)...)
 	return out
 }
 

@@ -1,7 +1,7 @@
-// Package unseen speaks for the parts of a cluster that podtailor knows to exist
+// Package unevaluated speaks for the parts of a cluster that podtailor knows to exist
 // but cannot run: rules that a snapshot was not allowed to read, and webhooks
 // and policies that it has no engine or producer for.
-package unseen
+package unevaluated
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	predicates "k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 
 	"podtailor.dev/podtailor/internal/admit"
@@ -28,6 +29,10 @@ type Validator struct {
 	hidden   []rules.Hidden
 	webhooks []webhook
 	foreign  []foreignRule
+	set      *rules.Set
+	sccs     []*scc
+	// autopilot is nil for any other cluster.
+	autopilot *manifest.Object
 	// quotas holds, by namespace, a ResourceQuota that bounds CPU or memory.
 	quotas map[string]string
 }
@@ -44,10 +49,14 @@ type webhook struct {
 	harmless, mayAdd bool
 }
 
-// New finds what is unseen in set. given is the part of it that the user gave as
+// New finds what cannot be evaluated in set. given is the part of it that the user gave as
 // rules, and so expects to be applied.
 func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, error) {
-	v := &Validator{hidden: set.Hidden, foreign: foreignRules(given), quotas: computeQuotas(set)}
+	sccs, err := readSCCs(given)
+	if err != nil {
+		return nil, err
+	}
+	v := &Validator{set: set, sccs: sccs, autopilot: findAutopilot(given), hidden: set.Hidden, foreign: foreignRules(given), quotas: computeQuotas(set)}
 	known := []string{"gatekeeper", "kyverno", "podtailor"}
 	for _, injector := range catalogue.Injectors() {
 		known = append(known, injector.Configuration)
@@ -55,7 +64,7 @@ func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, erro
 	for _, kind := range [][2]string{{"MutatingWebhookConfiguration", "change nothing"}, {"ValidatingWebhookConfiguration", "refuse nothing"}} {
 		for _, o := range set.OfKind(admissionv1.GroupName, kind[0]) {
 			// Installers put a release's name before a configuration's, or a revision after.
-			if slices.ContainsFunc(known, func(name string) bool { return strings.Contains(o.GetName(), name) }) {
+			if o == v.autopilot || slices.ContainsFunc(known, func(name string) bool { return strings.Contains(o.GetName(), name) }) {
 				continue
 			}
 			var configuration struct {
@@ -76,6 +85,21 @@ func New(set, given *rules.Set, catalogue *producer.Catalogue) (*Validator, erro
 	return v, nil
 }
 
+// Rules describes what a platform fills in on every pod.
+func (v *Validator) Rules() []admit.RuleInfo {
+	var infos []admit.RuleInfo
+	fills := func(o *manifest.Object, field string) {
+		infos = append(infos, admit.RuleInfo{Stage: result.StagePolicy, Name: o.GetName(), Origin: o.Origin, Writes: sets.New(field), FillsIn: true})
+	}
+	if len(v.sccs) > 0 {
+		fills(v.sccs[0].source, "securityContext")
+	}
+	if v.autopilot != nil {
+		fills(v.autopilot, "resources")
+	}
+	return infos
+}
+
 // Webhooks gives what is to be said of each unknown webhook that selects a pod.
 func (v *Validator) Webhooks(req *admit.Request) (out admit.Outcome) {
 	for _, w := range v.webhooks {
@@ -89,12 +113,17 @@ func (v *Validator) Webhooks(req *admit.Request) (out admit.Outcome) {
 // Validate implements admit.Validator.
 func (v *Validator) Validate(_ context.Context, req *admit.Request) admit.Outcome {
 	if req.Pod == nil {
-		return admit.Outcome{}
+		return admit.Outcome{Assumptions: resizers(v.set, req)}
 	}
 	out := v.Webhooks(req)
+	out.Add(judgeSCCs(v.sccs, req))
+	out.Add(judgeAutopilot(v.autopilot, req))
+	if len(req.Pod.Spec.ResourceClaims) > 0 {
+		out.Assumptions = append(out.Assumptions, "the devices that the pod's resourceClaims ask for are assumed to be on a node that takes it")
+	}
 	for _, rule := range v.foreign {
 		if rule.namespace == "" || rule.namespace == req.Namespace.Name {
-			out.Findings = append(out.Findings, rule.finding)
+			out.Add(rule.outcome)
 		}
 	}
 	for _, h := range v.hidden {
