@@ -46,11 +46,15 @@ lint: ## Run golangci-lint on both modules
 	cd kyverno && '$(TOOLS)/lint/bin/golangci-lint' run
 
 SERVERS := $(or $(KUBEBUILDER_ASSETS),$(TOOLS)/servers/bin)
-WITH_SERVERS := KUBEBUILDER_ASSETS='$(SERVERS)' PATH='$(SERVERS):$(BIN)':"$$PATH"
+HELM3 := $(or $(PODTAILOR_HELM3),$(TOOLS)/deployers/bin/helm)
+WITH_SERVERS := KUBEBUILDER_ASSETS='$(SERVERS)' PODTAILOR_HELM3='$(HELM3)' PATH='$(SERVERS):$(BIN)':"$$PATH":'$(TOOLS)/deployers/bin'
 
 servers:
 ifndef KUBEBUILDER_ASSETS
 	scripts/install-tools '$(TOOLS)/servers' etcd kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4
+endif
+ifndef PODTAILOR_HELM3
+	scripts/install-tools '$(TOOLS)/deployers' kubernetes-helm=3.19.0 kustomize=5.8
 endif
 
 e2e: build servers ## Test against a real API server, controller manager and scheduler on loopback

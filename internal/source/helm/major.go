@@ -21,10 +21,11 @@ const (
 )
 
 // Version is the release whose code podtailor holds. How nulls merge differs
-// even between patch releases.
+// even between patch releases: Argo CD up to 3.4 and Flux 2.7 ship Helm 3.19.2 to
+// 3.19.4, which merge as 3.19.0 does, and 3.19.5 does not.
 func (m Major) Version() string {
 	if m == Helm3 {
-		return "v3.19.5"
+		return "v3.19.0"
 	}
 	return "v4.2.4"
 }
