@@ -1,9 +1,8 @@
 // Package admit takes one object through the API server's admission chain.
 //
-// This package holds the order of the chain and the interfaces of its links.
-// Each engine lives in a subfolder and imports this package, never the reverse,
-// so it stays free of heavy dependencies. Engines are used concurrently and
-// must not change a request.
+// This package holds the order of the chain and the interfaces of its links. Each
+// engine lives in a subfolder. Engines are used concurrently and must not change a
+// request.
 package admit
 
 import (

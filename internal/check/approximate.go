@@ -24,9 +24,9 @@ func fieldOf(at fieldpath.Path) string {
 	return ""
 }
 
-// doubt admits the pod again with other values in the fields that its producers
+// doubtApproximate admits the pod again with other values in the fields that its producers
 // know only roughly. A rule whose answer then changes is undecided.
-func (cl *Cluster) doubt(ctx context.Context, pod *Pod) {
+func (cl *Cluster) doubtApproximate(ctx context.Context, pod *Pod) {
 	paths, unknown := pod.Admitted.Approximate, pod.Admitted.Unknown
 	if pod.Spawned != nil {
 		paths, unknown = slices.Concat(pod.Spawned.Approximate, paths), slices.Concat(pod.Spawned.Unknown, unknown)
@@ -36,19 +36,19 @@ func (cl *Cluster) doubt(ctx context.Context, pod *Pod) {
 	}
 	defer cl.doubtUnknown(pod, unknown)
 	paths = slices.DeleteFunc(slices.Concat(paths, unknown), func(at fieldpath.Path) bool { return !cl.Chain.Rules().MayRead(pod.Admitted.Namespace, at) })
-	if len(cl.wavering(ctx, pod, paths)) == 0 {
+	if len(cl.varyingRefusals(ctx, pod, paths)) == 0 {
 		return
 	}
 	// Only now is it worth finding out which field matters.
 	blame := map[ruleID][]string{}
 	for _, at := range paths {
-		for _, f := range cl.wavering(ctx, pod, []fieldpath.Path{at}) {
+		for _, f := range cl.varyingRefusals(ctx, pod, []fieldpath.Path{at}) {
 			blame[idOf(f)] = append(blame[idOf(f)], at.String())
 		}
 	}
 	admitted := *pod.Admitted
 	admitted.Findings = slices.Clone(admitted.Findings)
-	for _, f := range cl.wavering(ctx, pod, paths) {
+	for _, f := range cl.varyingRefusals(ctx, pod, paths) {
 		fields := "fields"
 		if names := blame[idOf(f)]; len(names) > 0 {
 			fields = strings.Join(names, " and ")
@@ -101,9 +101,9 @@ func (cl *Cluster) concerns(f result.Finding, at fieldpath.Path) bool {
 	return rule.ReadsUnnamed || rule.Reads.Has(field)
 }
 
-// wavering gives one refusal of each rule that refuses the pod for some values
+// varyingRefusals gives one refusal of each rule that refuses the pod for some values
 // at the paths, but not for all.
-func (cl *Cluster) wavering(ctx context.Context, pod *Pod, paths []fieldpath.Path) []result.Finding {
+func (cl *Cluster) varyingRefusals(ctx context.Context, pod *Pod, paths []fieldpath.Path) []result.Finding {
 	answers := [][]result.Finding{pod.Admitted.Findings}
 	req := admit.Request{Namespace: pod.Admitted.Namespace, User: pod.Admitted.User, Spawned: pod.Admitted.Spawned}
 	for _, change := range variations(pod.Admitted.Object.Object, paths) {

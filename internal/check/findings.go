@@ -19,7 +19,7 @@ func (p *Pod) findings() []result.Finding {
 	add := func(findings []result.Finding, about result.Ref, within fieldpath.Path) {
 		earlier := all
 		for _, f := range p.Cluster.doubtCurable(findings, earlier) {
-			if slices.ContainsFunc(earlier, func(e result.Finding) bool { return isTwin(e, f) }) {
+			if slices.ContainsFunc(earlier, func(e result.Finding) bool { return onlyRepeats(e, f) }) {
 				continue
 			}
 			if f.Severity == result.Error && len(f.Violations) == 0 { // an operator refuses the field
@@ -58,8 +58,8 @@ func (p *Pod) findings() []result.Finding {
 	return all
 }
 
-// isTwin reports whether a finding on a descendant only repeats an earlier one.
-func isTwin(earlier, f result.Finding) bool {
+// onlyRepeats reports whether a finding on a descendant only repeats an earlier one.
+func onlyRepeats(earlier, f result.Finding) bool {
 	if earlier.Stage != f.Stage || earlier.Severity != f.Severity || earlier.Rule != f.Rule {
 		return false
 	}

@@ -86,7 +86,7 @@ func (cl *Cluster) judge(ctx context.Context, app *source.App, object *manifest.
 		pod.optional = isTest && !cl.checker.options.Tests
 		pod.demand.Transient = pod.demand.Transient || hook != ""
 		pod.Result.Hook = hook
-		cl.doubt(ctx, pod)
+		cl.doubtApproximate(ctx, pod)
 		cl.admitClaims(ctx, pod)
 		pod.summarize(deployed)
 		j.Findings = append(j.Findings, pod.wrongValues(ctx)...)

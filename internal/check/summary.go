@@ -61,8 +61,8 @@ func (p *Pod) summarize(deployed *manifest.Object) {
 
 	r.Findings, r.Assumptions = p.findings(), assumptions
 	if !p.demand.Transient {
-		crowded := p.crowding()
-		r.Findings, r.Assumptions = append(r.Findings, crowded.Findings...), append(r.Assumptions, crowded.Assumptions...)
+		together := p.placeReplicas()
+		r.Findings, r.Assumptions = append(r.Findings, together.Findings...), append(r.Assumptions, together.Assumptions...)
 	}
 	p.Settle()
 

@@ -127,7 +127,7 @@ func (p *Pod) Try(ctx context.Context, t Trial) (*Pod, error) {
 	tried := *p
 	tried.Result.Changes, tried.demand.Owners = nil, nil
 	cl.admitSpawned(ctx, &tried, t.Template)
-	cl.doubt(ctx, &tried)
+	cl.doubtApproximate(ctx, &tried)
 	tried.summarize(p.Owner)
 	return &tried, ctx.Err()
 }

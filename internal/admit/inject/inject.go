@@ -1,5 +1,5 @@
-// Package inject puts the catalogue's injectors into the admission chain, each
-// as the webhook that it really is. It imports admit and producer.
+// Package inject puts the catalogue's injectors into the admission chain, each as
+// the webhook that it really is.
 package inject
 
 import (

@@ -6,9 +6,9 @@ import (
 	"podtailor.dev/podtailor/internal/admit"
 )
 
-// crowding says whether the pod's fewest replicas can run beside each other. A
+// placeReplicas says whether the pod's fewest replicas can run beside each other. A
 // rule that selects one shard is asked only about the replicas of that shard.
-func (p *Pod) crowding() admit.Outcome {
+func (p *Pod) placeReplicas() admit.Outcome {
 	scheduler, req, n := p.Cluster.Scheduler, p.Admitted.Request, p.Result.Count.Min
 	if p.Spawned != nil && p.Spawned.Shard.Label != "" && p.Spawned.Shard.Size < n {
 		if within := scheduler.Replicas(&req, p.Spawned.Shard.Size); len(within.Findings) > 0 {
