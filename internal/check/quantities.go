@@ -28,6 +28,9 @@ func (cl *Cluster) quantityFindings(written, deployed *manifest.Object, loopsAt 
 		case issue.Kind == quantity.Unsettled && loopsAt != nil && loopsAt(issue.Path):
 			f.Severity, f.Hint = result.Error, "this version of the operator finds a change here on every pass, and never settles"
 		}
+		if f.Severity == result.Error {
+			f.Violations = []result.Violation{{Reason: result.Invalid, Field: f.Path}}
+		}
 		findings = append(findings, f)
 	}
 	slices.SortStableFunc(findings, func(a, b result.Finding) int { return a.Origin.Line - b.Origin.Line })

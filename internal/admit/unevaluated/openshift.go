@@ -76,7 +76,11 @@ func judgeSCCs(all []*scc, req *admit.Request) admit.Outcome {
 		strict = restricted
 	}
 	if left := beyond(strict); len(left) > 0 {
-		return couldRefuse(all[0].source, "OpenShift's SecurityContextConstraints", left)
+		out := couldRefuse(all[0].source, "OpenShift's SecurityContextConstraints", left)
+		// A dry run would pass under any constraint that its sender may use.
+		out.Findings[0].UnknownRequester = true
+		out.Findings[0].Hint = "remove those, or see with `oc adm policy scc-review` whether the pod's service account may have them"
+		return out
 	}
 	return admit.Outcome{Assumptions: []string{"OpenShift is assumed to admit the pod under SecurityContextConstraints " + defaultSCC}}
 }

@@ -47,7 +47,7 @@ func IsInherited(e edit.Edit) bool {
 // IsAboutSecurity reports whether a finding refuses a pod's security context, or its
 // access to the host.
 func IsAboutSecurity(f result.Finding) bool {
-	return f.Severity == result.Error && (f.Stage == result.StagePodSecurity ||
+	return f.Severity == result.Error && f.Object.Kind != "PersistentVolumeClaim" && (f.Stage == result.StagePodSecurity ||
 		f.Stage.IsPolicy() && slices.ContainsFunc([]string{"securityContext", "volumes", "ports", "hostNetwork", "hostPID", "hostIPC"}, f.About))
 }
 
