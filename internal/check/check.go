@@ -128,6 +128,7 @@ type Run struct {
 
 	// failures are the errors of objects that could not be judged.
 	failures map[*source.App][]error
+	clusters []*Cluster
 }
 
 // Run checks the inputs as files has them.

@@ -46,11 +46,13 @@ type Cluster struct {
 	inputs       []input
 	// policiesOnly is the chain of validating policies, or nil without any.
 	policiesOnly *admit.Chain
-	quotas       *quota.Quotas
-	unevaluated  *unevaluated.Validator
-	namespaces   map[string]request.Namespace
-	autoscalers  predict.Autoscalers
-	postRender   *postrender.Renderer
+	// withoutProfiles is Chain without podtailor's webhook.
+	withoutProfiles *admit.Chain
+	quotas          *quota.Quotas
+	unevaluated     *unevaluated.Validator
+	namespaces      map[string]request.Namespace
+	autoscalers     predict.Autoscalers
+	postRender      *postrender.Renderer
 	// isTrial marks the copy that judges a changed pod.
 	isTrial  bool
 	hasRules bool
@@ -189,10 +191,9 @@ func (cl *Cluster) loadEngines(ctx context.Context) error {
 	if len(validators) > 0 {
 		cl.policiesOnly = admit.NewChain(server, admit.Engine{Validators: validators})
 	}
-	cl.Chain = admit.NewChain(server, slices.Concat(
-		[]admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue), webhook},
-		policies.engines,
-		[]admit.Engine{{Validators: []admit.Validator{cl.unevaluated, cl.quotas, cl.Scheduler}, Rules: cl.unevaluated.Rules}},
-	)...)
+	before := []admit.Engine{inTree, podsecurity.New(set, c.version), inject.New(cl.Catalogue)}
+	after := append(slices.Clone(policies.engines), admit.Engine{Validators: []admit.Validator{cl.unevaluated, cl.quotas, cl.Scheduler}, Rules: cl.unevaluated.Rules})
+	cl.Chain = admit.NewChain(server, slices.Concat(before, []admit.Engine{webhook}, after)...)
+	cl.withoutProfiles = admit.NewChain(server, slices.Concat(before, after)...)
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 // outcome to run in the order of the inputs. An object that cannot be judged is
 // an error of the result, and hides no other.
 func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App]bool) error {
+	run.clusters = append(run.clusters, cl)
 	// The apps outside the selection matter only for the quota that they use.
 	hasQuotas := len(cl.Rules.OfKind("", "ResourceQuota")) > 0
 	inputs := slices.DeleteFunc(cl.withoutOffspring(), func(in input) bool { return !selected[in.app] && !hasQuotas })
@@ -85,7 +86,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App
 	for i, f := range findings {
 		findings[i].Heaviest = heaviest(f, summed)
 	}
-	run.addFindings("", cl.Name, findings)
+	run.addFindings("", cl.Name, append(findings, Ignored(cl.Rules)...))
 	run.Result.Assumptions = append(run.Result.Assumptions, slices.Concat(cl.replacements, cl.surprisingRules(run.Pods))...)
 	// The cluster that only declares the apps of others needs none.
 	if !cl.hasRules && (len(summed) > 0 || !slices.ContainsFunc(run.Apps, func(app *source.App) bool { return app.Cluster != cl.Name })) {

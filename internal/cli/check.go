@@ -62,8 +62,8 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			}
 			judge := func(s *session) (*check.Run, error) {
 				run, err := s.Run(cmd.Context(), s.files)
-				if err == nil && dryRun {
-					err = s.client.DryRun(cmd.Context(), run)
+				if err == nil {
+					err = s.askCluster(cmd.Context(), run, dryRun)
 				}
 				if err == nil {
 					s.Conceal(run)
@@ -101,7 +101,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 	output.add(cmd)
 	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the findings that stand now into the baseline")
 	cmd.Flags().StringVar(&ref, "since", "", "fail only on what is new since the merge base with this Git `ref`")
-	cmd.Flags().BoolVar(&dryRun, "server-dry-run", false, "also send each predicted pod to the cluster as a dry run; implies --live")
+	cmd.Flags().BoolVar(&dryRun, "server-dry-run", false, "also send each predicted pod and each object to the cluster as a dry run; implies --live")
 	flags.addLive(cmd)
 	return cmd
 }

@@ -25,5 +25,5 @@ func (f *clusterFlags) add(cmd *cobra.Command) {
 }
 
 func (f *clusterFlags) connect(ctx context.Context) (*live.Client, error) {
-	return live.Connect(ctx, f.kubectl.ToRawKubeConfigLoader())
+	return live.Connect(ctx, f.kubectl.ToRawKubeConfigLoader(), live.Flags{Kubeconfig: *f.kubectl.KubeConfig, Context: *f.kubectl.Context})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -20,23 +19,47 @@ import (
 
 // diagnosis gathers the pods worth reporting.
 type diagnosis struct {
-	client    *live.Client
-	inventory *inventory
-	inUse     *rules.Set
-	// quotas has the use of this moment, against which a missing pod is judged.
-	quotas   *quota.Quotas
-	pods     []*check.Pod
-	findings []result.Finding
-	errors   []string
-	examined int
+	client  *live.Client
+	checker *check.Checker
+	seen    *inventory
+	inUse   *rules.Set
+	// used has the use of this moment, and quotas judges a missing pod against it.
+	used          quotas
+	quotas        *quota.Quotas
+	byApplication map[result.Ref]manager
+
+	pods          []*examined
+	findings      []result.Finding
+	errors, notes []string
+	examined      int
 }
 
-func newDiagnosis(client *live.Client, w *inventory, inUse *rules.Set) (*diagnosis, error) {
-	quotas, err := quota.New(inUse, nil)
-	return &diagnosis{client: client, inventory: w, inUse: inUse, quotas: quotas, findings: []result.Finding{}}, err
+func (d *diagnosis) add(ctx context.Context, batch []*workload) error {
+	byOwner, err := d.predict(ctx, batch)
+	if err != nil {
+		return err
+	}
+	var unforeseen []*workload
+	for _, p := range batch {
+		pods, rest := d.observe(ctx, p, p.verdicts(byOwner))
+		unforeseen = append(unforeseen, rest...)
+		for _, pod := range pods {
+			d.examined++
+			if err := d.findCauses(ctx, pod); err != nil {
+				return err
+			}
+			if pod.Settle(); pod.Result.Verdict != result.Fits {
+				d.pods = append(d.pods, pod)
+			}
+		}
+	}
+	if len(unforeseen) == 0 {
+		return nil
+	}
+	return d.add(ctx, unforeseen)
 }
 
-func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*workload) error {
+func (d *diagnosis) predict(ctx context.Context, batch []*workload) (map[result.Ref][]*check.Pod, error) {
 	// A check takes a pod beside its own controller for part of an export, and skips it.
 	var owners, samples []*manifest.Object
 	for _, p := range batch {
@@ -52,9 +75,9 @@ func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*wo
 		if len(objects) == 0 {
 			continue
 		}
-		run, err := checker.RunApps(ctx, []*source.App{{Route: source.Manifests, Objects: objects}})
+		run, err := d.checker.RunApps(ctx, []*source.App{{Route: source.Manifests, Objects: objects}})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		d.errors = append(d.errors, run.Result.Errors...)
 		for _, pod := range run.Pods {
@@ -66,15 +89,7 @@ func (d *diagnosis) add(ctx context.Context, checker *check.Checker, batch []*wo
 			}
 		}
 	}
-	for _, p := range batch {
-		for _, pod := range p.verdicts(byOwner) {
-			d.examined++
-			if d.observe(ctx, p, pod); pod.Result.Verdict != result.Fits {
-				d.pods = append(d.pods, pod)
-			}
-		}
-	}
-	return nil
+	return byOwner, nil
 }
 
 // verdicts picks what stands for the workload: the prediction, unless its newest
@@ -87,90 +102,90 @@ func (p *workload) verdicts(byOwner map[result.Ref][]*check.Pod) []*check.Pod {
 	if p.sample != nil {
 		sampled = byOwner[result.Ref{APIVersion: "v1", Kind: "Pod", Namespace: p.sample.Namespace, Name: p.sample.Name}]
 	}
-	if len(sampled) == 0 || p.owner == nil {
+	if len(sampled) == 0 || len(predicted) == 0 {
 		return slices.Concat(predicted, sampled)
 	}
 	unknown := slices.DeleteFunc(p.beyondTemplate(), func(name string) bool {
 		return slices.ContainsFunc(predicted[0].Result.Containers, func(c result.Container) bool { return c.Name == name })
 	})
 	// While a rollout is stuck, the newest pod is of an older template.
-	if len(unknown) == 0 || predicted[0].Result.Verdict != result.Fits || p.missing > 0 {
+	if len(unknown) == 0 || predicted[0].Result.Verdict != result.Fits || p.missing() > 0 {
 		return predicted
 	}
+	sampled[0].Owner = predicted[0].Owner
 	r := &sampled[0].Result
 	r.Name, r.Owner, r.Count = predicted[0].Result.Name, predicted[0].Result.Owner, predicted[0].Result.Count
 	for i, c := range r.Containers {
 		if slices.Contains(unknown, c.Name) {
-			r.Containers[i].AddedBy = "a webhook that podtailor does not know"
+			r.Containers[i].AddedBy = live.UnknownInjector
 		}
 	}
 	return sampled
 }
 
-// observe sets what the cluster shows beside a verdict.
-func (d *diagnosis) observe(ctx context.Context, p *workload, pod *check.Pod) {
-	r := &pod.Result
-	if n := len(p.above); n > 0 {
-		if top := p.above[n-1]; !kube.IsBuiltIn(schema.FromAPIVersionAndKind(top.APIVersion, top.Kind).Group) {
-			r.MadeBy = "the operator of " + top.String()
-		}
-	}
-	seen := result.Observed{Running: p.running, Pending: p.pending, Missing: p.missing}
-	if pod.Spawned != nil {
-		// The workload's counts are over all kinds of pod that its operator makes.
-		existing, visible := d.inventory.census.like(ctx, pod)
-		if p.unplaced == nil || !resembles(p.unplaced.Labels, pod) {
-			seen.Pending = 0
-		}
-		seen.Running, seen.Missing = max(existing-seen.Pending, 0), 0
-		if visible {
-			seen.Missing = max(r.Count.Min-existing, 0)
-		}
-	}
-	r.Observed = &seen
-
-	has := func(stage result.Stage) bool {
-		return slices.ContainsFunc(r.Findings, func(f result.Finding) bool { return f.Severity == result.Error && f.Stage == stage })
-	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f result.Finding) bool { return f.Severity == result.Warning })
-	if seen.Missing > 0 {
-		switch stage := live.StageOf(p.refusal); {
-		case p.refusal != "" && has(stage):
-		case p.refusalIsCurrent || p.refusal != "" && stage != result.StageQuota:
-			r.Findings = slices.Insert(r.Findings, 0, reported(stage, p.refusal))
-		case !has(result.StageQuota) && (p.refusal != "" || pod.Spawned != nil):
-			// An operator logs its refusal where no client can read it.
-			for _, f := range d.quotas.Validate(ctx, &pod.Admitted.Request).Findings {
-				f.Severity, f.Hint = result.Error, ""
-				r.Findings = append(r.Findings, f)
+// observe shares out what the cluster shows of a workload among its predicted pods.
+// What is stuck below an operator and like none of them is returned to be judged by itself.
+func (d *diagnosis) observe(ctx context.Context, p *workload, predicted []*check.Pod) (pods []*examined, rest []*workload) {
+	var wanted, existing int64
+	for _, pod := range predicted {
+		pod.Result.Observed = &result.Observed{Running: p.pods}
+		if pod.Spawned != nil {
+			n, visible := d.seen.census.like(ctx, pod)
+			if pod.Result.Observed.Running, existing = n, existing+n; visible {
+				pod.Result.Observed.Missing, wanted = max(pod.Result.Count.Min-n, 0), wanted+pod.Result.Count.Min
 			}
+		} else if n := len(p.above); n > 0 && !kube.IsBuiltIn(schema.FromAPIVersionAndKind(p.above[n-1].APIVersion, p.above[n-1].Kind).Group) {
+			pod.Result.MadeBy = "the operator of " + p.above[n-1].String()
+		}
+		pods = append(pods, &examined{Pod: pod, above: p.above})
+	}
+	like := func(labels map[string]string) *examined {
+		if i := slices.IndexFunc(pods, func(pod *examined) bool { return pod.Spawned == nil || resembles(labels, pod.Pod) }); i >= 0 {
+			return pods[i]
+		}
+		return nil
+	}
+	// A built-in workload or a pod that has no prediction could not be judged, which is an error of the run.
+	apart := p.owner != nil && !kube.IsWorkload(p.owner.GroupVersionKind().GroupKind())
+	for _, c := range p.controllers {
+		if c.missing() == 0 {
+			continue
+		}
+		if pod := like(c.templateLabels()); pod != nil {
+			pod.short = append(pod.short, c)
+		} else if apart {
+			rest = append(rest, &workload{owner: c.Object, above: []result.Ref{p.owner.Ref()}, controllers: []*controller{c}, pods: c.pods})
 		}
 	}
-	if seen.Pending > 0 && !has(result.StageScheduler) {
-		r.Findings = append(r.Findings, reported(result.StageScheduler, p.notScheduled))
+	for _, pending := range p.pending {
+		if pod := like(pending.Labels); pod != nil {
+			pod.pending = append(pod.pending, pending)
+		} else if apart {
+			rest = append(rest, &workload{above: []result.Ref{p.owner.Ref()}, pods: 1, pending: []*pendingPod{pending}, sample: pending.Pod})
+		}
 	}
-	pod.Settle()
+	for _, pod := range pods {
+		seen := pod.Result.Observed
+		seen.Pending = int64(len(pod.pending))
+		seen.Running = max(seen.Running-seen.Pending, 0)
+		// Labels may mislead, so the operator must be short of pods in all, too.
+		pod.unmade = seen.Missing > 0 && len(pod.short)+len(pod.pending) == 0 && wanted > max(existing, p.pods)+p.missing()
+		seen.Missing = max(seen.Missing, (&workload{controllers: pod.short}).missing())
+	}
+	return pods, rest
 }
 
-func reported(stage result.Stage, message string) result.Finding {
-	if _, cause, ok := strings.Cut(message, "rror creating: "); ok {
-		message = cause
+// finish finds the settings, and puts what is stuck first.
+func (d *diagnosis) finish(ctx context.Context, namespace string) (*result.Result, error) {
+	if err := d.findSettings(ctx); err != nil {
+		return nil, err
 	}
-	return result.Finding{Stage: stage, Severity: result.Error, Message: message, Origin: result.InCluster}
-}
-
-// finish finds the cures, and puts what is stuck first.
-func (d *diagnosis) finish(ctx context.Context, checker *check.Checker, namespace string) (*result.Result, error) {
 	r := &result.Result{
 		SchemaVersion: result.SchemaVersion, Pods: []*result.Pod{}, Findings: d.findings, NotPredicted: []result.Ref{}, Errors: d.errors,
-		Quotas: d.quotas.InUse(namespace), Examined: &d.examined,
+		Assumptions: d.notes, Quotas: d.quotas.InUse(namespace), Examined: &d.examined,
 	}
-	for _, what := range d.inventory.unread {
+	for _, what := range d.seen.unread {
 		r.Findings = append(r.Findings, result.Finding{Stage: result.StageSource, Severity: result.Undecided, Message: what})
-	}
-	var err error
-	if r.Assumptions, err = d.findSettings(ctx, checker); err != nil {
-		return nil, err
 	}
 	for _, pod := range d.pods {
 		r.Pods = append(r.Pods, &pod.Result)

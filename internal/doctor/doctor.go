@@ -5,7 +5,12 @@ package doctor
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/live"
@@ -30,6 +35,7 @@ type Options struct {
 // Examine returns the pods that are stuck or would be refused, and the quotas'
 // present use.
 func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o Options) (*result.Result, error) {
+	visit := &result.Visit{Cluster: client.Name, Time: time.Now().UTC().Truncate(time.Second)}
 	snapshot, err := client.Snapshot(ctx, live.TotalUse)
 	if err != nil {
 		return nil, err
@@ -38,7 +44,13 @@ func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o
 	if err != nil {
 		return nil, err
 	}
-	// A running pod is part of what its quota has used, and must not be set against it.
+	// RBAC may hide a namespace from the list, and the server's own answer settles it.
+	if o.Namespace != "" && inUse.Get("", "Namespace", "", o.Namespace) == nil {
+		_, err := client.Typed.CoreV1().Namespaces().Get(ctx, o.Namespace, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) || !slices.ContainsFunc(inUse.Hidden, func(h rules.Hidden) bool { return h.Resource == "namespaces" }) {
+			return nil, fmt.Errorf("the cluster has no namespace %q", o.Namespace)
+		}
+	}
 	o.Check.Live = withoutUse(inUse)
 	checker, err := check.New(files, o.Check)
 	if err != nil {
@@ -46,26 +58,24 @@ func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o
 	}
 	defer checker.Close()
 
-	inventory, err := observe(ctx, client, o.Namespace, inUse, snapshot.Workloads)
-	if err != nil {
+	d := &diagnosis{client: client, checker: checker, inUse: inUse, findings: check.Ignored(inUse)}
+	if d.used, err = readQuotas(checker.Rules(), inUse); err != nil {
 		return nil, err
 	}
-	d, err := newDiagnosis(client, inventory, inUse)
-	if err != nil {
+	if d.seen, err = observe(ctx, client, o.Namespace, inUse, snapshot.Workloads, d.used); err != nil {
 		return nil, err
 	}
-	for batch := range slices.Chunk(inventory.workloads, batchSize(inUse)) {
-		if err := d.add(ctx, checker, batch); err != nil {
+	if d.quotas, err = d.used.engine(); err != nil {
+		return nil, err
+	}
+	for batch := range slices.Chunk(d.seen.workloads, batchSize(inUse)) {
+		if err := d.add(ctx, batch); err != nil {
 			return nil, err
 		}
 	}
-	return d.finish(ctx, checker, o.Namespace)
-}
-
-func withoutUse(set *rules.Set) *rules.Set {
-	quotas := slices.Clone(set.OfKind("", "ResourceQuota"))
-	for i, q := range quotas {
-		quotas[i] = q.With(statusPath, nil)
+	r, err := d.finish(ctx, o.Namespace)
+	if err == nil {
+		r.Visit = visit
 	}
-	return set.With(quotas...)
+	return r, err
 }

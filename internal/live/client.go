@@ -4,42 +4,52 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"time"
 
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers that kubectl has, such as oidc
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/version"
 )
 
-const (
-	// requestTimeout holds for each request, unless --request-timeout gives another.
-	requestTimeout = 30 * time.Second
-	// parallelRequests bounds the load on the server, in place of a rate limit.
-	parallelRequests = 8
-)
+// requestTimeout holds for each request, unless --request-timeout gives another.
+var requestTimeout = 30 * time.Second
+
+// parallelRequests bounds the load on the server, in place of a rate limit.
+const parallelRequests = 8
+
+// Flags are those of kubectl's that the user chose the cluster with.
+type Flags struct{ Kubeconfig, Context string }
 
 // Client is a connection to one cluster.
 type Client struct {
 	// Namespace is the one that the kubeconfig or -n names.
 	Namespace string
-	Typed     kubernetes.Interface
+	// Name is the kubeconfig's context, if any, and the server's address.
+	Name  string
+	Typed kubernetes.Interface
 
 	dynamic  dynamic.Interface
 	metadata metadata.Interface
 	version  string
 	served   *served
+	flags    Flags
+	lookups  memo.Map[lookupKey, map[string]any]
 }
 
 // Connect reaches the cluster and learns what it serves.
-func Connect(ctx context.Context, loader clientcmd.ClientConfig) (*Client, error) {
+func Connect(ctx context.Context, loader clientcmd.ClientConfig, flags Flags) (*Client, error) {
 	raw, err := loader.RawConfig()
 	if err != nil {
 		return nil, fmt.Errorf("read the kubeconfig: %w", err)
@@ -52,9 +62,12 @@ func Connect(ctx context.Context, loader clientcmd.ClientConfig) (*Client, error
 	}
 	config.QPS, config.UserAgent, config.WarningHandler = -1, "podtailor/"+version.String(), rest.NoWarnings{}
 	if config.Timeout == 0 {
-		config.Timeout = requestTimeout
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return deadline{next, requestTimeout} })
 	}
-	c := &Client{}
+	c := &Client{Name: redacted(config.Host), flags: flags}
+	if name := cmp.Or(flags.Context, raw.CurrentContext); name != "" {
+		c.Name = name + " (" + c.Name + ")"
+	}
 	if c.Namespace, _, err = loader.Namespace(); err != nil {
 		return nil, fmt.Errorf("read the kubeconfig: %w", err)
 	}

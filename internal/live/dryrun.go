@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,37 +21,94 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// DryRun sends each predicted pod to the server as a dry run, and brings the
-// server's answer into the result wherever it differs from the prediction.
-func (c *Client) DryRun(ctx context.Context, run *check.Run) error {
+var dryRun = []string{metav1.DryRunAll}
+
+// DryRun sends each predicted pod and each object of the inputs to the server as a
+// dry run, and brings the server's answer into the result wherever it differs from
+// the prediction. deleted are the objects that the user is told to delete first.
+func (c *Client) DryRun(ctx context.Context, run *check.Run, deleted ...result.Ref) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
 	for _, pod := range run.Pods {
 		group.Go(func() error {
-			stored, err := c.send(ctx, pod)
-			if _, answered := errors.AsType[*apierrors.StatusError](err); err != nil && (!answered || isRBAC(err)) {
-				return fmt.Errorf("dry-run pod %s/%s: %w", pod.Result.Namespace, pod.Result.Name, err)
-			}
-			if err == nil {
+			stored, refusal, err := c.sendPod(ctx, pod)
+			switch {
+			case err != nil:
+				return err
+			case refusal != nil:
+				refused(pod, refusal)
+			default:
 				admitted(ctx, pod, stored)
-			} else {
-				refused(pod, err)
 			}
 			pod.Settle()
 			return nil
 		})
 	}
-	return group.Wait()
+	objects := run.Deployed()
+	answers := make([]error, len(objects))
+	for i, d := range objects {
+		group.Go(func() error {
+			answers[i] = c.sendObject(ctx, d, slices.Contains(deleted, d.Object.Ref()))
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, answer := range answers {
+		if answer != nil {
+			if err := objectRefused(run, objects[i], answer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
+
+// rbacRefusal matches the end of what an authorizer says, after the user's name.
+var rbacRefusal = regexp.MustCompile(`" cannot \w+ resource "|is attempting to grant RBAC permissions`)
 
 func isRBAC(err error) bool {
-	return apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err) && strings.Contains(err.Error(), "cannot create resource")
+	return apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err) && rbacRefusal.MatchString(err.Error())
 }
 
-func (c *Client) send(ctx context.Context, pod *check.Pod) (*corev1.Pod, error) {
-	object := &unstructured.Unstructured{Object: fieldpath.Keys("metadata", "resourceVersion").Delete(pod.Submitted)}
-	pods := c.dynamic.Resource(corev1.SchemeGroupVersion.WithResource("pods")).Namespace(pod.Result.Namespace)
-	options := metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}
+// isPassing tells an answer that is about the server or the dry run, and not the object.
+func isPassing(err error) bool {
+	return apierrors.IsTooManyRequests(err) || apierrors.IsTimeout(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsConflict(err) ||
+		strings.Contains(err.Error(), "does not support dry run")
+}
+
+// sendPod returns the server's pod, or its refusal, or the error that kept it from answering.
+func (c *Client) sendPod(ctx context.Context, pod *check.Pod) (stored *corev1.Pod, refusal, err error) {
+	stored, err = c.create(ctx, pod.Result.Namespace, pod.Submitted)
+	if err != nil && pod.AwaitsChange() {
+		stored, err = c.create(ctx, pod.Result.Namespace, asChanged(pod))
+	}
+	if _, answered := errors.AsType[*apierrors.StatusError](err); err != nil && (!answered || isRBAC(err)) {
+		return nil, nil, fmt.Errorf("dry-run pod %s/%s: %w", pod.Result.Namespace, pod.Result.Name, err)
+	}
+	return stored, err, nil
+}
+
+// asChanged is the pod with the changes of the rules that the server lacks so far.
+func asChanged(pod *check.Pod) map[string]any {
+	content := pod.Submitted
+	paths := []fieldpath.Path{fieldpath.Keys("metadata", "labels"), fieldpath.Keys("metadata", "annotations")}
+	for _, key := range []string{"containers", "initContainers", "volumes", "tolerations", "nodeSelector", "securityContext", "imagePullSecrets"} {
+		paths = append(paths, fieldpath.Keys("spec", key))
+	}
+	for _, path := range paths {
+		if value, ok := path.Get(pod.Admitted.Object.Object); ok {
+			content = path.Set(content, value)
+		}
+	}
+	return content
+}
+
+func (c *Client) create(ctx context.Context, namespace string, pod map[string]any) (*corev1.Pod, error) {
+	object := &unstructured.Unstructured{Object: fieldpath.Keys("metadata", "resourceVersion").Delete(pod)}
+	pods := c.dynamic.Resource(corev1.SchemeGroupVersion.WithResource("pods")).Namespace(namespace)
+	options := metav1.CreateOptions{DryRun: dryRun}
 	answer, err := pods.Create(ctx, object, options)
 	if apierrors.IsAlreadyExists(err) { // the running copy holds the name
 		object = object.DeepCopy()
@@ -72,12 +130,17 @@ func aboutThePod(f result.Finding) bool {
 		(f.Origin == result.InCluster || f.Origin == result.Origin{})
 }
 
-func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
-	out := &pod.Result
-	asked := pod.UnknownWebhooks()
+// forgetDoubts drops what was said of unknown webhooks, once they have had their say.
+func forgetDoubts(pod *check.Pod) {
+	out, asked := &pod.Result, pod.UnknownWebhooks()
 	out.Assumptions = slices.DeleteFunc(out.Assumptions, func(text string) bool { return slices.Contains(asked.Assumptions, text) })
 	out.Gaps = slices.DeleteFunc(out.Gaps, func(gap result.Gap) bool { return slices.Contains(asked.Gaps, gap) })
 	out.Findings = slices.DeleteFunc(out.Findings, func(f result.Finding) bool { return slices.ContainsFunc(asked.Findings, f.Same) })
+}
+
+func admitted(ctx context.Context, pod *check.Pod, stored *corev1.Pod) {
+	forgetDoubts(pod)
+	out := &pod.Result
 	out.Assumptions = append(out.Assumptions, "the server admitted this pod as a dry run, sent by you rather than by its controller")
 	differences := adopt(stored, out)
 
@@ -130,18 +193,20 @@ func adopt(stored *corev1.Pod, out *result.Pod) (differences []string) {
 }
 
 func refused(pod *check.Pod, err error) {
-	out, stage := &pod.Result, StageOf(err.Error())
-	if slices.ContainsFunc(out.Findings, func(f result.Finding) bool { return f.Severity == result.Error && f.Stage == stage }) {
+	out, f := &pod.Result, Refusal(err.Error())
+	if Explains(out.Findings, f) {
 		return
 	}
 	if reason := noVerdict(pod, err); reason != "" {
 		out.Assumptions = append(out.Assumptions, "the dry run gave no verdict, since "+reason)
 		return
 	}
-	out.Findings = slices.Insert(out.Findings, 0, result.Finding{
-		Stage: stage, Severity: result.Error, Message: err.Error(), Origin: result.InCluster,
-		Hint: "the server refused a dry run for this, which was not predicted",
-	})
+	forgetDoubts(pod)
+	f.Hint = "the server refused a dry run for this, which was not predicted"
+	if names := Unpredicted(out, f); len(names) > 0 {
+		f.Hint = UnknownInjector + " adds container " + strings.Join(names, " and ")
+	}
+	out.Findings = slices.Insert(out.Findings, 0, f)
 }
 
 // noVerdict says why a refusal would not happen at deploy time, if so.
@@ -150,7 +215,7 @@ func noVerdict(pod *check.Pod, err error) string {
 	switch {
 	case apierrors.IsNotFound(err):
 		return fmt.Sprintf("namespace %q does not exist yet", namespace)
-	case apierrors.IsTooManyRequests(err), apierrors.IsTimeout(err), apierrors.IsServiceUnavailable(err), strings.Contains(message, "does not support dry run"):
+	case isPassing(err), pod.AwaitsChange() && apierrors.IsInvalid(err) && strings.Contains(message, "Duplicate value"): // an injector added its container again
 		return "the server answered: " + message
 	case strings.Contains(message, "error looking up service account") && (pod.Spawned != nil || spec.ServiceAccountName == "default" || pod.Awaits("", "ServiceAccount", namespace, spec.ServiceAccountName)):
 		return fmt.Sprintf("ServiceAccount %q does not exist yet", spec.ServiceAccountName)
@@ -162,24 +227,4 @@ func noVerdict(pod *check.Pod, err error) string {
 		return "the running copy holds the quota"
 	}
 	return ""
-}
-
-// StageOf tells from a server's message which stage refused a pod.
-func StageOf(message string) result.Stage {
-	for _, sign := range []struct {
-		text  string
-		stage result.Stage
-	}{
-		{"gatekeeper.sh", result.StageGatekeeper}, {"kyverno", result.StageKyverno}, {"admission webhook", result.StageServer},
-		{"ValidatingAdmissionPolicy", result.StageVAP}, {"violates PodSecurity", result.StagePodSecurity},
-		{"failed quota", result.StageQuota}, {"exceeded quota", result.StageQuota},
-		{" usage per ", result.StageLimitRange}, {"limit to request ratio", result.StageLimitRange},
-		{"service account", result.StageServiceAccount}, {"PriorityClass", result.StagePriority}, {"RuntimeClass", result.StageRuntimeClass},
-		{" is invalid: ", result.StageValidation}, {"cannot be handled as", result.StageValidation},
-	} {
-		if strings.Contains(message, sign.text) {
-			return sign.stage
-		}
-	}
-	return result.StageServer
 }

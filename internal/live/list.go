@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/pager"
 
 	"podtailor.dev/podtailor/internal/kube"
@@ -87,4 +89,33 @@ func (c *Client) get(ctx context.Context, kind schema.GroupKind, name string) (*
 		return nil, err
 	}
 	return manifest.New(object.Object, result.InCluster), nil
+}
+
+// resource returns the client for one version of a kind, if the cluster serves it.
+func (c *Client) resource(kind schema.GroupVersionKind, namespace string) (dynamic.ResourceInterface, bool) {
+	served, ok := c.served.kinds[kind.GroupKind()]
+	if _, inVersion := slices.BinarySearch(c.served.apiVersions, kind.GroupVersion().String()+"/"+kind.Kind); !ok || !inVersion {
+		return nil, false
+	}
+	if !served.namespaced {
+		namespace = ""
+	}
+	return c.dynamic.Resource(kind.GroupVersion().WithResource(served.Resource)).Namespace(namespace), true
+}
+
+// metadataOf returns the metadata of an object, or nil if the cluster lacks it.
+func (c *Client) metadataOf(ctx context.Context, o *manifest.Object) (*metav1.PartialObjectMetadata, error) {
+	served, ok := c.served.kinds[o.GroupVersionKind().GroupKind()]
+	if !ok || o.GetName() == "" {
+		return nil, nil
+	}
+	namespace := o.GetNamespace()
+	if !served.namespaced {
+		namespace = ""
+	}
+	found, err := c.metadata.Resource(served.GroupVersionResource).Namespace(namespace).Get(ctx, o.GetName(), metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return found, err
 }

@@ -17,14 +17,14 @@ import (
 // served is what a cluster's discovery says.
 type served struct {
 	// kinds holds each kind that can be listed, in its best version.
-	kinds map[schema.GroupKind]resource
+	kinds map[schema.GroupKind]servedKind
 	// apiVersions lists "group/version" and "group/version/Kind", as Helm does.
 	apiVersions []string
 	// failed holds the groups that may have kinds which discovery did not tell.
 	failed map[string]error
 }
 
-type resource struct {
+type servedKind struct {
 	schema.GroupVersionResource
 	namespaced bool
 }
@@ -56,7 +56,7 @@ func index(groups []*metav1.APIGroup, lists []*metav1.APIResourceList) *served {
 		rank[group.PreferredVersion.GroupVersion] = -1
 	}
 	slices.SortFunc(lists, func(a, b *metav1.APIResourceList) int { return cmp.Compare(rank[a.GroupVersion], rank[b.GroupVersion]) })
-	s := &served{kinds: map[schema.GroupKind]resource{}, failed: map[string]error{}}
+	s := &served{kinds: map[schema.GroupKind]servedKind{}, failed: map[string]error{}}
 	for _, list := range lists {
 		version, err := schema.ParseGroupVersion(list.GroupVersion)
 		if err != nil {
@@ -70,7 +70,7 @@ func index(groups []*metav1.APIGroup, lists []*metav1.APIResourceList) *served {
 			s.apiVersions = append(s.apiVersions, list.GroupVersion+"/"+r.Kind)
 			kind := version.WithKind(r.Kind).GroupKind()
 			if _, seen := s.kinds[kind]; !seen && slices.Contains(r.Verbs, "list") {
-				s.kinds[kind] = resource{version.WithResource(r.Name), r.Namespaced}
+				s.kinds[kind] = servedKind{version.WithResource(r.Name), r.Namespaced}
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func snapshotOf(t *testing.T, answers map[string]answer) string {
 		_, _ = io.WriteString(w, a.body)
 	}))
 	defer server.Close()
-	client, err := Connect(t.Context(), clientcmd.NewDefaultClientConfig(clientcmdapi.Config{}, &clientcmd.ConfigOverrides{ClusterInfo: clientcmdapi.Cluster{Server: server.URL}}))
+	client, err := Connect(t.Context(), clientcmd.NewDefaultClientConfig(clientcmdapi.Config{}, &clientcmd.ConfigOverrides{ClusterInfo: clientcmdapi.Cluster{Server: server.URL}}), Flags{})
 	if err != nil {
 		return strings.ReplaceAll(err.Error(), server.URL, "URL")
 	}

@@ -26,6 +26,35 @@ func state(pod *result.Pod) string {
 	return "stuck: " + strings.Join(append(parts, fmt.Sprintf("%d running", o.Running)), ", ")
 }
 
+// visit names the cluster that doctor examined and the time, or is empty.
+func visit(r *result.Result) string {
+	if r.Visit == nil {
+		return ""
+	}
+	return fmt.Sprintf("Cluster %s, at %s", r.Visit.Cluster, r.Visit.Time.Format("2006-01-02 15:04:05 MST"))
+}
+
+func (p *page) steps(steps []result.Step) {
+	label := "to cure it"
+	for _, step := range steps {
+		p.row(green, label, plain, step.Text)
+		p.row(plain, "", cyan, step.Command)
+		label = ""
+	}
+}
+
+// steps gives the first few of those that cure the cause's pods.
+func (c cause) steps(most int) []result.Step {
+	var all []result.Step
+	for _, e := range c {
+		if e.pod != nil {
+			all = append(all, e.pod.Steps...)
+		}
+	}
+	all = result.Distinct(all)
+	return all[:min(len(all), most)]
+}
+
 // doctorSummary is Summary for a result that lists only the pods in trouble.
 func doctorSummary(r *result.Result) string {
 	var stuck, atRisk, undecided int

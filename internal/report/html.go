@@ -21,11 +21,11 @@ var (
 )
 
 type htmlPage struct {
-	Summary, Coverage string
-	Style             template.CSS
-	Script            template.JS
-	ScriptHash        string
-	Causes            []htmlCause
+	Summary, Coverage, Visit string
+	Style                    template.CSS
+	Script                   template.JS
+	ScriptHash               string
+	Causes                   []htmlCause
 	// Stages and AppNames are the choices of the filter.
 	Stages, AppNames []string
 	Failures         []htmlFailure
@@ -49,6 +49,7 @@ type htmlCard struct {
 	Subject, State, MadeBy, Rule, Message, Hint, Where string
 	Severity, Stage, App, Cluster                      string
 	Cures                                              []htmlCure
+	Steps                                              []result.Step
 }
 
 type htmlCure struct{ Container, AddedBy, Path, File, Note string }
@@ -68,7 +69,7 @@ type htmlQuota struct {
 func HTML(w io.Writer, r *result.Result) error {
 	hash := sha256.Sum256([]byte(pageJS))
 	page := htmlPage{
-		Summary: Summary(r), Coverage: coverage(r), Since: r.Since, Failures: htmlFailures(r),
+		Summary: Summary(r), Coverage: coverage(r), Visit: visit(r), Since: r.Since, Failures: htmlFailures(r),
 		Notes: nonEmpty(append([]string{notPredictedNote(r)}, assumptions(r)...)),
 		Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
@@ -115,7 +116,7 @@ func cardOf(e entry) htmlCard {
 		return card
 	}
 	if card.MadeBy, card.State = maker(e.pod), string(e.pod.Verdict); e.pod.Observed != nil {
-		card.State = state(e.pod)
+		card.State, card.Steps = state(e.pod), e.pod.Steps
 	}
 	for _, c := range e.pod.Blamed(e.Finding) {
 		if s := c.Setting; s != nil {

@@ -23,6 +23,9 @@ type TextOptions struct {
 // words, then who made the container, then the cure.
 func Text(w io.Writer, r *result.Result, o TextOptions) error {
 	p := &page{colour: o.Colour}
+	if r.Visit != nil {
+		p.line(p.paint(faint, visit(r)))
+	}
 	// Doctor lists only the pods in trouble.
 	p.result(r, r.Pods, r.Examined != nil, o)
 	_, err := io.WriteString(w, p.String())
@@ -163,6 +166,7 @@ func (p *page) pod(pod *result.Pod) {
 		p.makers(pod)
 		p.cures(pod)
 		p.fieldCures(pod.Findings...)
+		p.steps(pod.Steps)
 		p.gap()
 	}
 }

@@ -91,6 +91,7 @@ func (p *page) cause(c cause, most int) {
 		p.row(faint, "at", plain, strings.Join(firstFew(c.places(), 1, "place"), " "))
 	}
 	p.row(faint, "such as", plain, c.examples())
+	p.steps(c.steps(min(most, 3)))
 	if c[0].Severity == result.Undecided && c[0].Rule != "" {
 		p.row(faint, "to go on", plain, "--assume-pass "+c[0].Rule)
 	}

@@ -38,6 +38,9 @@ const (
 	StagePolicy Stage = "policy"
 	// StageServer is a live server's own answer, where no other stage fits.
 	StageServer Stage = "server"
+	// StageController and StageKubelet are what doctor sees before and after admission.
+	StageController Stage = "controller"
+	StageKubelet    Stage = "kubelet"
 )
 
 // The stages of findings that belong to no single pod.

@@ -18,8 +18,9 @@ type Pod struct {
 	QOS        corev1.PodQOSClass `json:"qos"`
 	Containers []Container        `json:"containers"`
 	Findings   []Finding          `json:"findings"`
-	// Observed is set by doctor.
+	// Observed, and the Steps that cure the pod, are set by doctor.
 	Observed *Observed `json:"observed,omitempty"`
+	Steps    []Step    `json:"steps,omitempty"`
 	// Changes lists, in order, what admission did to the pod.
 	Changes     []Change `json:"changes,omitempty"`
 	Assumptions []string `json:"assumptions"`
@@ -75,6 +76,7 @@ const (
 	RoutePatch      Route = "patch"
 	RouteProfile    Route = "profile"
 	RoutePostRender Route = "post-render"
+	RoutePolicy     Route = "policy"
 	RouteNone       Route = "none"
 )
 

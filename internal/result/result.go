@@ -21,8 +21,9 @@ type Result struct {
 	// Assumptions hold for the whole run; each pod lists its own as well.
 	Assumptions []string   `json:"assumptions,omitempty"`
 	Quotas      []QuotaUse `json:"quotas,omitempty"`
-	// Examined is set by doctor, whose Pods are only those in trouble.
-	Examined *int `json:"examined,omitempty"`
+	// Examined and Visit are set by doctor, whose Pods are only those in trouble.
+	Examined *int   `json:"examined,omitempty"`
+	Visit    *Visit `json:"visit,omitempty"`
 	// SkippedRules are the files in rules directories that hold no object.
 	SkippedRules []string `json:"skippedRules,omitempty"`
 	// Errors are inputs that could not be read or rendered while others could.

@@ -29,6 +29,8 @@ type Set struct {
 	// Warnings are about fields that podtailor does not know, and a cluster may.
 	Warnings []result.Finding
 
+	// file is the snapshot's, if there is one.
+	file    string
 	objects []*manifest.Object
 	index   map[identity]int
 	byKind  map[schema.GroupKind][]*manifest.Object
@@ -90,7 +92,7 @@ func (s *Set) With(objects ...*manifest.Object) *Set {
 func (s *Set) Join(other *Set) *Set {
 	out := s.With(other.objects...)
 	if other.KubeVersion != "" {
-		out.Snapshot, out.Facts = other.Snapshot, other.Facts
+		out.Snapshot, out.Facts, out.file = other.Snapshot, other.Facts, other.file
 	}
 	out.Skipped, out.Warnings = slices.Concat(s.Skipped, other.Skipped), slices.Concat(s.Warnings, other.Warnings)
 	out.Notes = slices.Concat(s.Notes, other.Notes, Replacements(slices.Concat(s.objects, other.objects)))

@@ -84,7 +84,7 @@ func Of(objects []*manifest.Object) (*Set, error) {
 		if err := o.Decode(&header); err != nil {
 			return nil, err
 		}
-		set.Facts = header.Spec
+		set.Facts, set.file = header.Spec, o.Origin.File
 		set.Snapshot = !slices.ContainsFunc(set.Hidden, func(h Hidden) bool { return !h.Advisory })
 	}
 	return set, nil

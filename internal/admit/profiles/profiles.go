@@ -31,7 +31,7 @@ const (
 )
 
 // New returns the webhook's engine for a cluster. An invalid profile is an
-// error that names its file, line and field.
+// error that names its file, line and field, unless the cluster holds it.
 func New(_ context.Context, set *rules.Set) (admit.Engine, error) {
 	m := &mutator{limitRanges: map[string][]*corev1.LimitRange{}}
 	var all []*profile.Profile
@@ -43,7 +43,9 @@ func New(_ context.Context, set *rules.Set) (admit.Engine, error) {
 		if err == nil {
 			err = refuseFractions(o)
 		}
-		if err != nil {
+		if err != nil && set.Holds(o) {
+			continue
+		} else if err != nil {
 			return admit.Engine{}, err
 		}
 		all = append(all, p.InNamespace(metav1.NamespaceDefault))

@@ -163,7 +163,7 @@ func (qs *Quotas) judge(req *admit.Request, object runtime.Object, evaluator quo
 			continue
 		}
 		f := result.Finding{Stage: result.StageQuota, Severity: result.Error, Rule: q.Name, Origin: q.origin, Message: err.Error()}
-		f.Violations = violationsIn(f.Message)
+		f.Violations = ViolationsIn(f.Message)
 		if f.Containers = slices.Sorted(slices.Values(result.ContainersOf(f.Violations))); len(f.Violations) > 0 && f.Violations[0].Reason == result.Missing {
 			unspecified = append(unspecified, f)
 			continue

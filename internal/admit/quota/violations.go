@@ -14,9 +14,9 @@ import (
 
 var amounts = regexp.MustCompile(`, requested: (\S+), used: (\S+), limited: (\S+)$`)
 
-// violationsIn reads the plugin's two refusals: "must specify limits.cpu for: a,b;
+// ViolationsIn reads the plugin's two refusals: "must specify limits.cpu for: a,b;
 // limits.memory for: a", and "requested: cpu=2,pods=1, used: …, limited: cpu=1,pods=0".
-func violationsIn(message string) []result.Violation {
+func ViolationsIn(message string) []result.Violation {
 	var found []result.Violation
 	if _, missing, ok := strings.Cut(message, ": must specify "); ok {
 		for clause := range strings.SplitSeq(missing, "; ") {
