@@ -20,6 +20,7 @@ func describe(policies []*manifest.Object) []admit.RuleInfo {
 		info := admit.RuleInfo{
 			Stage: result.StageKyverno, Name: p.GetName(), Origin: p.Origin, Own: admit.TermsIn(spec), ReadsUnnamed: has("podSecurity", "paramKind"),
 			Reads: admit.FieldsUnder(spec, "validate", "preconditions", "celPreconditions", "context", "validations", "variables", "matchConditions", "selector", "objectSelector"),
+			Match: admit.TermsIn(fieldpath.Under(spec, "exclude", "selector", "objectSelector", "preconditions", "celPreconditions", "matchConditions")),
 		}
 		if has("mutate", "mutations") {
 			info.Writes = admit.WrittenUnder(spec, "mutate", "mutations", "variables")

@@ -10,9 +10,10 @@ import (
 	"fmt"
 	"sync"
 
-	v1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/api/admissionregistration/v1"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -65,6 +66,7 @@ func describe(validators []admit.Validator, mutators []admit.Mutator) []admit.Ru
 		info := admit.RuleInfo{
 			Stage: b.stage, Name: b.policy.GetName(), Origin: b.policy.Origin, Own: admit.TermsIn(spec, given),
 			Reads: admit.FieldsUnder(spec, "validations", "variables", "matchConditions", "objectSelector"), ReadsUnnamed: b.params.kind != nil,
+			Match: admit.TermsIn(fieldpath.Under(spec, "objectSelector", "matchConditions")),
 		}
 		if b.stage == result.StageMAP {
 			info.Writes = admit.WrittenUnder(spec, "mutations", "variables")

@@ -25,7 +25,7 @@ func (s *Search) withoutEscapes(ctx context.Context, at *Attempt, edits []edit.E
 		}
 		key := e.Path[2].Key
 		if e.Path[1].Key == "labels" && slices.Contains(admit.TermsIn(selector).Strings(), key) {
-			s.Obstacles = append(s.Obstacles, Obstacle{Reason: fmt.Sprintf("podtailor does not set the label %s, which the workload's selector names", key)})
+			s.Obstacles = append(s.Obstacles, Obstacle{Reason: fmt.Sprintf("podtailor does not set the label %s, which the workload's selector names", key), WayOut: "take it out of the wanted profile"})
 			return true
 		}
 		with := s.Try(ctx, at, e)
@@ -49,9 +49,9 @@ func (s *Search) asksFor(f result.Finding, field, key string) bool {
 		return false
 	}
 	rule, message := s.Pod.RuleBehind(f), f.Violations[0].Detail
-	about := sets.New(f.Mentions...)
+	about, asked := sets.New(f.Mentions...), (rule.Own.Names(key) || rule.Shared.Names(key)) && !rule.Match.Names(key)
 	if strings.Contains(message, key) {
-		about = admit.FieldsIn(message).Intersection(about)
+		about, asked = admit.FieldsIn(message).Intersection(about), true
 	}
-	return len(about.Delete("labels", "annotations")) == 0 && (rule.Own.Names(key) || rule.Shared.Names(key) || !rule.Match.Names(key))
+	return asked && len(about.Delete("labels", "annotations")) == 0
 }
