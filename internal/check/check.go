@@ -101,6 +101,7 @@ func New(files *workspace.Files, o Options) (*Checker, error) {
 	if assumption != "" {
 		c.assumptions = append(c.assumptions, assumption)
 	}
+	o.Inputs.ServerSide = o.ServerSide != nil && *o.ServerSide
 	o.Inputs.Given = func(names []string) *source.Given { return c.given(names, statesVersion) }
 	c.options, c.loader = o, discover.NewLoader(o.Inputs)
 	c.kyverno = kyverno.Prestart(c.rules)

@@ -13,6 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/discover"
 	"podtailor.dev/podtailor/internal/workspace"
 )
@@ -32,7 +33,11 @@ func ruleLoader(files *workspace.Files, inputs discover.Options) rules.Loader {
 		}
 		return objects, read, err
 	}
-	return rules.Loader{What: "rules", Namespace: inputs.Namespace, Serves: servesProducers, Build: build, Validate: kube.ValidateRule}
+	return rules.Loader{What: "rules", Namespace: inputs.Namespace, Serves: serves, Build: build, Validate: kube.ValidateRule}
+}
+
+func serves(set *rules.Set) bool {
+	return source.NewGiven(set.All()).ServesApps() || servesProducers(set)
 }
 
 // servesProducers reports whether a set holds a known operator, or an object

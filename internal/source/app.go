@@ -84,6 +84,8 @@ type App struct {
 	Overlays map[*manifest.Object][]*manifest.Object
 	// OverlayDir is the directory that Kustomize built, if it built the app.
 	OverlayDir string
+	// BeyondOverlay is a file that a kustomization takes from outside its directory.
+	BeyondOverlay string
 	// The writers make the edits that this route has. The first of each writes
 	// where the user keeps such things, and later ones where fewer apps read them.
 	ValuesWriters []ValuesWriter

@@ -22,6 +22,8 @@ type Env struct {
 	APIVersions []string
 	// HelmVersion is zero unless the user states it.
 	HelmVersion helm.Major
+	// ServerSide says that the user applies what no controller does on the server's side.
+	ServerSide bool
 	// Checkouts maps the URLs of Git repositories to directories that stand in.
 	Checkouts map[string]string
 

@@ -44,6 +44,10 @@ func NewGiven(objects []*manifest.Object) *Given {
 	return g
 }
 
+// ServesApps reports whether it holds anything that an app could be rendered with,
+// such as a controller or a ConfigMap of values.
+func (g *Given) ServesApps() bool { return len(g.byName) > 0 }
+
 // NewPool returns a pool that holds only what is given for each cluster.
 func NewPool(env *Env, given func(cluster string) *Given) *Pool {
 	return &Pool{contents: &contents{env: env, given: given}}
@@ -107,22 +111,25 @@ func (p *Pool) Deployed(d *Declared, kind, namespace, name string) bool {
 	return p.find(d, kind, namespace, name).by != nil
 }
 
-// All lists the objects of a kind in a cluster, in the order in which they were
-// added. Of Secrets, it lists only those of Argo CD.
+// All lists the objects of a kind in a cluster, the strongest last. Of Secrets,
+// ConfigMaps and Deployments, it lists only those of the controllers.
 func (p *Pool) All(cluster, kind string) []*manifest.Object {
 	found := p.all(cluster, kind)
-	p.asked(func(c *contents) bool { return slices.Equal(c.all(cluster, kind), found) }, found...)
+	p.asked(func(c *contents) bool { return slices.Equal(c.all(cluster, kind), found) })
 	return found
 }
 
 func (c *contents) all(cluster, kind string) []*manifest.Object {
-	var found []*manifest.Object
+	var general, own []*manifest.Object
 	for _, entry := range slices.Concat(c.given(cluster).byKind[kind], c.byKind[kind]) {
-		if entry.cluster == cluster || entry.cluster == "" {
-			found = append(found, entry.Object)
+		switch entry.cluster {
+		case "":
+			general = append(general, entry.Object)
+		case cluster:
+			own = append(own, entry.Object)
 		}
 	}
-	return found
+	return append(general, own...)
 }
 
 // find takes a stand-in among the rules for what is missing or encrypted.

@@ -91,6 +91,8 @@ const (
 	TurnWaiting
 	TurnEnvironments
 	TurnOverlays
+	// TurnControllers is for a release that may install the controller of the others.
+	TurnControllers
 	// TurnReleases is for a declaration that any overlay may supply with values.
 	TurnReleases
 	TurnCharts

@@ -45,6 +45,10 @@ func (*Source) Recognise(t source.Target) (source.Outline, bool) {
 		o.Turn, o.Partial = source.TurnWaiting, spec["generators"] == nil || spec["template"] == nil
 	} else {
 		o.Partial = spec["project"] == nil && spec["destination"] == nil
+		// One that may install Argo CD goes first, to show which version renders the rest.
+		if !strings.Contains(d.GetName(), "argo") {
+			o.Turn = source.TurnRoots
+		}
 	}
 	return o, true
 }
@@ -114,7 +118,7 @@ func (r *renderer) application(ctx context.Context, d *source.Declared) []*sourc
 	// Of two objects with one name, the later is deployed.
 	for _, app := range slices.Backward(apps) {
 		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), a.destination, source.ArgoCD, a.namespace()
-		app.Origin = d.Locate(nil)
+		app.Origin, app.ObjectApply = d.Locate(nil), a.applyOf
 		var kept []*manifest.Object
 		for _, o := range slices.Backward(app.Objects) {
 			id := identity(o, app.Namespace)

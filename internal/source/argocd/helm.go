@@ -84,7 +84,7 @@ func (a *application) renderChart(ctx context.Context, s *appSource, chart *helm
 	if err := c.addParameters(ctx); err != nil {
 		return err
 	}
-	settings := c.over(a.Pool.Settings(a.destination, cmp.Or(c.ReleaseName, a.GetName()), cmp.Or(c.Namespace, a.namespace())))
+	settings := c.over(a.settings(cmp.Or(c.ReleaseName, a.GetName()), cmp.Or(c.Namespace, a.namespace())))
 	settings.SkipSchema = c.SkipSchemaValidation
 	release, err := chart.Release(ctx, settings, &c.values)
 	if err != nil {
@@ -114,11 +114,15 @@ func (c *chartSource) addInline() error {
 			c.report(result.Warning, text, nil, "values is ignored, since valuesObject replaces it whole", "move what it holds into valuesObject")
 		}
 		values, err := helm.Floats(c.ValuesObject)
-		for _, path := range nulls(nil, values) {
+		var lost []fieldpath.Path
+		if !c.KeepsNulls(c.Env) {
+			lost = nulls(nil, values)
+		}
+		for _, path := range lost {
 			values = path.Delete(values)
 			c.report(result.Warning, object.Join(path), path,
 				fmt.Sprintf("the null at %s in valuesObject is lost before the chart sees it, so it removes nothing", path),
-				`give it as a parameter with the value "null", or in a values file`)
+				`give it as a parameter with the value "null", or in a values file; only a server-side apply of the Application keeps it here`)
 		}
 		c.values.Merge(values, c.below(object))
 		return err

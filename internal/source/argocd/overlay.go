@@ -34,7 +34,7 @@ type kustomizeSpec struct {
 
 func (a *application) renderOverlay(ctx context.Context, s *appSource, app *source.App) ([]*source.App, error) {
 	k := cmp.Or(s.Kustomize, &kustomizeSpec{})
-	request := kustomize.Request{Tree: s.tree, Dir: s.dir, Charts: k.over(a.Pool.Settings(a.destination, "", a.namespace())), Extra: types.Kustomization{
+	request := kustomize.Request{Tree: s.tree, Dir: s.dir, Charts: k.over(a.settings("", a.namespace())), Extra: types.Kustomization{
 		Namespace: k.Namespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, CommonAnnotations: k.CommonAnnotations, Patches: k.Patches,
 	}}
 	request.AddComponents(k.Components, k.IgnoreMissingComponents)
@@ -51,7 +51,8 @@ func (a *application) renderOverlay(ctx context.Context, s *appSource, app *sour
 	if k.CommonAnnotationsEnvsubst {
 		extra.CommonAnnotations = a.expandAll(s, k.CommonAnnotations)
 	}
-	return a.Overlays.BuildFor(ctx, request, app, a.Declared, s.at.Key("kustomize", "patches"))
+	charts, err := a.Overlays.BuildFor(ctx, request, app, a.Declared, s.at.Key("kustomize", "patches"))
+	return charts, cmp.Or(err, a.checkLoadRestriction(s.at.Key("path"), app))
 }
 
 func (a *application) expandAll(s *appSource, entries map[string]string) map[string]string {

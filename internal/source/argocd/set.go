@@ -39,7 +39,7 @@ type set struct {
 // generateAll returns an app without objects, which generates the Applications of
 // an ApplicationSet and tells what could not be generated.
 func (r *renderer) generateAll(ctx context.Context, d *source.Declared) *source.App {
-	app := &source.App{Name: d.GetName(), Cluster: d.Cluster, Route: source.ArgoCD, Namespace: d.GetNamespace(), Origin: d.Locate(nil)}
+	app := &source.App{Name: d.GetName(), Cluster: d.Cluster, Route: source.ArgoCD, Apply: source.ApplyClientSide, Namespace: d.GetNamespace(), Origin: d.Locate(nil)}
 	s := &set{renderer: r, Declared: d, app: app}
 	if err := d.Spec(&s.spec); err != nil {
 		app.Fail(d, err)

@@ -58,7 +58,7 @@ func NewLoader(o Options) *Loader {
 	checkouts, errCheckouts := pairs("--checkout", "URL=DIR", o.Checkouts)
 	client := fetch.New(o.Fetch)
 	env := &source.Env{
-		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts,
+		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts, ServerSide: o.ServerSide,
 		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, HelmVersion: o.HelmVersion,
 	}
 	l := &Loader{options: o, shared: &shared{usage: cmp.Or(errCharts, errCheckouts), env: env, sources: newSources(env, o)}}

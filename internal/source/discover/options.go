@@ -22,6 +22,8 @@ type Options struct {
 	Namespace   string
 	KubeVersion string
 	APIVersions []string
+	// ServerSide says that the inputs themselves are applied on the server's side.
+	ServerSide bool
 	// HelmVersion, unless zero, renders every chart.
 	HelmVersion helm.Major
 

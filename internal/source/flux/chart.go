@@ -35,8 +35,14 @@ func (h *release) chart(ctx context.Context) (*helm.Chart, error) {
 		spec.ValuesFiles = append([]string{"values.yaml", spec.ValuesFile}, spec.ValuesFiles...)
 	}
 	chart, files, err := h.load(ctx, spec)
-	if err != nil || len(spec.ValuesFiles) == 0 {
-		return chart, err
+	if err != nil {
+		return nil, err
+	}
+	if metadata := h.buildMetadata(spec); metadata != "" {
+		chart = chart.WithBuildMetadata(metadata)
+	}
+	if len(spec.ValuesFiles) == 0 {
+		return chart, nil
 	}
 	for _, name := range spec.ValuesFiles {
 		if err := h.addValuesFile(chart, files, name); err != nil && (!spec.IgnoreMissingValuesFiles || !errors.Is(err, fs.ErrNotExist)) {
@@ -76,7 +82,7 @@ func (h *release) load(ctx context.Context, spec chartSpec) (*helm.Chart, tree.T
 	case kind == "HelmRepository" || kind == "OCIRepository" || kind == "HelmChart":
 		return nil, tree.Tree{}, source.Undecided("%s is not among the inputs; add it, or name the chart with --chart %s=PATH", spec.SourceRef, path.Base(ref.Name))
 	default:
-		a, err := h.open(ctx, h.Declared, spec.SourceRef, spec.Chart, h.app)
+		a, err := h.open(ctx, h.Declared, spec.SourceRef, spec.Chart, spec.Chart == "", h.app)
 		if err != nil {
 			return nil, a.tree, err
 		}

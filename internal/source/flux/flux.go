@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -41,7 +42,9 @@ func (s Source) Recognise(t source.Target) (source.Outline, bool) {
 	spec := func(keys ...string) string { return source.String(d.Object, append([]string{"spec"}, keys...)...) }
 	switch o.Kind {
 	case "HelmRelease":
-		o.Turn, o.Deploys = source.TurnReleases, false
+		if o.Turn, o.Deploys = source.TurnReleases, false; strings.Contains(d.GetName(), "flux") {
+			o.Turn = source.TurnControllers
+		}
 		o.Partial = spec("chartRef", "name") == "" && spec("chart", "spec", "sourceRef", "name") == ""
 	case "Kustomization":
 		o.Partial, o.Names = spec("sourceRef", "name") == "", []string{filepath.Join(d.Home.Root, spec("path"))}

@@ -25,6 +25,9 @@ type kustomizationSpec struct {
 	Components              []string      `json:"components"`
 	IgnoreMissingComponents bool          `json:"ignoreMissingComponents"`
 	PostBuild               postBuild     `json:"postBuild"`
+	Decryption              struct {
+		Provider string `json:"provider"`
+	} `json:"decryption"`
 }
 
 // ready reports whether the pool holds all that a Kustomization refers to.
@@ -58,13 +61,14 @@ func (r renderer) kustomization(ctx context.Context, d *source.Declared) []*sour
 		app.Name, app.Cluster, app.Route, app.Namespace = d.GetName(), spec.cluster(d), source.Flux, cmp.Or(app.Namespace, r.Env.Namespace)
 		app.Origin = d.Locate(nil)
 		app.Fail(d, source.At(fieldpath.Keys("spec", "postBuild"), r.postBuild(d, spec, app)))
+		app.Fail(d, source.At(fieldpath.Keys("spec", "decryption"), apply(d, spec, app)))
 	}
 	return apps
 }
 
 func (r renderer) build(ctx context.Context, d *source.Declared, spec kustomizationSpec, app *source.App) ([]*source.App, error) {
 	at := fieldpath.Keys("spec")
-	a, err := r.open(ctx, d, spec.SourceRef, spec.Path, app)
+	a, err := r.open(ctx, d, spec.SourceRef, spec.Path, false, app)
 	if err != nil {
 		return nil, source.At(at.Key("sourceRef"), err)
 	}
@@ -83,7 +87,7 @@ func (r renderer) build(ctx context.Context, d *source.Declared, spec kustomizat
 	}
 	request.AddComponents(spec.Components, spec.IgnoreMissingComponents)
 	if kustomize.File(a.tree, a.path) == "" {
-		if request.Extra.Resources, err = a.scan(); err != nil {
+		if request.Extra.Resources, err = a.scan(app); err != nil {
 			return nil, source.At(at.Key("path"), err)
 		}
 	}

@@ -27,7 +27,6 @@ func (h *release) skips(object *manifest.Object) bool {
 }
 
 func (h *release) postRender(ctx context.Context) error {
-	h.app.LeavesHooks = h.spec.PostRenderStrategy == "nohooks"
 	var objects, untouched []*manifest.Object
 	for _, object := range h.app.Objects {
 		if h.app.LeavesHooks && source.Annotation(object, "helm.sh/hook") != "" {

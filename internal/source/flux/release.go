@@ -24,9 +24,12 @@ type releaseSpec struct {
 	ReleaseName string            `json:"releaseName"`
 	Values      map[string]any    `json:"values"`
 	ValuesFrom  []valuesReference `json:"valuesFrom"`
-	Install     action            `json:"install"`
-	Upgrade     action            `json:"upgrade"`
-	Test        struct {
+	Install     struct {
+		action
+		ServerSideApply *bool `json:"serverSideApply"`
+	} `json:"install"`
+	Upgrade action `json:"upgrade"`
+	Test    struct {
 		Enable  bool         `json:"enable"`
 		Filters []testFilter `json:"filters"`
 	} `json:"test"`
@@ -45,6 +48,7 @@ type chartSpec struct {
 	Version                  string    `json:"version"`
 	SourceRef                reference `json:"sourceRef"`
 	ValuesFiles              []string  `json:"valuesFiles"`
+	ReconcileStrategy        string    `json:"reconcileStrategy"`
 	IgnoreMissingValuesFiles bool      `json:"ignoreMissingValuesFiles"`
 	// Only the API's first beta version has this.
 	ValuesFile string `json:"valuesFile"`
@@ -61,9 +65,10 @@ type action struct {
 type release struct {
 	renderer
 	*source.Declared
-	spec   releaseSpec
-	app    *source.App
-	values helm.Values
+	spec       releaseSpec
+	controller helmController
+	app        *source.App
+	values     helm.Values
 	// unknown says that some of the values could not be had.
 	unknown bool
 }
@@ -72,6 +77,8 @@ type release struct {
 func (r renderer) release(ctx context.Context, d *source.Declared) *source.App {
 	h := &release{renderer: r, Declared: d, app: &source.App{Name: d.GetName(), Route: source.Flux, Origin: d.Locate(nil)}}
 	err := d.Spec(&h.spec)
+	h.controller = r.helmController(d.Cluster)
+	h.setRoute()
 	h.app.Cluster, h.app.Namespace = h.spec.cluster(d), cmp.Or(h.spec.TargetNamespace, d.GetNamespace())
 	if err == nil {
 		err = h.render(ctx)
@@ -93,6 +100,7 @@ func (h *release) render(ctx context.Context) error {
 		return err
 	}
 	settings := h.Pool.Settings(h.app.Cluster, h.releaseName(), h.app.Namespace)
+	settings.Major = h.controller.major
 	// The release must get past the schema both when installed and when upgraded.
 	settings.SkipSchema = h.spec.Install.DisableSchemaValidation && h.spec.Upgrade.DisableSchemaValidation
 	rendered, err := chart.Release(ctx, settings, &h.values)

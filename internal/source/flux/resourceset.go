@@ -65,6 +65,7 @@ func (r renderer) resourceSet(ctx context.Context, d *source.Declared) *source.A
 		}
 		add(at.Key("resourcesTemplate"), templates.ResourcesTemplate)
 	}
+	requireNamespaces(d, app)
 	return app
 }
 

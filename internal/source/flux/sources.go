@@ -59,25 +59,27 @@ type artifact struct {
 	path string
 	// ignore are the source's own rules for what it leaves out.
 	ignore string
+	// copied are the rules that make it from the tree, if a generator does.
+	copied copyRules
 	// includesOthers says that it holds other repositories too, which the tree lacks.
 	includesOthers bool
 }
 
-// open finds a path in the artifact of a source.
-func (r renderer) open(ctx context.Context, d *source.Declared, ref reference, below string, app *source.App) (artifact, error) {
+// open finds a path in the artifact of a source, or the chart that is all of it.
+func (r renderer) open(ctx context.Context, d *source.Declared, ref reference, below string, isChart bool, app *source.App) (artifact, error) {
 	if ref.Name == "" {
 		return artifact{}, errors.New("it has no spec.sourceRef")
 	}
 	ref = ref.from(d.GetNamespace())
 	var a artifact
-	var offset string
+	needs := below
 	var err error
 	if ref.Kind == "ExternalArtifact" {
-		if ref, offset, err = r.generated(d, ref); err != nil {
+		if ref, needs, a.copied, err = r.generated(d, ref, below, isChart); err != nil {
 			return a, err
 		}
 	}
-	repository, found := source.Repository{Needs: path.Join(offset, below)}, r.find(d, ref)
+	repository, found := source.Repository{Needs: path.Join(needs)}, r.find(d, ref)
 	spec, err := specOf[repositorySpec](found)
 	if err != nil {
 		return a, err

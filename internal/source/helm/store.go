@@ -37,6 +37,7 @@ type Store struct {
 	local    memo.Map[localKey, *Chart]
 	remote   memo.Map[fetch.Chart, *Chart]
 	bare     memo.Map[*Chart, *Chart]
+	stamped  memo.Map[versionKey, *Chart]
 }
 
 type localKey struct {

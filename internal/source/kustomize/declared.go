@@ -43,6 +43,6 @@ func (b *Builder) BuildFor(ctx context.Context, r Request, app *source.App, d *s
 	}
 	top := apps[0]
 	app.Objects, app.Overlays, app.OverlayDir, app.PatchWriters = top.Objects, top.Overlays, top.OverlayDir, top.PatchWriters
-	app.Reads = append(app.Reads, top.Reads...)
+	app.Reads, app.BeyondOverlay = append(app.Reads, top.Reads...), top.BeyondOverlay
 	return apps[1:], err
 }

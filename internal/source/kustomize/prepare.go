@@ -132,7 +132,9 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 		return tree.Real(path), v.prepare(ctx, t, path, namespace, nil)
 	}
 	target := tree.Real(path)
-	v.note(target)
+	if v.note(target); v.top.BeyondOverlay == "" && !tree.Within(tree.Real(dir), target) {
+		v.top.BeyondOverlay = t.Name(path)
+	}
 	if _, done := v.made[target]; r == asData || (done && r != asResources) {
 		return target, nil
 	}
