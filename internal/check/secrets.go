@@ -11,7 +11,7 @@ func (c *Checker) Secrets(run *Run) secret.Set {
 	for _, set := range c.clusterRules {
 		existing = append(existing[:len(existing):len(existing)], set.All()...)
 	}
-	return source.Secrets(run.Apps, existing)
+	return source.Secrets(run.Graph.Apps, existing)
 }
 
 // Conceal takes the values of Secrets out of a run's result. It comes after all

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -14,12 +15,14 @@ import (
 	"podtailor.dev/podtailor/internal/fix"
 	"podtailor.dev/podtailor/internal/image"
 	"podtailor.dev/podtailor/internal/report"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 func newFixCommand() *cobra.Command {
 	var flags checkFlags
 	var output outputFlags
 	var options fix.Options
+	var routes []string
 	var sizes map[string]string
 	var mirrors []string
 	var write, acceptGuesses bool
@@ -62,6 +65,10 @@ written only with --accept-guesses.`,
 			if options.Mirrors, err = mirrorsOf(s.config.Mirrors, mirrors); err != nil {
 				return err
 			}
+			if options.Routes, err = parseRoutes(routes); err != nil {
+				return err
+			}
+			options.Progress = s.progress.say
 			options.Ignore, options.Baseline = s.config.Ignore, cmp.Or(output.baseline, s.config.Baseline)
 			outcome, err := fix.Run(cmd.Context(), s.Checker, s.files, options)
 			if s.progress.stop(); err != nil {
@@ -75,6 +82,7 @@ written only with --accept-guesses.`,
 				}
 				r.Written = true
 			}
+			output.markdown = func(w io.Writer, r *result.Result, all bool) error { return report.FixesMarkdown(w, r, all, withheld) }
 			err = output.write(cmd, r, func(o report.TextOptions) error { return report.Fixes(cmd.OutOrStdout(), r, o, withheld) })
 			if code, _ := errors.AsType[exitCode](err); (err == nil || code == exitUndecided) && r.Pending() {
 				return exitFindings
@@ -91,6 +99,7 @@ written only with --accept-guesses.`,
 	f.StringToStringVar(&sizes, "size", nil, "size for a missing request or limit, as in `[CONTAINER:]KEY=VALUE` with a key such as requests.cpu; repeats")
 	f.StringArrayVar(&mirrors, "mirror", nil, "let images of one registry be taken from another, as in `FROM=TO`, with docker.io for bare names and * for any; repeats")
 	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
+	f.StringSliceVar(&routes, "routes", nil, "take only the routes in this `list`, such as value,field (default: all)")
 	flags.addLive(cmd)
 	return cmd
 }
@@ -114,4 +123,15 @@ func mirrorsOf(configured map[string]string, flags []string) ([]v1alpha1.Mirror,
 		mirrors = append(mirrors, v1alpha1.Mirror{From: from, To: all[from]})
 	}
 	return mirrors, nil
+}
+
+func parseRoutes(names []string) (routes []result.Route, err error) {
+	known := []string{"value", "field", "annotation", "patch", "profile", "post-render"}
+	for _, name := range names {
+		if name = strings.TrimSpace(name); !slices.Contains(known, name) {
+			return nil, fmt.Errorf("--routes: %q is no route; use %s", name, strings.Join(known, ", "))
+		}
+		routes = append(routes, result.Route(name))
+	}
+	return routes, nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ type outputFlags struct {
 	all            bool
 	strict         bool
 	baseline       string
+	// markdown writes the command's own form for a pull request.
+	markdown func(w io.Writer, r *result.Result, all bool) error
 }
 
 func (f *outputFlags) add(cmd *cobra.Command) {
@@ -52,6 +55,7 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 }
 
 func (f *outputFlags) addFormats(cmd *cobra.Command) {
+	f.markdown = report.Markdown
 	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown", "html")
 	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
 	cmd.Flags().BoolVar(&f.all, "all", false, "list every pod and error, where a large report gives only their causes")
@@ -79,7 +83,7 @@ func (f *outputFlags) write(cmd *cobra.Command, r *result.Result, text func(repo
 	case "github":
 		err = report.GitHub(out, r, f.all)
 	case "markdown":
-		err = report.Markdown(out, r, f.all)
+		err = f.markdown(out, r, f.all)
 	case "html":
 		err = report.HTML(out, r)
 	default:

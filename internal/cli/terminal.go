@@ -41,9 +41,13 @@ func startProgress(w io.Writer, status string) *progress {
 }
 
 func (p *progress) update(done, total int, what string) {
+	p.say(fmt.Sprintf("%d of %d: %s", done, total, what))
+}
+
+func (p *progress) say(status string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.status = fmt.Sprintf("%d of %d: %s", done, total, strings.ReplaceAll(report.Printable(what), "\n", " "))
+	p.status = strings.ReplaceAll(report.Printable(status), "\n", " ")
 }
 
 func (p *progress) draw(w io.Writer, done <-chan struct{}) {

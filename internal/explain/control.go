@@ -13,22 +13,22 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 )
 
-// place is a field of an object among the inputs or the rules.
-type place struct {
+// objectField is a field of an object among the inputs or the rules.
+type objectField struct {
 	// app is nil for an object among the rules.
 	app    *source.App
 	object *manifest.Object
 	path   fieldpath.Path
 }
 
-func (p place) value() any {
+func (p objectField) value() any {
 	value, _ := p.path.Get(p.object.Object)
 	return value
 }
 
 // rendered returns the object as its chart renders it, before any patch, or nil
 // when it comes from no chart.
-func (p place) rendered() *manifest.Object {
+func (p objectField) rendered() *manifest.Object {
 	if p.app == nil || p.app.Release == nil {
 		return nil
 	}
@@ -43,7 +43,7 @@ func (p place) rendered() *manifest.Object {
 // control is what decides a container's resources, or one field of a pod.
 type control struct {
 	// places are the strongest first.
-	places []place
+	places []objectField
 	// known is what the catalogue says. It is nil when no producer is at work.
 	known *result.Setting
 }
@@ -56,12 +56,12 @@ func (e *explainer) controlOf(pod *check.Pod, container string, field fieldpath.
 		if i >= 0 {
 			at = at.Join(pod.Result.Containers[i].Path())
 		}
-		return control{places: []place{{pod.App, pod.Owner, at.Join(field)}}}
+		return control{places: []objectField{{pod.App, pod.Owner, at.Join(field)}}}
 	}
 	given := pod.Settings(container)
 	out := control{known: given.Describe(container, field)}
 	for _, at := range given.Locations(container, field) {
-		if found, ok := e.place(pod, at); ok {
+		if found, ok := e.objectField(pod, at); ok {
 			out.places = append(out.places, found)
 		}
 	}
@@ -72,23 +72,23 @@ func (e *explainer) controlOf(pod *check.Pod, container string, field fieldpath.
 	return out
 }
 
-// place finds a place of the catalogue's in the inputs. A field of an injected
+// objectField finds a place of the catalogue's in the inputs. A field of an injected
 // pod is in its owner: in the template, or wherever the operator takes
 // annotations.
-func (e *explainer) place(pod *check.Pod, at settings.Location) (place, bool) {
+func (e *explainer) objectField(pod *check.Pod, at settings.Location) (objectField, bool) {
 	annotations := fieldpath.Keys("metadata", "annotations")
 	switch {
 	case at.Object == nil && pod.Spawned == nil:
-		return place{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(at.Path)}, true
+		return objectField{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind()).Join(at.Path)}, true
 	case at.Object == nil:
 		outer := pod.Spawned.Settings.Locations("", settings.Annotations)
 		if len(outer) == 0 || outer[0].Object == nil || !at.Path.HasPrefix(annotations) {
-			return place{}, false
+			return objectField{}, false
 		}
-		return e.place(pod, settings.Location{Object: outer[0].Object, Path: outer[0].Path.Join(at.Path[len(annotations):])})
+		return e.objectField(pod, settings.Location{Object: outer[0].Object, Path: outer[0].Path.Join(at.Path[len(annotations):])})
 	case at.Object.Ref() == pod.Owner.Ref():
 		// The producer saw the owner as admission left it.
-		return place{pod.App, pod.Owner, at.Path}, true
+		return objectField{pod.App, pod.Owner, at.Path}, true
 	}
-	return place{e.apps[identity{pod.App.Cluster, at.Object.Ref(), at.Object.Origin}], at.Object, at.Path}, true
+	return objectField{e.apps[identity{pod.App.Cluster, at.Object.Ref(), at.Object.Origin}], at.Object, at.Path}, true
 }

@@ -57,8 +57,9 @@ func All(ctx context.Context, run *check.Run) error {
 // explainer holds what is known of one run's inputs.
 type explainer struct {
 	// apps finds the app of an object. Objects among the rules have none.
-	apps    map[identity]*source.App
-	finders map[*source.App]*setting.Finder
+	apps      map[identity]*source.App
+	finders   map[*source.App]*setting.Finder
+	templates setting.Templates
 }
 
 // identity tells objects apart whether or not their namespace is filled in.

@@ -37,7 +37,7 @@ func Refusals(ctx context.Context, run *check.Run) error {
 				}
 			}
 			for _, at := range refusedFields(pod, f) {
-				others, theirFindings = append(others, control{places: []place{at}}), append(theirFindings, f)
+				others, theirFindings = append(others, control{places: []objectField{at}}), append(theirFindings, f)
 			}
 			if len(f.Sources) == 0 {
 				pointAtSetting(pod, f)
@@ -86,14 +86,14 @@ func pointAtSetting(pod *check.Pod, f *result.Finding) {
 
 // refusedFields lists the fields, other than resources, that a workload spells
 // out and a finding holds against it.
-func refusedFields(pod *check.Pod, f *result.Finding) []place {
-	var places []place
+func refusedFields(pod *check.Pod, f *result.Finding) []objectField {
+	var places []objectField
 	for _, v := range f.Violations {
 		field, err := fieldpath.Parse(v.Field)
 		if err != nil || len(field) == 0 || field[0].Key == "resources" || pod.Spawned != nil {
 			continue
 		}
-		at := place{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind())}
+		at := objectField{pod.App, pod.Owner, predict.TemplatePath(pod.Owner.GetKind())}
 		if i := slices.IndexFunc(pod.Result.Containers, func(c result.Container) bool { return c.Name == v.Container }); i >= 0 {
 			at.path = at.path.Join(pod.Result.Containers[i].Path())
 		}

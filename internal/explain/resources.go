@@ -51,7 +51,7 @@ func (e *explainer) resourceSource(ctx context.Context, pod *check.Pod, c result
 				return e.sourceAt(ctx, at)
 			}
 		} else if path, ok := key.find(at.path, at.value()); ok {
-			return e.sourceAt(ctx, place{at.app, at.object, path})
+			return e.sourceAt(ctx, objectField{at.app, at.object, path})
 		}
 	}
 	limit, isLimited := c.Resources.Limits[key.Resource]

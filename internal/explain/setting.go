@@ -10,6 +10,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // setting tells where a user changes what a control decides: at the strongest
@@ -20,7 +21,7 @@ func (e *explainer) setting(ctx context.Context, c control) *result.Setting {
 	}
 	for i, at := range c.places {
 		if at.rendered() == nil {
-			return inFile(at, c.known, i == 0)
+			return e.inFile(ctx, at, c.known, i == 0)
 		}
 		if value, ok := e.finders[at.app].Locate(ctx, at.object, at.path); ok {
 			return e.inValues(ctx, value, c.places[i:], c.known)
@@ -31,15 +32,15 @@ func (e *explainer) setting(ctx context.Context, c control) *result.Setting {
 	if c.known != nil {
 		note = fmt.Sprintf("no value of the chart reaches %s of %s", first.path, first.object.Ref())
 	}
-	if first.app.CanPatch() {
-		return &result.Setting{Route: result.RoutePatch, Path: first.path.String(), File: first.app.Origin.File, Note: note + ", so it takes a patch"}
+	if w, ok := e.firstWrite(ctx, first.app.Patchers(first.object), anyEdit(first.path)); ok {
+		return &result.Setting{Route: result.RoutePatch, Path: first.path.String(), File: w.At.File, Note: note + ", so it takes a patch"}
 	}
 	return &result.Setting{Route: result.RouteNone, Note: note}
 }
 
 // inValues words a chart value. The values of further places that lie beside it,
 // one for each flag or key, widen it to the map that holds them all.
-func (e *explainer) inValues(ctx context.Context, value fieldpath.Path, places []place, known *result.Setting) *result.Setting {
+func (e *explainer) inValues(ctx context.Context, value fieldpath.Path, places []objectField, known *result.Setting) *result.Setting {
 	first := places[0]
 	var notes []string
 	if i := slices.IndexFunc(value, func(s fieldpath.Step) bool { return s.Key == "resources" }); i >= 0 && i < len(value)-1 {
@@ -60,13 +61,37 @@ func (e *explainer) inValues(ctx context.Context, value fieldpath.Path, places [
 	if ref, ok := first.app.Release.Overriding(value); ok {
 		notes = append(notes, ref.Flag+" wins over a values file here")
 	}
-	// Without a values file, this is the one that fix would make.
-	file := cmp.Or(first.app.Origin.File, "values.yaml")
-	return &result.Setting{Route: result.RouteValue, Path: value.String(), File: file, Note: strings.Join(notes, "; ")}
+	w, ok := e.firstWrite(ctx, first.app.ValuesWriters, anyEdit(value))
+	switch {
+	case !ok && source.IsUsers(first.app.Origin.File) && first.app.Origin.Line > 0, !ok && first.app.DeployedBy == nil:
+		w.At.File = cmp.Or(first.app.Origin.File, "values.yaml")
+	case !ok:
+		note := fmt.Sprintf("the chart has the value %s, but no file of yours passes it on to %s %s", value, first.app.Kind, first.app.Name)
+		return &result.Setting{Route: result.RouteNone, Note: note}
+	case w.Object != nil:
+		value = w.Edits[len(w.Edits)-1].Path // that of the template above the app
+	}
+	return &result.Setting{Route: result.RouteValue, Path: value.String(), File: w.At.File, Note: strings.Join(notes, "; ")}
+}
+
+func anyEdit(path fieldpath.Path) yamledit.Edit { return yamledit.Edit{Path: path, Value: "a value"} }
+
+// firstWrite finds where fix would first try to make an edit for one app alone.
+func (e *explainer) firstWrite(ctx context.Context, writers []source.Writer, edit yamledit.Edit) (source.Write, bool) {
+	for _, write := range writers {
+		writes, err := write([]yamledit.Edit{edit})
+		if err == nil {
+			writes, err = e.templates.ToFiles(ctx, writes)
+		}
+		if err == nil && len(writes) > 0 && !writes[0].InBase {
+			return writes[0], true
+		}
+	}
+	return source.Write{}, false
 }
 
 // inFile words a field of an object that no chart renders.
-func inFile(at place, known *result.Setting, isFirst bool) *result.Setting {
+func (e *explainer) inFile(ctx context.Context, at objectField, known *result.Setting, isFirst bool) *result.Setting {
 	s := &result.Setting{Route: result.RouteField, Path: at.path.String()}
 	if known != nil && isFirst {
 		s.Note = known.Note
@@ -76,7 +101,8 @@ func inFile(at place, known *result.Setting, isFirst bool) *result.Setting {
 	}
 	switch {
 	case at.app != nil && at.app.CanPatch() && !at.app.Owns(at.object):
-		s.Route, s.File = result.RoutePatch, at.app.Origin.File
+		w, _ := e.firstWrite(ctx, at.app.Patchers(at.object), anyEdit(at.path))
+		s.Route, s.File = result.RoutePatch, w.At.File
 	case source.IsUsers(at.object.Origin.File):
 		s.File = at.object.Origin.File
 	}

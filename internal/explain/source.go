@@ -10,10 +10,12 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // sourceAt tells who wrote the value at a place.
-func (e *explainer) sourceAt(ctx context.Context, at place) result.Source {
+func (e *explainer) sourceAt(ctx context.Context, at objectField) result.Source {
 	rendered := at.rendered()
 	if rendered == nil {
 		object := at.object
@@ -23,10 +25,16 @@ func (e *explainer) sourceAt(ctx context.Context, at place) result.Source {
 		return result.Source{From: result.FromFile, Path: at.path.String(), Origin: object.Locate(at.path)}
 	}
 	if before, _ := at.path.Get(rendered.Object); !reflect.DeepEqual(before, at.value()) {
+		if at.app.Origin.Line == 0 {
+			return result.Source{From: result.FromTemplate, By: "a patch", Origin: at.app.Origin}
+		}
 		return result.Source{From: result.FromFile, By: "a patch", Path: at.path.String(), Origin: at.app.Origin}
 	}
 	if value, ok := e.finders[at.app].Source(ctx, at.object, at.path); ok {
 		if ref, ok := at.app.Release.Where(value); ok {
+			if !ref.Default && ref.Origin.File != "" && ref.Origin.Line == 0 && at.app.DeployedBy != nil {
+				return e.sourceAbove(ctx, at.app, value, ref.Origin)
+			}
 			s := result.Source{From: result.FromFile, By: ref.Flag, Path: value.String(), Origin: ref.Origin}
 			if ref.Default {
 				s.From = result.FromChartDefault
@@ -39,9 +47,26 @@ func (e *explainer) sourceAt(ctx context.Context, at place) result.Source {
 	return result.Source{From: result.FromTemplate, Origin: at.object.Origin}
 }
 
+// sourceAbove tells who wrote a value that a template, such as a root chart's, hands to an app.
+func (e *explainer) sourceAbove(ctx context.Context, app *source.App, value fieldpath.Path, template result.Origin) result.Source {
+	if w, ok := e.firstWrite(ctx, app.ValuesWriters, yamledit.Edit{Path: value, Delete: true}); ok && w.Object != nil {
+		path := w.Edits[len(w.Edits)-1].Path
+		for by := app.DeployedBy; by != nil; by = by.DeployedBy {
+			if by.Release == nil {
+				continue
+			}
+			if ref, ok := by.Release.Where(path); ok && ref.Origin.Line > 0 {
+				return result.Source{From: result.FromFile, Path: path.String(), Origin: ref.Origin}
+			}
+		}
+		return result.Source{From: result.FromFile, Path: path.String(), Origin: result.Origin{File: w.At.File, Line: w.At.Line}}
+	}
+	return result.Source{From: result.FromTemplate, Origin: template}
+}
+
 // lastToSpell returns the outermost Kustomize patch that gives a place its value,
 // else the object itself.
-func lastToSpell(at place) *manifest.Object {
+func lastToSpell(at objectField) *manifest.Object {
 	for built, layers := range at.app.Overlays {
 		if built.Origin != at.object.Origin || built.InNamespace(at.app.Namespace).Ref() != at.object.InNamespace(at.app.Namespace).Ref() {
 			continue

@@ -45,6 +45,10 @@ type Options struct {
 	// fixed where they can be, and otherwise may stand.
 	Ignore   []waiver.Ignore
 	Baseline string
+	// Routes are those that may be taken. With none, all may.
+	Routes []result.Route
+	// Progress, when set, is told of each long step.
+	Progress func(what string)
 }
 
 // Outcome is the proven fixes.
@@ -82,7 +86,9 @@ type failure struct {
 
 // Run finds and proves the fixes for a checker's inputs.
 func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o Options) (*Outcome, error) {
-	o.Out = cmp.Or(o.Out, ".")
+	if o.Out = cmp.Or(o.Out, "."); o.Progress == nil {
+		o.Progress = func(string) {}
+	}
 	if err := route.CheckLinks(o.Out); err != nil {
 		return nil, err
 	}
@@ -111,6 +117,7 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 			break
 		}
 	}
+	o.Progress("finding the smallest change for each pod")
 	if err := f.tailor(ctx, aim); err != nil {
 		return nil, err
 	}
@@ -145,12 +152,20 @@ func readProfiles(files *workspace.Files, paths []string) ([]*profile.Profile, e
 	return profiles, nil
 }
 
+// router writes on top of the fixes so far.
+func (f *fixer) router() *route.Router {
+	return route.New(f.files, route.Options{
+		Out: f.Out, Deployed: f.profiles, Routes: f.Routes, Apps: f.run.Graph.Apps,
+		Scope: route.NewScope(f.files, f.checker.Options().Inputs.Inputs), Secrets: f.checker.Secrets(f.run),
+	})
+}
+
 // settle proves jobs, and goes on from the state after those that stand.
 func (f *fixer) settle(ctx context.Context, router *route.Router, jobs []*proof.Job) error {
 	if len(jobs) == 0 {
 		return nil
 	}
-	prover := proof.Prover{Checker: f.checker, Router: router, Before: f.run}
+	prover := proof.Prover{Checker: f.checker, Router: router, Files: f.files, Before: f.run, Progress: f.Progress}
 	draft, after, err := prover.Settle(ctx, jobs)
 	if err == nil {
 		f.files, f.profiles, f.run = draft.Files, draft.Profiles, after
@@ -162,13 +177,13 @@ func (f *fixer) settle(ctx context.Context, router *route.Router, jobs []*proof.
 // repair mends faulty values, and reports whether that may have uncovered more.
 func (f *fixer) repair(ctx context.Context) (bool, error) {
 	repairs := slices.DeleteFunc(repair.Find(ctx, f.files, f.run), func(r repair.Repair) bool {
-		return r.Finding.Waived != "" || slices.ContainsFunc(f.unrepaired, func(failed failure) bool { return failed.finding.Same(r.Finding) })
+		return r.Finding.Waived != "" || f.unasked(r) || slices.ContainsFunc(f.unrepaired, func(failed failure) bool { return failed.finding.Same(r.Finding) })
 	})
 	jobs := make([]*proof.Job, len(repairs))
 	for i, r := range repairs {
 		jobs[i] = &proof.Job{Parts: []*route.Part{r.Part}, Mends: r.Finding, Uncovers: r.Uncovers}
 	}
-	if err := f.settle(ctx, route.New(f.files, f.Out, f.profiles), jobs); err != nil {
+	if err := f.settle(ctx, f.router(), jobs); err != nil {
 		return false, err
 	}
 	uncovered := false
@@ -179,9 +194,21 @@ func (f *fixer) repair(ctx context.Context) (bool, error) {
 			continue
 		}
 		uncovered = uncovered || r.Uncovers
-		f.report.Fixes = append(f.report.Fixes, result.Fix{
-			Route: way.Route, File: way.File, Path: way.Path, Subject: r.Subject, Edits: []result.Edit{r.Edit}, Notes: way.Passed,
-		})
+		fix := way.Fix()
+		fix.Subject, fix.Edits, fix.Causes = r.Subject, []result.Edit{r.Edit}, []string{tally.RuleOf(r.Finding).String()}
+		f.report.Fixes = append(f.report.Fixes, fix)
 	}
 	return uncovered, nil
+}
+
+// unasked reports whether a repair would only respell, on a warning, an object of
+// which nothing is known. One in a file that the user names is respelled all the same.
+func (f *fixer) unasked(r repair.Repair) bool {
+	if r.Finding.Stage != result.StageQuantity || r.Finding.Severity == result.Error {
+		return false
+	}
+	return !slices.Contains(f.checker.Options().Inputs.Inputs, r.Finding.Origin.File) &&
+		!slices.ContainsFunc(f.run.Pods, func(pod *check.Pod) bool {
+			return pod.App == r.Part.App && route.Same(pod.Owner, r.Part.Writes[0].Object)
+		})
 }

@@ -93,7 +93,8 @@ func subjectOf(pod *check.Pod) result.Subject {
 }
 
 func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
-	fix := result.Fix{Route: way.Route, File: way.File, Path: way.Path, Subject: subjectOf(part.Pod), Container: part.Container, Notes: slices.Clone(way.Passed)}
+	fix := way.Fix()
+	fix.Subject, fix.Container, fix.Causes = subjectOf(part.Pod), part.Container, cured(part, after)
 	for _, spill := range way.Spills {
 		fix.Notes = append(fix.Notes, fmt.Sprintf("the same value also sets %s of %s", spill.Path, spill.Object.Ref()))
 	}
@@ -114,4 +115,23 @@ func fixOf(part *route.Part, way *route.Way, after *check.Pod) result.Fix {
 		}
 	}
 	return fix
+}
+
+// cured names the rules that held a part's field against its pod, or with none
+// of those, all that no longer hold anything against it.
+func cured(part *route.Part, after *check.Pod) []string {
+	var about, gone []string
+	field := part.Field()
+	for _, f := range part.Pod.Result.Findings {
+		if f.Severity == result.Warning || slices.ContainsFunc(after.Result.Findings, f.Same) {
+			continue
+		}
+		if gone = append(gone, tally.RuleOf(f).String()); f.About(field[len(field)-1].Key) {
+			about = append(about, tally.RuleOf(f).String())
+		}
+	}
+	if len(about) == 0 {
+		about = gone
+	}
+	return result.Distinct(about)
 }

@@ -19,6 +19,11 @@ func (f *fixer) result(earlier route.Profiles) result.Result {
 	r := f.run.Result
 	r.Fixing = f.report
 	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(f.checker.Secrets(f.run).Spellings()...)
+	for _, edit := range f.files.Edits() {
+		if added, removed, isNew := f.files.LineCounts(edit); added+removed > 0 {
+			r.Files = append(r.Files, result.EditedFile{File: edit.Path, Added: added, Removed: removed, New: isNew})
+		}
+	}
 	r.Findings = slices.Concat(r.Findings, f.conflicts)
 	if r.Findings == nil {
 		r.Findings = []result.Finding{}
@@ -57,7 +62,7 @@ func (f *fixer) unusedSizes() []result.Step {
 // keptValuesFile is the file in Out that a chart given without -f was read with.
 func (f *fixer) keptValuesFile() string {
 	file := filepath.Join(f.Out, "values.yaml")
-	if len(f.checker.Options().Inputs.ValueFiles) == 0 && slices.ContainsFunc(f.run.Apps, func(app *source.App) bool {
+	if !slices.Contains(f.checker.Options().Inputs.ValueFiles, file) && slices.ContainsFunc(f.run.Apps, func(app *source.App) bool {
 		return app.Route.RunsHelm && app.Origin.File == file
 	}) {
 		return file

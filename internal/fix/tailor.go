@@ -47,7 +47,7 @@ func (f *fixer) tailor(ctx context.Context, aim aim) error {
 	if err != nil {
 		return err
 	}
-	router, holders := route.New(f.files, f.Out, f.profiles), route.HoldersIn(before.Apps)
+	router, holders := f.router(), route.HoldersIn(before.Apps)
 	if aim.otherLevel, err = chooseLevels(ctx, router, holders, before.Pods, found, aim); err != nil {
 		return err
 	}

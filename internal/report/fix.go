@@ -11,23 +11,22 @@ import (
 )
 
 // Fixes writes the result of fix for people: each fix with the source of its
-// numbers, the diff, the state after it, and what is left to do. withheld says
+// numbers, a summary by file and cause, the diff, the state after it, and what is left to do. withheld says
 // that the fixes hold a guess which the user has not accepted.
 func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 	p := &page{colour: o.Colour}
-	var notes []string
-	for i, fix := range r.Fixes {
-		if i == 0 || fix.Subject != r.Fixes[i-1].Subject {
-			p.gap()
-			p.subject(green, "+", fix.Subject)
-			notes = nil
-		}
-		p.fix(fix)
-		for _, note := range fix.Notes {
-			if !slices.Contains(notes, note) {
-				p.row(yellow, "note", plain, note)
-				notes = append(notes, note)
-			}
+	each := o.All || len(r.Fixes) <= mostPods
+	if each {
+		p.eachFix(r)
+	}
+	if !each || slices.ContainsFunc(r.Fixes, func(fix result.Fix) bool {
+		return fix.App != r.Fixes[0].App || fix.Cluster != r.Fixes[0].Cluster || len(fix.OtherFiles) > 0
+	}) {
+		p.fixSummary(r, o.All)
+	}
+	if !each {
+		for _, note := range fixNotes(r, mostRows) {
+			p.row(yellow, "note", plain, note)
 		}
 	}
 	pods := r.Pods
@@ -39,14 +38,10 @@ func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 		pods = worthShowing(r)
 	}
 	p.result(r, pods, len(pods) < len(r.Pods), o)
-	for i, u := range r.Unfixed {
-		if i == 0 || u.Subject != r.Unfixed[i-1].Subject {
-			p.gap()
-			p.subject(red, "✗ not fixed:", u.Subject)
-		}
-		p.row(faint, "container", plain, u.Container)
-		p.row(red, "because", plain, strings.Join(u.Reasons, "\n"))
-		p.row(green, "way out", plain, u.WayOut)
+	if o.All || len(r.Unfixed) <= mostPods {
+		p.eachUnfixed(r)
+	} else {
+		p.unfixedSummary(r)
 	}
 	for _, step := range r.Steps {
 		p.gap()
@@ -59,6 +54,40 @@ func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 	p.line(p.paint(bold, outcome(r, withheld)))
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+func (p *page) eachFix(r *result.Result) {
+	var said []string
+	for i, fix := range r.Fixes {
+		if i == 0 || fix.Subject != r.Fixes[i-1].Subject {
+			p.gap()
+			p.subject(green, "+", fix.Subject)
+			said = nil
+		}
+		p.fix(fix)
+		notes := fix.Notes
+		if len(fix.AlsoChanges) > 0 {
+			notes = append([]string{alsoChanges(fix)}, notes...)
+		}
+		for _, note := range notes {
+			if !slices.Contains(said, note) {
+				p.row(yellow, "note", plain, note)
+				said = append(said, note)
+			}
+		}
+	}
+}
+
+func (p *page) eachUnfixed(r *result.Result) {
+	for i, u := range r.Unfixed {
+		if i == 0 || u.Subject != r.Unfixed[i-1].Subject {
+			p.gap()
+			p.subject(red, "✗ not fixed:", u.Subject)
+		}
+		p.row(faint, "container", plain, u.Container)
+		p.row(red, "because", plain, strings.Join(u.Reasons, "\n"))
+		p.row(green, "way out", plain, u.WayOut)
+	}
 }
 
 // worthShowing leaves out the pods that fit and that no fix is for.
@@ -80,12 +109,9 @@ func worthShowing(r *result.Result) []*result.Pod {
 }
 
 func (p *page) subject(s style, sign string, subject result.Subject) {
-	name := subject.Pod
-	if name == "" && subject.Object.Kind != "" {
-		name = subject.Object.String()
-	}
-	if name == "" && subject.App != "" {
-		name, subject.App = "app "+subject.App, ""
+	name := subjectName(subject)
+	if subject.Pod == "" && subject.Object.Kind == "" {
+		subject.App = ""
 	}
 	var context []string
 	for _, part := range [][2]string{{"app ", subject.App}, {"cluster ", subject.Cluster}} {
@@ -93,7 +119,7 @@ func (p *page) subject(s style, sign string, subject result.Subject) {
 			context = append(context, part[0]+part[1])
 		}
 	}
-	p.line(p.paint(s, sign), " ", p.paint(bold, cmp.Or(name, "the release")), "   ", p.paint(faint, strings.Join(context, ", ")))
+	p.line(p.paint(s, sign), " ", p.paint(bold, name), "   ", p.paint(faint, strings.Join(context, ", ")))
 }
 
 func (p *page) fix(fix result.Fix) {
@@ -130,10 +156,9 @@ func (p *page) diff(text string) {
 func outcome(r *result.Result, withheld bool) string {
 	var files []string
 	for _, fix := range r.Fixes {
-		if !slices.Contains(files, fix.File) {
-			files = append(files, fix.File)
-		}
+		files = append(append(files, fix.File), fix.OtherFiles...)
 	}
+	files = result.Distinct(files)
 	switch {
 	case r.Written:
 		return "Wrote " + some(files) + "."

@@ -5,6 +5,8 @@ package result
 type Fixing struct {
 	Fixes   []Fix     `json:"fixes,omitzero"`
 	Unfixed []Unfixed `json:"unfixed,omitempty"`
+	// Files are those that the fixes edit.
+	Files []EditedFile `json:"files,omitempty"`
 	// Diff is all fixes as a unified diff, and Written says that the files have it.
 	Diff    string `json:"diff,omitempty"`
 	Written bool   `json:"written,omitempty"`
@@ -12,16 +14,30 @@ type Fixing struct {
 	Steps []Step `json:"steps,omitempty"`
 }
 
+// EditedFile is a file that fixes change, and by how many lines.
+type EditedFile struct {
+	File    string `json:"file"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	New     bool   `json:"new,omitempty"`
+}
+
 // Fix is one proven change: to one field of a container or a pod, or to a faulty
 // value.
 type Fix struct {
 	Route Route  `json:"route"`
 	File  string `json:"file"`
+	// OtherFiles take a part of the edit, such as the removal of a line.
+	OtherFiles []string `json:"otherFiles,omitempty"`
 	// Path is the setting within the file's values or object, where there is one.
 	Path string `json:"path,omitempty"`
 	Subject
 	Container string `json:"container,omitempty"`
 	Edits     []Edit `json:"edits"`
+	// Causes name the rules or faults that the fix is for.
+	Causes []string `json:"causes,omitempty"`
+	// AlsoChanges names the apps outside the inputs that read a file which the user named.
+	AlsoChanges []string `json:"alsoChanges,omitempty"`
 	// Notes call out what a reviewer must not miss, such as a lowered limit.
 	Notes []string `json:"notes,omitempty"`
 }

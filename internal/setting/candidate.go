@@ -68,7 +68,7 @@ func endsIn(key string, words ...string) bool {
 }
 
 // topicsOf names what a value that controls a place may be named after.
-func topicsOf(at place, value any) []topic {
+func topicsOf(at location, value any) []topic {
 	if text, _ := value.(string); isImage(at.path, text) {
 		return []topic{images}
 	} else if namesQuantity(text + " " + at.path.String()) {

@@ -18,13 +18,13 @@ type Allowed func(*manifest.Object, fieldpath.Path) bool
 
 // Unrelated describes what differs between two sets of objects, other than
 // digest annotations and what is allowed. It never quotes a value.
-func Unrelated(before, after []*manifest.Object, allowed Allowed) []string {
+func Unrelated(before, after []*manifest.Object, allowed Allowed) []Unasked {
 	return describe(notAllowed(differences(before, after), allowed))
 }
 
 // Unrelated is like the function, for objects that come from the release. It
 // also leaves out what is random or depends on the time.
-func (f *Finder) Unrelated(ctx context.Context, before, after []*manifest.Object, allowed Allowed) []string {
+func (f *Finder) Unrelated(ctx context.Context, before, after []*manifest.Object, allowed Allowed) []Unasked {
 	return describe(f.withoutNoise(ctx, notAllowed(differences(before, after), allowed)))
 }
 
@@ -52,10 +52,16 @@ func (d difference) String() string {
 	return d.path.String() + " of " + d.before.Ref().String() + " changes"
 }
 
-func describe(found []difference) []string {
-	var out []string
+// Unasked is a difference that nobody asked for.
+type Unasked struct {
+	Object *manifest.Object
+	Text   string
+}
+
+func describe(found []difference) []Unasked {
+	var out []Unasked
 	for _, d := range found {
-		out = append(out, d.String())
+		out = append(out, Unasked{d.object(), d.String()})
 	}
 	return out
 }

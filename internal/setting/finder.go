@@ -13,6 +13,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/setting/names"
+	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
 )
 
@@ -32,6 +33,8 @@ type Finder struct {
 	// read and documented are the values that the chart names.
 	read       func() uses
 	documented func() []names.Name
+	// libraries are the keys under which library charts keep their defaults.
+	libraries []string
 
 	// marked says of each candidate that was tried whether that settled it: its
 	// marker landed, or broke the render.
@@ -44,15 +47,36 @@ type Finder struct {
 	noise   noise
 }
 
-// New returns the Finder of a release.
-func New(release *helm.Release) *Finder {
+func newFinder(objects []*manifest.Object, probe, render render) *Finder {
 	f := &Finder{
-		objects: release.Objects, byName: map[[2]string][]int{}, probe: release.Probe, render: release.Render,
+		objects: objects, byName: map[[2]string][]int{}, probe: probe, render: render,
 		marked: map[string]bool{}, prepared: map[string]bool{}, links: map[string]*link{}, linksTo: map[int][]*link{},
 	}
 	for i, object := range f.objects {
 		key := [2]string{object.GetKind(), object.Ref().Name}
 		f.byName[key] = append(f.byName[key], i)
+	}
+	return f
+}
+
+func ofTemplate(t *source.Template) *Finder {
+	if t.App != nil {
+		return New(t.App.Release)
+	}
+	f, v := newFinder(t.Objects, t.Render, t.Render), newValues(t.Values, nil, t.Values)
+	f.values = func() (*values, error) { return v, nil }
+	f.read = func() uses { return uses{} }
+	f.documented = func() []names.Name { return nil }
+	return f
+}
+
+// New returns the Finder of a release.
+func New(release *helm.Release) *Finder {
+	f := newFinder(release.Objects, release.Probe, release.Render)
+	for _, sub := range release.Chart.Dependencies() {
+		if sub.Metadata.Type == "library" {
+			f.libraries = append(f.libraries, sub.Name())
+		}
 	}
 	f.values = sync.OnceValues(func() (*values, error) {
 		effective, err := release.Effective()

@@ -12,9 +12,9 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
-// change is the smallest part of a want: one scalar, or one element of a list.
-type change struct {
-	place
+// wantPart is the smallest part of a want: one scalar, or one element of a list.
+type wantPart struct {
+	location
 	want int
 	// value is nil for a removal.
 	value any
@@ -25,7 +25,7 @@ type change struct {
 }
 
 // changesOf takes a want apart. It has no changes when it is true already.
-func (f *Finder) changesOf(index int, w Want) ([]*change, error) {
+func (f *Finder) changesOf(index int, w Want) ([]*wantPart, error) {
 	object := f.index(w.Object)
 	if object < 0 {
 		return nil, fmt.Errorf("the chart does not render %s", w.Object.Ref())
@@ -40,12 +40,12 @@ func (f *Finder) changesOf(index int, w Want) ([]*change, error) {
 			return nil, err
 		}
 	}
-	var changes []*change
+	var changes []*wantPart
 	var visit func(at fieldpath.Path, old, wanted any, present bool)
 	visit = func(at fieldpath.Path, old, wanted any, present bool) {
 		old, wanted = opened(old, wanted)
 		if wanted == nil && old == nil && present {
-			changes = append(changes, &change{place: place{object, at}, want: index})
+			changes = append(changes, &wantPart{location: location{object, at}, want: index})
 		}
 		for _, below := range fieldpath.Changed(old, wanted) {
 			was, _ := below.Get(old)
@@ -54,7 +54,7 @@ func (f *Finder) changesOf(index int, w Want) ([]*change, error) {
 			case len(below) > 0 && (isStructured(a) != isStructured(was)):
 				visit(at.Join(below), was, is, false)
 			case !isHollow(was) || !isHollow(is):
-				changes = append(changes, &change{place: place{object, at.Join(below)}, want: index, value: is})
+				changes = append(changes, &wantPart{location: location{object, at.Join(below)}, want: index, value: is})
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func open(content map[string]any, path fieldpath.Path) map[string]any {
 	for i := 1; i < len(path); i++ {
 		value, _ := path[:i].Get(content)
 		if s, isText := value.(string); isText {
-			if t := decodeText(s); t != nil {
+			if t := decodeAnyLength(s); t != nil {
 				content = path[:i].Set(content, t.content)
 			}
 		}
@@ -88,9 +88,9 @@ func open(content map[string]any, path fieldpath.Path) map[string]any {
 }
 
 // goal is the release's objects with the changes made.
-func (f *Finder) goal(changes []*change) []*manifest.Object {
+func (f *Finder) goal(changes []*wantPart) []*manifest.Object {
 	objects := slices.Clone(f.objects)
-	apply := func(c *change) {
+	apply := func(c *wantPart) {
 		content := open(objects[c.object].Object, c.path)
 		if c.value == nil {
 			content = c.path.Delete(content)
@@ -115,13 +115,13 @@ func (f *Finder) goal(changes []*change) []*manifest.Object {
 
 // listOf returns the list whose order the change's path depends on, if any. A
 // chart may put its own elements before or after the user's.
-func (c *change) listOf() (fieldpath.Path, bool) {
+func (c *wantPart) listOf() (fieldpath.Path, bool) {
 	i := slices.IndexFunc(c.path, isIndex)
 	return c.path[:max(i, 0)], i >= 0
 }
 
 // met reports whether rendered content has the change, as goal has it.
-func (c *change) met(before, goal, rendered map[string]any) bool {
+func (c *wantPart) met(before, goal, rendered map[string]any) bool {
 	if list, ok := c.listOf(); ok {
 		wanted, _ := list.Get(goal)
 		if got, _ := list.Get(rendered); sameElements(wanted, got) {

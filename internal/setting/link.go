@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/setting/names"
 )
 
 // generalWord matches the keys that charts keep their shared values under.
@@ -17,7 +18,8 @@ type link struct {
 	value  fieldpath.Path
 	asText bool
 	// order is that in which the links were found.
-	order int
+	order     int
+	obscurity int
 	// toField says that it was first seen to arrive in a field such as resources.
 	toField bool
 	// ends are keyed by their objects, and shared is how many there are.
@@ -25,20 +27,25 @@ type link struct {
 	shared int
 }
 
-// privateKeys counts the value's keys that start with an underscore, as do those
-// that a chart keeps for itself.
-func (l *link) privateKeys() (n int) {
-	for _, step := range l.value {
-		if strings.HasPrefix(step.Key, "_") {
-			n++
-		}
+// obscurity ranks a value by how far it is from what the chart offers its users: 0 for
+// one that it documents, then one that only works, then one that it keeps for itself.
+func (f *Finder) obscurity(value fieldpath.Path) int {
+	v, _ := f.values() // an experiment has used them
+	_, hasDefault := value.Get(v.defaults)
+	_, given := value.Get(v.user)
+	switch {
+	case slices.ContainsFunc(value, func(s fieldpath.Step) bool { return strings.HasPrefix(s.Key, "_") }),
+		len(value) > 0 && !given && slices.Contains(f.libraries, value[0].Key):
+		return 2
+	case hasDefault, given, slices.ContainsFunc(f.documented(), func(name names.Name) bool { return slices.Equal(name.Path, value) }):
+		return 0
 	}
-	return n
+	return 1
 }
 
 // end is one place where a link arrives.
 type end struct {
-	place
+	location
 	// before and after are what the template writes around a scalar. The place
 	// of a flag is its list, since its position may change.
 	before, after string
@@ -49,7 +56,7 @@ func (e end) isPartial() bool { return e.before != "" || e.after != "" }
 // learn records where a marker has landed.
 func (f *Finder) learn(object int, l landing) {
 	value, at := l.write.path, l.at
-	e := end{place: place{object: object}, before: l.before, after: l.after}
+	e := end{location: location{object: object}, before: l.before, after: l.after}
 	switch {
 	case l.shape == aMap && !l.isKey:
 		// A map that is written as flags, or as name and value, has no one place.
@@ -78,7 +85,7 @@ func (f *Finder) learn(object int, l landing) {
 	known := f.links[value.String()]
 	if known == nil {
 		known = &link{value: value, asText: l.asText && len(value) == len(l.candidate.path), order: len(f.links), ends: map[int][]end{}}
-		known.toField = e.inField()
+		known.toField, known.obscurity = e.inField(), f.obscurity(value)
 		f.links[value.String()] = known
 	}
 	if len(known.ends[object]) == 0 {
@@ -102,14 +109,14 @@ type route struct {
 // target is the place in the values.
 func (r route) target() fieldpath.Path { return r.value.Join(r.rest) }
 
-// routes lists the ways to a place, first the nearest, least private and least
+// routes lists the ways to a place, first the nearest, best documented and least
 // shared. Text is what the place holds or should hold, which tells one flag from
 // another.
-func (f *Finder) routes(v *values, to place, text string) []route {
+func (f *Finder) routes(v *values, to location, text string) []route {
 	var found []route
 	for _, l := range f.linksTo[to.object] {
 		for _, e := range l.ends[to.object] {
-			if !to.within(e.place) {
+			if !to.within(e.location) {
 				continue
 			}
 			r := route{l, e, to.path[len(e.path):]}
@@ -127,7 +134,7 @@ func (f *Finder) routes(v *values, to place, text string) []route {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b route) int {
-		return cmp.Or(cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(a.privateKeys(), b.privateKeys()), cmp.Compare(a.shared, b.shared))
+		return cmp.Or(cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(a.obscurity, b.obscurity), cmp.Compare(a.shared, b.shared))
 	})
 	return found
 }

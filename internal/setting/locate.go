@@ -21,7 +21,7 @@ func (f *Finder) Locate(ctx context.Context, object *manifest.Object, path field
 		return nil, false
 	}
 	v, _ := f.values()
-	value := f.located(v, place{f.index(object), path})
+	value := f.located(v, location{f.index(object), path})
 	return value, value != nil
 }
 
@@ -32,20 +32,25 @@ func (f *Finder) Prepare(ctx context.Context, asked []Place) error {
 	if err != nil {
 		return err
 	}
-	var places []place
+	var places []location
 	var topics []topic
 	for _, p := range asked {
-		if at := (place{f.index(p.Object), p.Path}); at.object >= 0 && len(at.path) > 0 && !f.prepared[at.key()] {
+		if at := (location{f.index(p.Object), p.Path}); at.object >= 0 && len(at.path) > 0 && !f.prepared[at.key()] {
 			f.prepared[at.key()] = true
 			places, topics = append(places, at), append(topics, topicsOf(at, f.rendered(at))...)
 		}
 	}
-	found := func(at place) bool { return f.located(v, at) != nil }
+	found := func(at location) bool { return f.located(v, at) != nil }
 	if len(places) == 0 {
 		return nil
 	}
 	if err := f.survey(ctx, v, f.untried(append(v.named(distinct(topics), f.read(), nil), v.merged()...))); err != nil {
 		return err
+	}
+	if f.knowsObscure() {
+		if err := f.surveyHidden(ctx, v, topics); err != nil {
+			return err
+		}
 	}
 	if places = slices.DeleteFunc(places, found); len(places) == 0 {
 		return nil
@@ -63,13 +68,13 @@ func (f *Finder) Prepare(ctx context.Context, asked []Place) error {
 	return f.survey(ctx, v, f.untried(unproven))
 }
 
-func (f *Finder) rendered(at place) any {
+func (f *Finder) rendered(at location) any {
 	value, _ := at.path.Get(open(f.objects[at.object].Object, at.path))
 	return value
 }
 
 // located returns the value whose marker has landed at the place or in it.
-func (f *Finder) located(v *values, at place) fieldpath.Path {
+func (f *Finder) located(v *values, at location) fieldpath.Path {
 	if at.object < 0 {
 		return nil
 	}
@@ -94,7 +99,7 @@ func (f *Finder) located(v *values, at place) fieldpath.Path {
 // Source returns the value that gives a place what it holds now. There is none
 // when the template, or a preset in it, does.
 func (f *Finder) Source(ctx context.Context, object *manifest.Object, path fieldpath.Path) (fieldpath.Path, bool) {
-	at := place{f.index(object), path}
+	at := location{f.index(object), path}
 	v, err := f.values()
 	if err != nil || at.object < 0 {
 		return nil, false

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/source"
 )
 
 // Markers are numbers, so that they pass for quantities. None ends in 0, which
@@ -50,7 +51,12 @@ func (m *markers) mark(c candidate) {
 		m.markScalar(c, c.path)
 	case aMap:
 		token := "podtailor" + m.next()
-		m.add(c, c.path.Key(token), token, token)
+		if text, _ := m.values.at(c.path).(string); c.asText && len(source.ListAbove(c.path)) < len(c.path) {
+			// A list is restated whole, so no text within one is ever decoded.
+			m.add(c, c.path, text+"\n"+token+": "+token+"\n", token)
+		} else {
+			m.add(c, c.path.Key(token), token, token)
+		}
 	case aList, aWordList:
 		list, _ := m.values.at(c.path).([]any)
 		token := "podtailor" + m.next()
@@ -149,7 +155,7 @@ func (m *markers) landings(root fieldpath.Path, content any) []landing {
 		if !strings.Contains(text, "7919") {
 			return
 		}
-		if t := decodeText(text); t != nil {
+		if t := decodeAnyLength(text); t != nil {
 			found = append(found, m.landings(here(), t.content)...)
 			return
 		}

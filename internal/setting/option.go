@@ -20,9 +20,9 @@ type option struct {
 
 // options lists the ways to make a change. A value that is shared only by
 // places which are all wanted alike comes first, since it is one edit.
-func (f *Finder) options(v *values, c *change, goal []*manifest.Object) []option {
+func (f *Finder) options(v *values, c *wantPart, goal []*manifest.Object) []option {
 	text, _ := c.value.(string)
-	routes := f.routes(v, c.place, text)
+	routes := f.routes(v, c.location, text)
 	reach := func(r route) int {
 		if isImage(c.path, text) {
 			return f.movesAll(r, goal)
@@ -37,7 +37,7 @@ func (f *Finder) options(v *values, c *change, goal []*manifest.Object) []option
 		return r.shared
 	}
 	slices.SortStableFunc(routes, func(a, b route) int {
-		return cmp.Or(cmp.Compare(min(reach(b), 1), min(reach(a), 1)), cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(reach(b), reach(a)))
+		return cmp.Or(cmp.Compare(min(reach(b), 1), min(reach(a), 1)), cmp.Compare(len(a.rest), len(b.rest)), cmp.Compare(a.obscurity, b.obscurity), cmp.Compare(reach(b), reach(a)))
 	})
 	var options []option
 	for _, r := range routes {
@@ -61,7 +61,7 @@ func (f *Finder) fallsBack(v *values, r route) bool {
 }
 
 // writes lists what an option writes, which is nothing when it cannot work.
-func (f *Finder) writes(v *values, c *change, o option, goal []*manifest.Object) []write {
+func (f *Finder) writes(v *values, c *wantPart, o option, goal []*manifest.Object) []write {
 	var writes []write
 	target := o.target()
 	index := slices.IndexFunc(o.rest, isIndex)
@@ -72,7 +72,7 @@ func (f *Finder) writes(v *values, c *change, o option, goal []*manifest.Object)
 		wanted, _ := o.end.path.Get(goal[c.object].Object)
 		writes = v.replacing(o.value, wanted)
 	case index >= 0:
-		writes = f.listWrites(v, o.value.Join(o.rest[:index]), place{c.object, o.end.path.Join(o.rest[:index])}, goal)
+		writes = f.listWrites(v, o.value.Join(o.rest[:index]), location{c.object, o.end.path.Join(o.rest[:index])}, goal)
 	case c.value != nil:
 		writes = []write{{path: target, value: c.value}}
 	default:
@@ -91,7 +91,7 @@ func (f *Finder) writes(v *values, c *change, o option, goal []*manifest.Object)
 
 // listWrites does to a list in the values what the goal does to the rendered
 // one, which may hold the chart's own elements too.
-func (f *Finder) listWrites(v *values, value fieldpath.Path, at place, goal []*manifest.Object) []write {
+func (f *Finder) listWrites(v *values, value fieldpath.Path, at location, goal []*manifest.Object) []write {
 	listAt := func(path fieldpath.Path, content map[string]any) []any {
 		found, _ := path.Get(open(content, path))
 		list, _ := found.([]any)

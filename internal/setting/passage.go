@@ -14,7 +14,7 @@ var passageEnds = strings.Fields("merge override overrides overlay patch spec te
 
 // passages lists the maps and lists that may be passed whole to somewhere above
 // one of the places, so that what is written inside them arrives there.
-func (v *values) passages(places []place, files []string, uses uses) []candidate {
+func (v *values) passages(places []location, files []string, uses uses) []candidate {
 	// steps holds the keys on the way to the places, and whether each is a list.
 	steps := map[string]bool{}
 	for _, at := range places {

@@ -136,7 +136,7 @@ func TestUnrelated(t *testing.T) {
 	after := read(`{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {checksum/a: z, note: z}}, data: {a: new, b: new}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: new}}`)
-	got := Unrelated(before, after, func(_ *manifest.Object, path fieldpath.Path) bool { return path.String() == "data.a" })
+	got := texts(Unrelated(before, after, func(_ *manifest.Object, path fieldpath.Path) bool { return path.String() == "data.a" }))
 	want := []string{"data.b of Secret s changes", "metadata.annotations.note of Secret s changes", "Service gone is removed", "ConfigMap new is added"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -156,7 +156,14 @@ metadata:
 		t.Fatal(err)
 	}
 	want := []string{"metadata.labels.tier of " + release.Objects[0].Ref().String() + " changes"}
-	if diff := cmp.Diff(want, New(release).Unrelated(t.Context(), release.Objects, after, nil)); diff != "" {
+	if diff := cmp.Diff(want, texts(New(release).Unrelated(t.Context(), release.Objects, after, nil))); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func texts(found []Unasked) (out []string) {
+	for _, d := range found {
+		out = append(out, d.Text)
+	}
+	return out
 }

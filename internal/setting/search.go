@@ -10,7 +10,7 @@ import (
 type search struct {
 	*Finder
 	v       *values
-	changes []*change
+	changes []*wantPart
 	// failed holds the wants that are given up.
 	failed map[int]*failure
 }
@@ -53,9 +53,9 @@ func (s *search) run(ctx context.Context) error {
 	}
 }
 
-func subjects(changes []*change) (places []place, topics []topic) {
+func subjects(changes []*wantPart) (places []location, topics []topic) {
 	for _, c := range changes {
-		places, topics = append(places, c.place), append(topics, topicsOf(c.place, c.value)...)
+		places, topics = append(places, c.location), append(topics, topicsOf(c.location, c.value)...)
 	}
 	return places, topics
 }
@@ -63,7 +63,7 @@ func subjects(changes []*change) (places []place, topics []topic) {
 // deepen surveys further for the changes that have no option left, and starts
 // over if that gives one of them a new way.
 func (s *search) deepen(ctx context.Context) (bool, error) {
-	stuck := slices.DeleteFunc(slices.Clone(s.changes), func(c *change) bool { return len(c.options) > 0 })
+	stuck := slices.DeleteFunc(slices.Clone(s.changes), func(c *wantPart) bool { return len(c.options) > 0 })
 	if len(stuck) == 0 {
 		return false, nil
 	}
@@ -87,7 +87,8 @@ func (s *search) deepen(ctx context.Context) (bool, error) {
 }
 
 // mayShare reports whether a value that is not known yet might do: one for
-// several changes that are alike, or the fallback that a removal must edit.
+// several changes that are alike, the fallback that a removal must edit, or a
+// documented one that an obscure one hides.
 func (s *search) mayShare() bool {
 	seen := map[string]*link{}
 	for _, c := range s.changes {
@@ -99,7 +100,7 @@ func (s *search) mayShare() bool {
 			return true // a global registry comes first
 		}
 		key := fmt.Sprint(first.rest, c.value)
-		if other := seen[key]; first.restates || other != nil && other != first.link {
+		if other := seen[key]; first.restates || first.obscurity > 0 || other != nil && other != first.link {
 			return true
 		}
 		seen[key] = first.link
@@ -117,7 +118,7 @@ func (s *search) reset() {
 
 // live gives up the wants that have a change without options, and lists the
 // changes of the others.
-func (s *search) live() []*change {
+func (s *search) live() []*wantPart {
 	for _, c := range s.changes {
 		if len(c.options) == 0 && s.failed[c.want] == nil {
 			s.failed[c.want] = c.failure
@@ -126,7 +127,7 @@ func (s *search) live() []*change {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.changes), func(c *change) bool { return s.failed[c.want] != nil })
+	return slices.DeleteFunc(slices.Clone(s.changes), func(c *wantPart) bool { return s.failed[c.want] != nil })
 }
 
 // settle moves changes on to their next options until a render confirms all.
@@ -153,7 +154,7 @@ func (s *search) settle(ctx context.Context) error {
 
 // widenWhole makes the failure of each change of a want tell what all of them
 // share, since a want is met whole.
-func (s *search) widenWhole(faults map[*change]*failure) {
+func (s *search) widenWhole(faults map[*wantPart]*failure) {
 	byWant := map[int][]Want{}
 	for _, c := range s.changes {
 		if why := faults[c]; why != nil {
@@ -171,7 +172,7 @@ func (s *search) widenWhole(faults map[*change]*failure) {
 	}
 }
 
-func (s *search) edits(changes []*change) []ValueEdit {
+func (s *search) edits(changes []*wantPart) []ValueEdit {
 	var writes []write
 	goal := s.goal(changes)
 	for _, c := range changes {

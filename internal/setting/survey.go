@@ -15,24 +15,24 @@ import (
 // renders for each halving.
 const maxRenders = 48
 
-// place is a path in one of the release's objects, given by its index.
-type place struct {
+// location is a path in one of the release's objects, given by its index.
+type location struct {
 	object int
 	path   fieldpath.Path
 }
 
-func (p place) key() string { return strconv.Itoa(p.object) + " " + p.path.String() }
+func (p location) key() string { return strconv.Itoa(p.object) + " " + p.path.String() }
 
 // inField reports whether the place is, or is just below, a field such as
 // resources, rather than a pod or a container.
-func (p place) inField() bool {
+func (p location) inField() bool {
 	return slices.ContainsFunc(p.path[max(0, len(p.path)-2):], func(s fieldpath.Step) bool {
 		_, known := shapes[topic(s.Key)]
 		return known && s.Kind == fieldpath.ByKey
 	})
 }
 
-func (p place) within(other place) bool {
+func (p location) within(other location) bool {
 	return p.object == other.object && p.path.HasPrefix(other.path)
 }
 
@@ -42,7 +42,7 @@ func (f *Finder) surveyNames(ctx context.Context, v *values, topics []topic) err
 }
 
 // surveyDeeper tries what else may control the places.
-func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []place, topics []topic) error {
+func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []location, topics []topic) error {
 	candidates := v.named(distinct(topics), f.read(), f.documented())
 	var files []string
 	for _, at := range places {
@@ -67,16 +67,34 @@ func (f *Finder) isKnown(c candidate) bool {
 // surveyHidden tries again the values whose markers others may have hidden, as
 // a component's own value hides the global one that it falls back on.
 func (f *Finder) surveyHidden(ctx context.Context, v *values, topics []topic) error {
+	obscured := f.knowsObscure()
+	hiding := slices.ContainsFunc(slices.Collect(maps.Values(f.links)), func(l *link) bool { return isHollow(v.at(l.value)) && f.fills(l) })
 	hidden := slices.DeleteFunc(v.named(distinct(topics), f.read(), nil), func(c candidate) bool {
 		_, again := f.marked["hidden "+c.key()]
 		general := len(c.path) == 1 || generalWord.MatchString(c.path[0].Key) || !isHollow(v.at(c.path))
-		if f.marked[c.key()] || again || !general {
+		// One that holds something may have arrived in one place and been hidden in another.
+		if f.marked[c.key()] && (isHollow(v.at(c.path)) || !hiding) || again || !general && (!obscured || f.obscurity(c.path) > 0) {
 			return true
 		}
 		f.marked["hidden "+c.key()] = false
 		return false
 	})
 	return f.survey(ctx, v, hidden)
+}
+
+// fills reports whether a link arrives at a place that holds something now.
+func (f *Finder) fills(l *link) bool {
+	for _, ends := range l.ends {
+		if slices.ContainsFunc(ends, func(e end) bool { return !isHollow(f.rendered(e.location)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// knowsObscure reports whether a value that the chart does not document has been seen to work.
+func (f *Finder) knowsObscure() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(f.links)), func(l *link) bool { return l.obscurity > 0 })
 }
 
 func distinct(topics []topic) []topic { return slices.Compact(slices.Sorted(slices.Values(topics))) }

@@ -34,7 +34,14 @@ type text struct {
 
 // decodeText returns nil for a string that holds no map or list.
 func decodeText(s string) *text {
-	if len(s) > maxText || !looksLikeIt.MatchString(s) {
+	if len(s) > maxText {
+		return nil
+	}
+	return decodeAnyLength(s)
+}
+
+func decodeAnyLength(s string) *text {
+	if !looksLikeIt.MatchString(s) {
 		return nil
 	}
 	t := &text{}

@@ -15,9 +15,9 @@ import (
 
 // clashes finds, without a render, the changes that want different things of
 // one value.
-func (s *search) clashes(live []*change) map[*change]*failure {
-	faults := map[*change]*failure{}
-	byTarget := map[string][]*change{}
+func (s *search) clashes(live []*wantPart) map[*wantPart]*failure {
+	faults := map[*wantPart]*failure{}
+	byTarget := map[string][]*wantPart{}
 	for _, c := range live {
 		if _, inList := c.listOf(); !inList && !c.options[0].end.isPartial() {
 			target := c.options[0].target().String()
@@ -40,7 +40,7 @@ func (s *search) clashes(live []*change) map[*change]*failure {
 	return faults
 }
 
-func sharing(c *change, shared []Want) *failure {
+func sharing(c *wantPart, shared []Want) *failure {
 	reason := fmt.Sprintf("the value %s also controls %s of %s", c.options[0].value, shared[0].Path, shared[0].Object.Ref())
 	return &failure{reason: reason, shared: shared}
 }
@@ -48,7 +48,7 @@ func sharing(c *change, shared []Want) *failure {
 // blame renders with the first options of the tried changes, and returns those
 // that are at fault. Differences that are due to the other live changes do not
 // count. It halves the changes only when the render does not tell.
-func (s *search) blame(ctx context.Context, tried, live []*change) map[*change]*failure {
+func (s *search) blame(ctx context.Context, tried, live []*wantPart) map[*wantPart]*failure {
 	edits := s.edits(tried)
 	rendered, err := s.render(ctx, s.v.with(edits))
 	refused, isRefused := errors.AsType[*helm.SchemaError](err)
@@ -79,7 +79,7 @@ func (s *search) blame(ctx context.Context, tried, live []*change) map[*change]*
 		}
 	}
 	left, right := halve(tried)
-	faults := map[*change]*failure{}
+	faults := map[*wantPart]*failure{}
 	if len(right) > 0 {
 		maps.Copy(faults, s.blame(ctx, left, live))
 		maps.Copy(faults, s.blame(ctx, right, live))
@@ -94,7 +94,7 @@ func (s *search) blame(ctx context.Context, tried, live []*change) map[*change]*
 }
 
 // halve never parts the changes that go through one value.
-func halve(changes []*change) (left, right []*change) {
+func halve(changes []*wantPart) (left, right []*wantPart) {
 	var links []*link
 	for _, c := range changes {
 		if !slices.Contains(links, c.options[0].link) {
@@ -112,12 +112,12 @@ func halve(changes []*change) (left, right []*change) {
 }
 
 // required blames the changes that remove what the schema requires.
-func (s *search) required(tried []*change, refused *helm.SchemaError) map[*change]*failure {
-	faults := map[*change]*failure{}
+func (s *search) required(tried []*wantPart, refused *helm.SchemaError) map[*wantPart]*failure {
+	faults := map[*wantPart]*failure{}
 	for _, c := range tried {
 		target := c.options[0].target()
 		if c.value == nil && slices.ContainsFunc(refused.Required, func(r helm.Required) bool { return r.Value.HasPrefix(target) }) {
-			ofWant := slices.DeleteFunc(slices.Clone(tried), func(other *change) bool { return other.want != c.want })
+			ofWant := slices.DeleteFunc(slices.Clone(tried), func(other *wantPart) bool { return other.want != c.want })
 			faults[c] = schemaFailure(target, refused, s.edits(ofWant))
 		}
 	}
@@ -130,10 +130,10 @@ func schemaFailure(value fieldpath.Path, refused *helm.SchemaError, edits []Valu
 
 // judge compares a render with the goal. It returns the changes that it shows to
 // be at fault, and the differences that it cannot lay at any one's door.
-func (s *search) judge(ctx context.Context, tried, live []*change, rendered []*manifest.Object) (map[*change]*failure, []difference) {
+func (s *search) judge(ctx context.Context, tried, live []*wantPart, rendered []*manifest.Object) (map[*wantPart]*failure, []difference) {
 	goal := s.goal(tried)
 	twins, added := pair(s.objects, rendered)
-	faults := map[*change]*failure{}
+	faults := map[*wantPart]*failure{}
 	for _, c := range live {
 		if twins[c.object] != nil {
 			goal[c.object] = goal[c.object].Holding(open(goal[c.object].Object, c.path))
@@ -148,18 +148,18 @@ func (s *search) judge(ctx context.Context, tried, live []*change, rendered []*m
 	after := slices.DeleteFunc(append(twins, added...), func(o *manifest.Object) bool { return o == nil })
 	strays := slices.DeleteFunc(differences(goal, after), func(d difference) bool {
 		object := slices.Index(goal, d.before)
-		return d.after != nil && slices.ContainsFunc(live, func(c *change) bool { return c.object == object && c.accountsFor(d) })
+		return d.after != nil && slices.ContainsFunc(live, func(c *wantPart) bool { return c.object == object && c.accountsFor(d) })
 	})
 	strays = s.withoutNoise(ctx, strays)
 	var unexplained []difference
-	caused := map[*change][]difference{}
+	caused := map[*wantPart][]difference{}
 	for _, d := range strays {
-		at, explained := place{slices.Index(goal, d.before), d.path}, false
+		at, explained := location{slices.Index(goal, d.before), d.path}, false
 		if at.object >= 0 {
 			d.before = s.objects[at.object]
 		}
 		for _, c := range tried {
-			if slices.ContainsFunc(c.options[0].ends[at.object], func(e end) bool { return at.within(e.place) }) {
+			if slices.ContainsFunc(c.options[0].ends[at.object], func(e end) bool { return at.within(e.location) }) {
 				caused[c], explained = append(caused[c], d), true
 			}
 		}
@@ -177,7 +177,7 @@ func (s *search) judge(ctx context.Context, tried, live []*change, rendered []*m
 
 // accountsFor reports whether a difference from the goal is the change's own
 // business: met judges its place, and an empty parent may stay or go.
-func (c *change) accountsFor(d difference) bool {
+func (c *wantPart) accountsFor(d difference) bool {
 	wanted, _ := d.path.Get(d.before.Object)
 	got, _ := d.path.Get(d.after.Object)
 	if list, ok := c.listOf(); ok && d.path.HasPrefix(list) {
@@ -191,7 +191,7 @@ func (c *change) accountsFor(d difference) bool {
 
 // sideEffects words what else a change does. When that is only the same field
 // in other places, the caller may want those too.
-func (s *search) sideEffects(c *change, found []difference) *failure {
+func (s *search) sideEffects(c *wantPart, found []difference) *failure {
 	own := fieldOf(c.path)
 	var shared []Want
 	for _, d := range found {

@@ -11,13 +11,15 @@ import (
 
 // uses are the places where templates read values.
 type uses struct {
-	all []names.Name
+	// known is false where there are no templates to read.
+	known bool
+	all   []names.Name
 	// byLast finds them by the last step of their paths.
 	byLast map[fieldpath.Step][]*names.Name
 }
 
 func newUses(all []names.Name) uses {
-	u := uses{all, map[fieldpath.Step][]*names.Name{}}
+	u := uses{true, all, map[fieldpath.Step][]*names.Name{}}
 	for i, name := range all {
 		last := name.Path[len(name.Path)-1]
 		u.byLast[last] = append(u.byLast[last], &all[i])

@@ -24,8 +24,8 @@ type ValueEdit struct {
 // values are those of one release.
 type values struct {
 	user, defaults map[string]any
-	// effective are what templates see, with the YAML in strings decoded.
-	effective map[string]any
+	// raw are what templates see, and effective the same with the YAML in strings decoded.
+	raw, effective map[string]any
 	// texts are the strings that were decoded, by path.
 	texts map[string]*text
 	// existing names each of the effective values.
@@ -33,7 +33,7 @@ type values struct {
 }
 
 func newValues(user, defaults, effective map[string]any) *values {
-	v := &values{user: user, defaults: defaults, effective: effective, texts: map[string]*text{}}
+	v := &values{user: user, defaults: defaults, raw: effective, texts: map[string]*text{}}
 	var decoded []write
 	fieldpath.Walk(nil, effective, func(at fieldpath.Path, value any) {
 		if s, isText := value.(string); isText && !slices.ContainsFunc(at, isIndex) {

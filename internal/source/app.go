@@ -82,13 +82,15 @@ type App struct {
 	// Overlays lists, for an object that Kustomize built, the object in its base
 	// and then the patch files that restate a part of it, innermost first.
 	Overlays map[*manifest.Object][]*manifest.Object
+	// Variables gives, for an object with variables in its text, what fills them in.
+	Variables map[*manifest.Object]func() *Template
 	// OverlayDir is the directory that Kustomize built, if it built the app.
 	OverlayDir string
 	// BeyondOverlay is a file that a kustomization takes from outside its directory.
 	BeyondOverlay string
 	// The writers make the edits that this route has. The first of each writes
 	// where the user keeps such things, and later ones where fewer apps read them.
-	ValuesWriters []ValuesWriter
+	ValuesWriters []Writer
 	PatchWriters  []PatchWriter
 }
 

@@ -31,8 +31,10 @@ type Declared struct {
 
 	// by is the app that deploys the object.
 	by *App
-	// overlay, if set, takes the edits in place of the texts.
-	overlay PatchWriter
+	// maker is the ApplicationSet that generates it.
+	maker *Declared
+	// template, if set, is what fills in the variables of the texts.
+	template func() *Template
 }
 
 // Text is an object in a file that spells out all or part of a declared one.
@@ -46,6 +48,7 @@ type Text struct {
 // Declare returns one of the app's objects as a declaration.
 func (a *App) Declare(object *manifest.Object, home tree.Tree) *Declared {
 	d := &Declared{Object: object.InNamespace(a.Namespace), Home: home, Cluster: a.Cluster, by: a}
+	d.template = a.Variables[object]
 	texts := a.Overlays[object]
 	if len(texts) == 0 {
 		texts = []*manifest.Object{object}

@@ -52,6 +52,15 @@ func (f *Files) Diff(secrets ...string) string {
 	return out.String()
 }
 
+// LineCounts says how many lines an edit adds and removes, and whether it makes its file.
+func (f *Files) LineCounts(edit Edit) (added, removed int, isNew bool) {
+	old, err := f.Original(edit.Path)
+	for _, c := range ChangedLines(slices.Collect(strings.Lines(decoded(old))), slices.Collect(strings.Lines(decoded(edit.Data)))) {
+		added, removed = added+c.ReplEnd-c.ReplStart, removed+c.End-c.Start
+	}
+	return added, removed, err != nil
+}
+
 // patchName is a file's path from the working directory, if it lies below it.
 // Neither tool follows links, so they are resolved.
 func patchName(path string) string {

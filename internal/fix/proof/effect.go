@@ -2,8 +2,10 @@ package proof
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/edit"
@@ -15,33 +17,38 @@ import (
 
 // rerouteIneffective takes their routes from the jobs that did not do what they
 // are for. It reports whether that calls for another trial.
-func (t *trial) rerouteIneffective() (again bool) {
+func (t *trial) rerouteIneffective(ctx context.Context) (again bool) {
+	standing := sync.OnceValue(t.standing)
 	for _, job := range t.jobs {
 		unrouted := len(slices.DeleteFunc(t.ways(job), func(way *route.Way) bool { return way.Route != "" }))
 		switch {
 		case unrouted == len(job.Parts):
 		case job.Pod != nil:
-			again = t.reroutePod(job, unrouted > 0) || again
-		case stands(t.after, job.Mends):
-			again = t.close(job, "the edit leaves the finding as it is", byEdit) || again
+			again = t.reroutePod(ctx, job, unrouted > 0) || again
+		case slices.ContainsFunc(standing()[[2]string{job.Mends.App, job.Mends.Path}], job.Mends.Same):
+			const why = "the edit leaves the finding as it is"
+			again = t.Router.Narrow(ctx, t.draft.Ways[job.Parts[0]], nil, why) || t.close(job, why, byEdit) || again
 		}
 	}
 	return again
 }
 
-func stands(run *check.Run, f result.Finding) bool {
-	return slices.ContainsFunc(run.Result.Findings, f.Same) || slices.ContainsFunc(run.Result.Pods, func(pod *result.Pod) bool {
-		return f.Stage == result.StageValidation && slices.ContainsFunc(pod.Findings, f.Same)
-	})
+// standing holds the findings that a repair may be for, by their apps and paths.
+func (t *trial) standing() map[[2]string][]result.Finding {
+	found := map[[2]string][]result.Finding{}
+	for _, f := range t.after.Result.All() {
+		found[[2]string{f.App, f.Path}] = append(found[[2]string{f.App, f.Path}], *f)
+	}
+	return found
 }
 
-func (t *trial) reroutePod(job *Job, partial bool) bool {
+func (t *trial) reroutePod(ctx context.Context, job *Job, partial bool) bool {
 	pod := t.twins[job.Pod]
 	missed := false
 	for _, part := range job.Parts {
 		if way := t.draft.Ways[part]; way.Route != "" && !reached(part.Edits, pod, job.Expected) {
 			// Another app's edit, or an overlay's patch, may have the last word there.
-			if way.Doubt != "" || !t.Router.Narrow(part, way, fmt.Sprintf("an edit to %s would not reach the pod", way.File)) {
+			if !t.Router.Narrow(ctx, way, nil, fmt.Sprintf("an edit to %s would not reach the pod", way.File)) {
 				part.Close(way.Route, cmp.Or(way.Doubt, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route)))
 			}
 			missed = true

@@ -12,7 +12,6 @@ import (
 	"podtailor.dev/podtailor/internal/fix/tally"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
-	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
 )
 
@@ -26,22 +25,25 @@ type harm struct {
 	text string
 	// routes may be to blame, the likelier first. With none, the change itself is.
 	routes [][]result.Route
-	// app is set for a change to its output.
-	app *source.App
+	// app is set for a change to its output, and object if that is known.
+	app    *source.App
+	object *manifest.Object
 }
 
 func unreadable(cause string) *harm {
 	return &harm{text: "the change would break an input: " + cause, routes: [][]result.Route{byEdit, byProfile}}
 }
 
-func (t *trial) findHarm(ctx context.Context) *harm {
+// findHarms lists what is wrong with the checked apps' output, or else the first harm
+// to a pod or a finding.
+func (t *trial) findHarms(ctx context.Context) []*harm {
 	for _, message := range t.after.Result.Errors {
 		if len(t.after.Result.Errors) > len(t.Before.Result.Errors) && !slices.Contains(t.Before.Result.Errors, message) {
-			return unreadable(message)
+			return []*harm{unreadable(message)}
 		}
 	}
 	if len(t.after.Apps) != len(t.Before.Apps) {
-		return &harm{text: "the edit would add or remove an app", routes: [][]result.Route{byEdit}}
+		return []*harm{{text: "the edit would add or remove an app", routes: [][]result.Route{byEdit}}}
 	}
 	edited := map[*source.App][]*route.Part{}
 	for part, way := range t.draft.Ways {
@@ -57,14 +59,21 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 			}
 		}
 	}
-	for i, app := range t.Before.Apps {
-		if others := t.unrelated(ctx, app, t.after.Apps[i], edited[app]); len(others) > 0 {
-			if name := nameOf(app); name != "" {
-				others[0] += ", in " + name
-			}
-			return &harm{"the edit would do more than it is meant to: " + others[0], [][]result.Route{byEdit}, app}
-		}
+	var harms []*harm
+	twins := appTwins(t.Before.Apps, t.after.Apps)
+	for _, app := range t.Before.Apps {
+		harms = append(harms, t.changes(ctx, app, twins, edited[app])...)
 	}
+	if len(harms) > 0 {
+		return harms
+	}
+	if h := t.harmToPods(); h != nil {
+		return []*harm{h}
+	}
+	return nil
+}
+
+func (t *trial) harmToPods() *harm {
 	uncovered, meant, drafted := map[*source.App]bool{}, map[*check.Pod]bool{}, map[*check.Pod]bool{}
 	edits := map[string]edit.Edit{} // one for each path that some job changes
 	for _, job := range t.all {
@@ -80,7 +89,7 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 			uncovered[job.Parts[0].App] = true
 		}
 	}
-	for _, pod := range t.Before.Pods {
+	for _, pod := range slices.Concat(t.Before.Pods, t.Before.Others) {
 		// What befalls a pod by its own job is judged with that job's effect.
 		if drafted[pod] && t.twins[pod] != nil || uncovered[pod.App] && isInvalid(pod) {
 			continue
@@ -89,10 +98,15 @@ func (t *trial) findHarm(ctx context.Context) *harm {
 			return &harm{text: text, routes: [][]result.Route{byProfile, byEdit}}
 		}
 	}
+	kind := func(f result.Finding) [6]string {
+		return [6]string{string(f.Stage), string(f.Severity), f.Rule, f.Path, f.App, f.Cluster}
+	}
+	known := map[[6]string]bool{}
+	for _, f := range t.Before.Result.Findings {
+		known[kind(f)] = true
+	}
 	for _, f := range t.after.Result.Findings {
-		if f.Severity != result.Warning && len(uncovered) == 0 && !slices.ContainsFunc(t.Before.Result.Findings, func(old result.Finding) bool {
-			return old.Stage == f.Stage && old.Severity == f.Severity && old.Rule == f.Rule && old.Path == f.Path && old.App == f.App && old.Cluster == f.Cluster
-		}) {
+		if f.Severity != result.Warning && len(uncovered) == 0 && !known[kind(f)] {
 			return &harm{text: "the change would bring a new finding: " + f.Message}
 		}
 	}
@@ -149,50 +163,4 @@ func differ(pod, twin *check.Pod, edits map[string]edit.Edit) bool {
 		}
 		return false
 	})
-}
-
-// holdsValues lists the kinds in which a chart's values or patches are written.
-var holdsValues = []string{"Application", "ApplicationSet", "HelmRelease", "Kustomization", "ConfigMap", "Secret"}
-
-// unrelated lists what differs in an app's objects without having been asked for.
-func (t *trial) unrelated(ctx context.Context, before, after *source.App, parts []*route.Part) []string {
-	asked := map[string][]route.Write{}
-	for _, part := range parts {
-		if len(part.Writes) == 0 {
-			return nil // a value that now takes effect goes wherever the chart puts it
-		}
-		writes := slices.Concat(part.Writes, part.Alike)
-		if way := t.draft.Ways[part]; way != nil {
-			writes = append(writes, way.Spills...)
-		}
-		for _, w := range writes {
-			asked[w.Object.GetName()] = append(asked[w.Object.GetName()], w)
-		}
-	}
-	allowed := func(o *manifest.Object, path fieldpath.Path) bool {
-		return before.Release == nil && slices.Contains(holdsValues, o.GetKind()) || slices.ContainsFunc(asked[o.GetName()], func(w route.Write) bool {
-			return len(path) > 0 && route.Same(w.Object, o) && overlap(named(w.Path, o), path)
-		})
-	}
-	if before.Release == nil {
-		return setting.Unrelated(before.Objects, after.Objects, allowed)
-	}
-	return t.Router.Finder(before).Unrelated(ctx, before.Objects, after.Objects, allowed)
-}
-
-// overlap also holds for a parent, which comes and goes with its only key.
-func overlap(a, b fieldpath.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
-
-// named spells a path as differences are reported: list elements by their names.
-func named(path fieldpath.Path, o *manifest.Object) fieldpath.Path {
-	var out fieldpath.Path
-	for _, step := range path {
-		parent, _ := out.Get(o.Object)
-		if list, _ := parent.([]any); step.Kind == fieldpath.ByIndex && step.Index < len(list) {
-			out = out.Element(list, step.Index)
-		} else {
-			out = out.Join(fieldpath.Path{step})
-		}
-	}
-	return out
 }

@@ -1,18 +1,23 @@
 // Package proof decides which changes stand. It drafts them all, runs the whole
 // check on the drafted bytes, and requires that each does what it is for, that
-// no finding is new, and that nothing else in any app's output differs. A change
-// that fails takes its next route, or is dropped with the reason.
+// no finding is new, and that nothing else differs in the output of any app of the
+// work tree. A change that fails takes its next place or route, or is dropped with
+// the reason.
 package proof
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/route"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Job is a change that stands or falls as one.
@@ -36,7 +41,14 @@ type Job struct {
 type Prover struct {
 	Checker *check.Checker
 	Router  *route.Router
-	Before  *check.Run
+	// Before is the check of Files.
+	Files  *workspace.Files
+	Before *check.Run
+	// Progress is told of each long step.
+	Progress func(what string)
+
+	others *others
+	trials int
 }
 
 // Settle returns the draft of the jobs that stand, and the check of it.
@@ -52,75 +64,16 @@ func (p *Prover) Settle(ctx context.Context, jobs []*Job) (*route.Draft, *check.
 			job.Ways = t.ways(job)
 		}
 		switch {
-		case t.harm != nil:
-			if sound, err = p.blame(ctx, jobs, sound, t); err != nil {
-				return nil, nil, err
-			}
-		case t.rerouteIneffective():
+		case len(t.harms) == 0 && !t.rerouteIneffective(ctx):
+			return t.draft, t.after, nil
+		case len(t.harms) == 0 || t.retreat(ctx):
 			sound = 0
 		default:
-			return t.draft, t.after, nil
-		}
-	}
-}
-
-// blame finds the first job that does harm, and takes its route from
-// it. It returns how many jobs are still known to be sound.
-func (p *Prover) blame(ctx context.Context, jobs []*Job, sound int, harmful *trial) (int, error) {
-	for end, step := len(jobs), 1; end-sound > 1; step *= 2 {
-		// Harmful jobs tend to come in runs, so the nearest are tried first.
-		middle := min(sound+step, (sound+end)/2)
-		t, err := p.try(ctx, jobs, middle)
-		switch {
-		case err != nil:
-			return 0, err
-		case t.harm == nil:
-			sound = middle
-		default:
-			end, harmful = middle, t
-		}
-	}
-	job, harm := harmful.jobs[len(harmful.jobs)-1], harmful.harm
-	elsewhere := harm.app != nil && harm.app != job.Parts[0].App
-	narrow := func(part *route.Part, way *route.Way) bool {
-		return elsewhere && p.Router.Narrow(part, way, fmt.Sprintf("an edit to %s would also change %s", way.File, cmp.Or(nameOf(harm.app), "another input")))
-	}
-	for part, way := range alike(jobs, job) {
-		// Those before may have been sound only while this job asked for the same.
-		sound = 0
-		if elsewhere && !narrow(part, way) {
-			part.Close(result.RouteValue, harm.text)
-		}
-	}
-	for _, part := range job.Parts {
-		if narrow(part, harmful.draft.Ways[part]) {
-			// The app's earlier jobs move with it.
-			return min(sound, slices.IndexFunc(jobs, func(j *Job) bool { return j.Parts[0].App == job.Parts[0].App })), nil
-		}
-	}
-	for _, routes := range harm.routes {
-		if harmful.close(job, harm.text, routes) {
-			return sound, nil
-		}
-	}
-	job.Dropped, job.Why = true, harm.text
-	return sound, nil
-}
-
-// alike lists the parts of other apps that write the same values to the same
-// file as one job. Where the apps share those values, they fall together.
-func alike(jobs []*Job, like *Job) map[*route.Part]*route.Way {
-	parts := map[*route.Part]*route.Way{}
-	for _, job := range jobs {
-		for i, way := range job.Ways {
-			if way.Route == result.RouteValue && job.Parts[i].App != like.Parts[0].App && slices.ContainsFunc(like.Ways, func(other *route.Way) bool {
-				return other.Route == way.Route && other.File == way.File && other.Path == way.Path
-			}) {
-				parts[job.Parts[i]] = way
+			if sound, err = p.bisect(ctx, jobs, sound, t); err != nil {
+				return nil, nil, err
 			}
 		}
 	}
-	return parts
 }
 
 // trial is some jobs drafted and checked.
@@ -132,31 +85,48 @@ type trial struct {
 	after            *check.Run
 	// twins maps each pod before to itself after.
 	twins map[*check.Pod]*check.Pod
-	harm  *harm
+	harms []*harm
+	// handled holds the parts that have already moved for one of the harms.
+	handled map[*route.Part]bool
+
+	writes   func() *writeIndex
+	byApp    func() map[*source.App][]*Job
+	declared map[*source.App]map[[2]string]*manifest.Object
 }
 
 // try checks those of the first n jobs that are not dropped.
 func (p *Prover) try(ctx context.Context, jobs []*Job, n int) (*trial, error) {
-	t := &trial{Prover: p, all: jobs, later: jobs[n:], after: p.Before, jobs: slices.DeleteFunc(slices.Clone(jobs[:n]), func(j *Job) bool { return j.Dropped })}
+	t := &trial{
+		Prover: p, all: jobs, later: jobs[n:], after: p.Before, jobs: slices.DeleteFunc(slices.Clone(jobs[:n]), func(j *Job) bool { return j.Dropped }),
+		handled: map[*route.Part]bool{}, declared: map[*source.App]map[[2]string]*manifest.Object{},
+	}
+	t.writes, t.byApp = sync.OnceValue(t.indexWrites), sync.OnceValue(t.jobsByApp)
 	var parts []*route.Part
 	for _, job := range t.jobs {
 		parts = append(parts, job.Parts...)
 	}
+	p.trials++
+	p.Progress(fmt.Sprintf("trial %d: finding the settings for %d changes", p.trials, len(parts)))
 	var err error
 	if t.draft, err = p.Router.Draft(ctx, parts); err != nil {
 		return nil, err
 	}
+	// The other apps are only rendered, so what harms one costs no check.
+	if t.harms, err = t.harmToOthers(ctx); err != nil || len(t.harms) > 0 {
+		return t, err
+	}
 	if slices.ContainsFunc(parts, func(part *route.Part) bool { return t.draft.Ways[part].Route != "" }) {
+		p.Progress(fmt.Sprintf("trial %d: checking the edited files", p.trials))
 		t.after, err = p.Checker.RunWith(ctx, t.draft.Files, t.draft.Profiles.Webhook, t.draft.Profiles.PostRender)
 	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
-		t.harm = unreadable(err.Error())
+		t.harms = []*harm{unreadable(err.Error())}
 	default:
 		if t.twins = Twins(p.Before, t.after); t.after != p.Before {
-			t.harm = t.findHarm(ctx)
+			t.harms = t.findHarms(ctx)
 		}
 	}
 	return t, nil
@@ -185,17 +155,23 @@ func (t *trial) close(job *Job, why string, routes []result.Route) (closed bool)
 // Twins finds each pod of one run in a later run of the same inputs. A name may
 // be random, so while the number of pods is the same, position decides.
 func Twins(before, after *check.Run) map[*check.Pod]*check.Pod {
+	twins := pairPods(before.Pods, after.Pods)
+	maps.Copy(twins, pairPods(before.Others, after.Others))
+	return twins
+}
+
+func pairPods(before, after []*check.Pod) map[*check.Pod]*check.Pod {
 	twins := map[*check.Pod]*check.Pod{}
-	for i, pod := range before.Pods {
+	for i, pod := range before {
 		a := &pod.Result
-		if len(before.Pods) != len(after.Pods) || after.Pods[i].Result.Owner.Kind != a.Owner.Kind {
-			i = slices.IndexFunc(after.Pods, func(other *check.Pod) bool {
+		if len(before) != len(after) || after[i].Result.Owner.Kind != a.Owner.Kind {
+			i = slices.IndexFunc(after, func(other *check.Pod) bool {
 				b := &other.Result
 				return a.Name == b.Name && a.Owner == b.Owner && a.App == b.App && a.Cluster == b.Cluster
 			})
 		}
 		if i >= 0 {
-			twins[pod] = after.Pods[i]
+			twins[pod] = after[i]
 		}
 	}
 	return twins

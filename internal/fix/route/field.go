@@ -1,92 +1,77 @@
 package route
 
 import (
-	"fmt"
+	"cmp"
+	"context"
 	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/source/tree"
-	"podtailor.dev/podtailor/internal/workspace"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 func isEditable(p *Part) bool {
-	return len(p.Writes) > 0 && !slices.ContainsFunc(p.Writes, func(w Write) bool { return !p.App.Owns(w.Object) })
+	return len(p.Writes) > 0 && !slices.ContainsFunc(p.Writes, func(w Write) bool { return !source.Editable(w.Object) })
 }
 
-// writeFields edits each file once, for all parts. One that has an object which
-// cannot be edited is left out whole.
-func (d *Draft) writeFields(parts []*Part) {
-	files, failed := editFiles(d.Files, writesOf(parts))
-	if len(failed) > 0 {
-		d.writeFields(slices.DeleteFunc(parts, func(p *Part) bool {
-			i := slices.IndexFunc(p.Writes, func(w Write) bool { return failed[textOf(w)] != nil })
-			if i >= 0 {
-				d.Ways[p].pass(failed[textOf(p.Writes[i])].Error())
-			}
-			return i >= 0
-		}))
-		return
-	}
-	d.Files = files
-	for _, p := range parts {
-		route := result.RouteField
-		if slices.Contains(p.Writes[0].Path, fieldpath.Step{Key: "annotations"}) {
-			route = result.RouteAnnotation
+func isPatchable(p *Part) bool { return len(p.Writes) > 0 && p.App.CanPatch() }
+
+// writeObjects edits each object once for all its parts: in its text, or by a patch.
+func (r *Router) writeObjects(ctx context.Context, d *Draft, route result.Route, parts []*Part) error {
+	var requests []*request
+	to := func(p *Part) destination {
+		if route == result.RoutePatch {
+			return destination{app: p.App, route: route}
 		}
-		d.took(p, route, p.Writes[len(p.Writes)-1].Object.Origin.File)
+		return destination{p.App, route, p.Writes[0].Object.Ref()}
 	}
-}
-
-// objectText is where an object is written. JSON may have many on one line.
-type objectText struct {
-	result.Origin
-	kind, name string
-}
-
-func textOf(w Write) objectText {
-	return objectText{w.Object.Origin, w.Object.GetKind(), w.Object.GetName()}
-}
-
-func editFiles(files *workspace.Files, writes []Write) (*workspace.Files, map[objectText]error) {
-	failed := map[objectText]error{}
-	// Two names may lead to one file, whose lines move only once.
-	for _, writes := range grouped(writes, func(w Write) string { return tree.Real(w.Object.Origin.File) }) {
-		file, objects := writes[0].Object.Origin.File, grouped(writes, textOf)
-		targets := make([]yamledit.Target, len(objects))
-		for i, writes := range objects {
-			at := textOf(writes[0])
-			targets[i] = yamledit.Target{At: yamledit.Locator{File: file, Line: at.Line, Kind: at.kind, Name: at.name}, Edits: editsOf(writes)}
-		}
-		data, _ := files.Read(file) // its objects were read from it
-		data, errs := yamledit.ApplyAll(data, targets)
-		for i, err := range errs {
-			failed[textOf(objects[i][0])] = fmt.Errorf("edit %q: %w", file, err)
-		}
-		files = files.With(file, data)
-	}
-	return files, failed
-}
-
-// writePatches writes one patch for all parts of an object.
-func (r *Router) writePatches(d *Draft, parts []*Part) {
-	for _, group := range grouped(parts, func(p *Part) *source.App { return p.App }) {
+	for _, parts := range grouped(parts, to) {
+		q := &request{destination: to(parts[0]), parts: parts}
 		var patches []source.Patch
-		for _, writes := range grouped(writesOf(group), func(w Write) result.Ref { return w.Object.Ref() }) {
-			patches = append(patches, source.Patch{Object: writes[0].Object, Edits: editsOf(writes)})
+		for _, writes := range grouped(writesOf(parts), func(w Write) result.Ref { return w.Object.Ref() }) {
+			patches = append(patches, source.Patch{Object: writes[0].Object, Edits: r.editsOf(writes)})
+			q.edits = append(q.edits, patches[len(patches)-1].Edits...)
 		}
-		place := r.place(d, group, result.RoutePatch)
-		files, file, err := group[0].App.PatchWriters[place](d.Files, patches)
-		for _, p := range group {
-			if err != nil {
-				d.Ways[p].pass(err.Error())
-			} else {
-				d.Files, d.Ways[p].place = files, place
-				d.took(p, result.RoutePatch, file)
+		if route == result.RoutePatch {
+			q.places, q.write = len(q.app.PatchWriters), func(place int) ([]source.Write, error) { return q.app.PatchWriters[place](patches) }
+		} else {
+			q.intoTexts(patches)
+		}
+		requests = append(requests, q)
+	}
+	if err := r.send(ctx, d, requests); err != nil {
+		return err
+	}
+	for _, p := range parts {
+		if way := d.Ways[p]; way.Route != "" {
+			var paths []fieldpath.Path
+			for _, w := range p.Writes {
+				paths = append(paths, w.Path)
 			}
+			if way.Path = settingAt(paths); route == result.RouteField && slices.Contains(paths[0], fieldpath.Step{Key: "annotations"}) {
+				way.Route = result.RouteAnnotation
+			}
+			way.throughTemplate()
 		}
+	}
+	return nil
+}
+
+// intoTexts has a request edit some objects in the files that spell them out.
+func (q *request) intoTexts(objects []source.Patch) {
+	writers := make([][]source.Writer, len(objects))
+	for i, o := range objects {
+		writers[i] = q.app.FieldWriters(o.Object)
+		q.places = max(q.places, len(writers[i]))
+	}
+	q.write = func(place int) (all []source.Write, err error) {
+		for i, places := range writers {
+			writes, failure := places[min(place, len(places)-1)](objects[i].Edits)
+			all, err = append(all, writes...), cmp.Or(err, failure)
+		}
+		return all, err
 	}
 }
 
@@ -99,24 +84,40 @@ func writesOf(parts []*Part) []Write {
 }
 
 // editsOf lists the edits to one object.
-func editsOf(writes []Write) []yamledit.Edit {
+func (r *Router) editsOf(writes []Write) []yamledit.Edit {
 	var edits []yamledit.Edit
 	for _, w := range writes {
-		// Pods that share a setting each ask for it, and a list element must go only once.
-		if !w.Delete || !slices.ContainsFunc(edits, func(e yamledit.Edit) bool { return e.Delete && slices.Equal(e.Path, w.Path) }) {
+		switch {
+		case w.Delete && slices.ContainsFunc(edits, func(e yamledit.Edit) bool { return e.Delete && slices.Equal(e.Path, w.Path) }):
+			// Pods that share a setting each ask for it, and a list element must go only once.
+		case len(r.Secrets.In(w.Value)) > 0:
+			// Only what differs is written, so that what came from a Secret stays out.
+			old, _ := w.Path.Get(w.Object.Object)
+			edits = append(edits, source.Differences(w.Edit, old)...)
+		default:
 			edits = append(edits, w.Edit)
 		}
 	}
 	return edits
 }
 
-func (d *Draft) took(p *Part, route result.Route, file string) {
-	var paths []fieldpath.Path
-	for _, w := range p.Writes {
-		paths = append(paths, w.Path)
+// throughTemplate names the value that a way sets in a template above its app, in
+// place of the one that it reaches.
+func (w *Way) throughTemplate() {
+	i := slices.IndexFunc(w.Writes, func(write source.Write) bool { return write.Object != nil })
+	if i < 0 {
+		return
 	}
-	way := d.Ways[p]
-	way.Route, way.File, way.Path = route, file, settingAt(paths)
+	var paths, own []fieldpath.Path
+	for _, edit := range w.Writes[i].Edits {
+		if paths = append(paths, edit.Path); strings.Contains("."+edit.Path.String()+".", "."+w.Path+".") {
+			own = append(own, edit.Path)
+		}
+	}
+	if len(own) > 0 {
+		paths = own
+	}
+	w.File, w.Path = w.Writes[i].At.File, settingAt(paths)
 }
 
 // settingAt names the setting that holds some paths: what they have in common.

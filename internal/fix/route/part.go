@@ -78,6 +78,9 @@ func Parts(holders Holders, pod, expected *check.Pod, edits []edit.Edit) []*Part
 		if err != nil {
 			p.Writes, p.unset = nil, err.Error()
 		}
+		if slices.ContainsFunc(p.Writes, func(w Write) bool { return p.App.PatchesMiss(w.Object) }) {
+			p.Close(result.RoutePatch, "this version of Flux does not pass hooks through postRenderers")
+		}
 		if p.Container == "" {
 			ofPod = append(ofPod, p)
 		} else {

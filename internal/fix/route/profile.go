@@ -12,6 +12,7 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/workspace"
+	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // Profiles are the files of profiles that fix writes.
@@ -58,7 +59,7 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 	byRoute := map[result.Route][]*Part{}
 	for _, p := range parts {
 		if way := d.Ways[p]; way.Route == "" && p.Pod != nil && !p.Optional {
-			way.Route = p.profileRoute(way)
+			way.Route = r.profileRoute(p, way)
 			byRoute[way.Route] = append(byRoute[way.Route], p)
 		}
 	}
@@ -66,7 +67,7 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 		if len(byRoute[route]) == 0 {
 			continue
 		}
-		file := fileName(r.out, route, len(*list))
+		file := fileName(r.Out, route, len(*list))
 		data, err := profileFile(route, grouped(byRoute[route], func(p *Part) document { return document{p.Pod, p.isClusterWide()} }))
 		if err != nil {
 			return fmt.Errorf("write %q: %w", file, err)
@@ -80,19 +81,25 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 }
 
 // profileRoute chooses who is to apply a part's profile, or returns nothing.
-func (p *Part) profileRoute(way *Way) result.Route {
+func (r *Router) profileRoute(p *Part, way *Way) result.Route {
 	if why := p.beyondProfiles(); why != "" {
 		way.pass(why)
 		return ""
 	}
 	inTemplate := p.Pod.Spawned == nil && !p.injected()
+	for _, edit := range append(selection(p.Pod, result.RouteProfile), inProfile([]*Part{p})...) {
+		if plain, _ := source.Plain([]yamledit.Edit{edit}); len(plain) > 0 && len(r.Secrets.In(plain[0].Value)) > 0 {
+			way.pass("a profile for it would hold values of a Secret")
+			return ""
+		}
+	}
 	routes := []result.Route{result.RouteProfile, result.RoutePostRender}
 	if p.early && inTemplate {
 		slices.Reverse(routes)
 		way.pass(ownerRefused(p.Pod))
 	}
 	for _, route := range routes {
-		switch why, closed := p.closed[route]; {
+		switch why, closed := r.closed(p, route); {
 		case closed:
 			way.pass(why)
 		case route == result.RouteProfile && profile.Exempt(p.Pod.Submitted, p.Pod.Result.Namespace):
@@ -102,8 +109,8 @@ func (p *Part) profileRoute(way *Way) result.Route {
 		case !inTemplate:
 		case p.Pod.App.Route.HasPostRenderer():
 			return route
-		case p.Pod.App.Route == source.ArgoCD:
-			way.pass("Argo CD has no post-renderer")
+		case p.Pod.App.Route.PostRenderer == source.NoPostRenderer:
+			way.pass(p.Pod.App.Route.Tool + " has no post-renderer")
 		}
 	}
 	return ""

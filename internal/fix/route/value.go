@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
@@ -22,6 +24,8 @@ type chart struct {
 	// parts are those that plan was last made for.
 	parts []*Part
 	plan  *valuePlan
+	// indifference says of some edits whether the app renders the same with them.
+	indifference memo.Map[string, bool]
 }
 
 // valuePlan is the edits for some parts, and the way of each, still without a file.
@@ -43,13 +47,13 @@ func isRendered(p *Part) bool {
 
 func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error {
 	groups := grouped(parts, func(p *Part) *source.App { return p.App })
-	group, ctx := errgroup.WithContext(ctx)
+	group, planning := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, parts := range groups {
 		if c := r.chart(parts[0].App); !slices.Equal(c.parts, parts) {
 			group.Go(func() (err error) {
 				c.parts = parts
-				c.plan, err = c.planFor(ctx, parts)
+				c.plan, err = c.planFor(planning, parts)
 				return err
 			})
 		}
@@ -57,38 +61,57 @@ func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	var requests []*request
 	for _, parts := range groups {
 		app := parts[0].App
 		plan := r.chart(app).plan
-		files, file, err := d.Files, "", error(nil)
-		place := r.place(d, parts, result.RouteValue)
-		if len(plan.edits) > 0 {
-			files, file, err = app.ValuesWriters[place](d.Files, r.out, plan.edits)
-		}
+		q := &request{destination: destination{app: app, route: result.RouteValue}, edits: plan.edits, places: len(app.ValuesWriters)}
+		q.write = func(place int) ([]source.Write, error) { return app.ValuesWriters[place](q.edits) }
 		for _, p := range parts {
-			planned, way := plan.ways[p], d.Ways[p]
-			switch {
-			case planned.Route == "":
+			if planned, way := plan.ways[p], d.Ways[p]; planned.Route == "" {
 				way.Upstream, way.Passed = planned.Upstream, append(way.Passed, planned.Passed...)
-			case err != nil:
-				way.pass(err.Error())
-			default:
-				planned.File, planned.Passed, planned.Doubt = file, way.Passed, setElsewhere(app, planned.removed, file)
-				d.Files, *way, way.place = files, planned, place
+			} else {
+				q.parts = append(q.parts, p)
+			}
+		}
+		requests = append(requests, q)
+	}
+	r.moveToDefaults(ctx, requests)
+	if err := r.send(ctx, d, requests); err != nil {
+		return err
+	}
+	for _, q := range requests {
+		for _, p := range q.parts {
+			if planned, way := r.chart(q.app).plan.ways[p], d.Ways[p]; way.Route != "" {
+				way.Path, way.Spills = planned.Path, planned.Spills
+				way.describeValues(q)
 			}
 		}
 	}
 	return nil
 }
 
-// setElsewhere names a value to remove that another file than the edited one holds.
-func setElsewhere(app *source.App, removed []fieldpath.Path, file string) string {
-	for _, path := range removed {
-		if ref, _ := app.Release.Where(path); ref.Origin.File != "" && ref.Origin.File != file {
-			return fmt.Sprintf("%s sets %s, which %s cannot take away; remove it there and run again", ref.Origin, path, file)
+// describeValues says of a way what only its place can tell.
+func (w *Way) describeValues(q *request) {
+	concerns := func(e yamledit.Edit) bool {
+		return strings.HasPrefix(e.Path.String()+".", w.Path+".") || strings.HasPrefix(w.Path, e.Path.String())
+	}
+	if len(q.defaults) > 0 && !slices.ContainsFunc(q.edits, concerns) {
+		w.File = q.defaults[0].At.File
+		return
+	}
+	for _, edit := range q.edits {
+		if !concerns(edit) {
+			continue
+		}
+		w.ByNull = w.ByNull || source.IsNull(edit)
+		if ref, _ := q.app.Release.Where(edit.Path); edit.Delete && ref.Origin.File != "" && !slices.ContainsFunc(w.Writes, func(write source.Write) bool {
+			return write.At.File == ref.Origin.File || write.Object != nil
+		}) {
+			w.Doubt = fmt.Sprintf("%s sets %s, which %s cannot take away; remove it there and run again", ref.Origin, edit.Path, w.File)
 		}
 	}
-	return ""
+	w.throughTemplate()
 }
 
 // planFor meets as many parts as it can, each whole or not at all.
@@ -142,15 +165,6 @@ func wayOf(p *Part, asks []ask, plan setting.Plan) Way {
 			way.Spills = append(way.Spills, a.Write)
 		case placed:
 			paths = append(paths, at)
-			for _, e := range plan.Edits {
-				switch {
-				case e.Value != nil || !slices.Contains(e.For, i):
-				case e.Delete:
-					way.removed = append(way.removed, e.Path)
-				default:
-					way.ByNull = true
-				}
-			}
 		}
 	}
 	way.Path = settingAt(paths)

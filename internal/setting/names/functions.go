@@ -1,6 +1,7 @@
 package names
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -32,8 +33,12 @@ func (r *reader) call(function string, args []term) term {
 		}
 	case "set":
 		if len(args) == 3 {
-			out = args[0].or(r.call("dict", args[1:]))
+			if out = args[0].or(r.call("dict", args[1:])); len(args[1].texts) == 0 {
+				out = out.or(term{fields: map[string]term{anyKey: args[2]}})
+			}
 		}
+	case "append", "push", "prepend":
+		out = args[0].or(term{fields: map[string]term{anyKey: args[len(args)-1]}})
 	case "index", "get":
 		out = args[0].index(args[1:])
 	case "haskey":
@@ -58,6 +63,11 @@ func (r *reader) call(function string, args []term) term {
 		}
 	}
 	return out
+}
+
+// changesFirst reports whether a function writes into its first argument.
+func changesFirst(function string) bool {
+	return slices.Contains([]string{"set", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"}, function)
 }
 
 func (t term) as(form Form) term {

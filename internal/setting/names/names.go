@@ -21,6 +21,8 @@ type Name struct {
 	Under string
 	// Form is how a template writes the value, if one does.
 	Form Form
+	// Ranged says that the template runs through the value, and does not write it whole.
+	Ranged bool
 	// Template is the file that reads the value, within its chart. It is empty
 	// for a named template, which any file may include.
 	Template string

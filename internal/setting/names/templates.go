@@ -19,7 +19,7 @@ import (
 
 // Named templates may include one another without end.
 const (
-	maxIncludeDepth = 12
+	maxIncludeDepth = 16
 	maxSteps        = 2_000_000
 )
 
@@ -83,6 +83,8 @@ type reader struct {
 	// current named template has written.
 	under   string
 	written term
+	// ranging is set while the subject of a range is noted.
+	ranging bool
 	steps   int
 	// open are the named templates that are being read.
 	open []string
@@ -96,6 +98,7 @@ type mention struct {
 	*spot
 	under, template string
 	form            Form
+	ranged          bool
 }
 
 // scope holds the variables, and the dot as ".".
@@ -148,7 +151,9 @@ func (r *reader) walk(node parse.Node, s scope) {
 	case *parse.RangeNode:
 		inner := maps.Clone(s)
 		ranged := r.pipe(node.Pipe, inner)
+		r.ranging = true
 		r.note(ranged, r.under, Structured)
+		r.ranging = false
 		inner["."] = ranged.elements()
 		for _, variable := range node.Pipe.Decl {
 			inner[variable.Ident[0]] = inner["."]
@@ -199,14 +204,14 @@ func (r *reader) include(name string, argument term) term {
 }
 
 func (r *reader) note(t term, under string, form Form) {
-	m := mention{under: under, form: form}
+	m := mention{under: under, form: form, ranged: r.ranging}
 	if len(r.open) == 0 {
 		m.template = r.file
 	}
 	for _, m.spot = range t.spots {
 		if len(m.path) > len(r.chart) && !r.seen[m] {
 			r.seen[m] = true
-			r.names = append(r.names, Name{Path: fromTop(r.chart, m.path), Under: under, Form: form, Template: m.template})
+			r.names = append(r.names, Name{Path: fromTop(r.chart, m.path), Under: under, Form: form, Ranged: m.ranged, Template: m.template})
 		}
 	}
 }

@@ -12,9 +12,13 @@ import (
 
 // Unions feed on one another, so their size is bounded.
 const (
-	maxSpots   = 64
-	maxNesting = 4
+	// MaxElements is how many elements of one list or map a range is followed through.
+	MaxElements = 64
+	maxNesting  = 4
 )
+
+// anyKey stands among the fields of a dict for those whose keys are computed.
+const anyKey = "*"
 
 // term is what an expression may stand for.
 type term struct {
@@ -48,11 +52,11 @@ func (t term) union(other term, depth int) term {
 
 func merged[T comparable](list, more []T) []T {
 	if len(list) == 0 {
-		return more[:min(len(more), maxSpots)]
+		return more[:min(len(more), MaxElements)]
 	}
 	list = slices.Clip(list)
 	for _, element := range more {
-		if len(list) < maxSpots && !slices.Contains(list, element) {
+		if len(list) < MaxElements && !slices.Contains(list, element) {
 			list = append(list, element)
 		}
 	}
@@ -71,7 +75,7 @@ func (t term) field(keys ...string) term {
 				below.spots = append(below.spots, next)
 			}
 		}
-		t = t.fields[key].or(below)
+		t = t.fields[key].or(t.fields[anyKey]).or(below)
 	}
 	return t
 }
@@ -97,8 +101,9 @@ func (t term) elements() term {
 	out := term{texts: t.texts}
 	for _, s := range t.spots {
 		all := s.all()
-		out.spots = append(out.spots, all[:min(len(all), maxSpots-len(out.spots))]...)
+		out.spots = append(out.spots, all[:min(len(all), MaxElements-len(out.spots))]...)
 	}
+	out = out.or(t.fields[anyKey])
 	if _, isList := t.fields["0"]; isList {
 		for _, key := range slices.Sorted(maps.Keys(t.fields)) {
 			out = out.or(t.fields[key])
@@ -122,6 +127,9 @@ func (r *reader) pipe(pipe *parse.PipeNode, s scope) term {
 		}
 		if function, ok := command.Args[0].(*parse.IdentifierNode); ok {
 			result = r.call(function.Ident, args)
+			if variable, ok := command.Args[min(1, len(command.Args)-1)].(*parse.VariableNode); ok && len(variable.Ident) == 1 && changesFirst(function.Ident) {
+				s[variable.Ident[0]] = result
+			}
 		} else {
 			result = r.operand(command.Args[0], s)
 		}

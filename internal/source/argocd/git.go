@@ -122,6 +122,8 @@ func (s *set) paramsAt(ctx context.Context, g *gitGenerator, t tree.Tree, e tree
 		if all, err = readParams(t, e.Path); err != nil {
 			return nil, err
 		}
+		data, _ := t.Read(e.Path) // it has just been read
+		s.files = append(s.files, source.FileLayer(t.Name(e.Path), data))
 		dir, about["filename"], about["filenameNormalized"] = path.Dir(e.Name), path.Base(e.Name), normalize(path.Base(e.Name))
 	}
 	about["basename"], about["basenameNormalized"] = path.Base(dir), normalize(path.Base(dir))

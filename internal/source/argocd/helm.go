@@ -68,8 +68,9 @@ type chartSource struct {
 	chart  *helm.Chart
 	app    *source.App
 	values helm.Values
-	// lastFile is the strongest values file, if the user can edit it.
-	lastFile string
+	// files are the values files, and inline the Application's own values.
+	files  source.Layers
+	inline map[string]any
 }
 
 func (a *application) renderChart(ctx context.Context, s *appSource, chart *helm.Chart, app *source.App) error {
@@ -125,6 +126,7 @@ func (c *chartSource) addInline() error {
 				`give it as a parameter with the value "null", or in a values file; only a server-side apply of the Application keeps it here`)
 		}
 		c.values.Merge(values, c.below(object))
+		c.inline = values
 		return err
 	}
 	switch given := c.Values.(type) {
@@ -134,6 +136,7 @@ func (c *chartSource) addInline() error {
 		if err != nil {
 			return source.At(text, fmt.Errorf("read %s: %w", text, err))
 		}
+		c.inline = values
 		c.values.Merge(values, helm.Place{Locate: func(path fieldpath.Path) result.Origin { return c.LocateWithin(text, path) }})
 	default:
 		c.report(result.Error, text, nil, fmt.Sprintf("values is %s where Argo CD needs text", manifest.Describe(given)), "rename it to valuesObject")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"text/template"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -34,6 +35,8 @@ type set struct {
 	*source.Declared
 	spec setSpec
 	app  *source.App
+	// files are those that git generators took parameters from.
+	files source.Layers
 }
 
 // generateAll returns an app without objects, which generates the Applications of
@@ -103,26 +106,31 @@ func withoutEmpty(fields map[string]any) map[string]any {
 }
 
 func (s *set) applications(ctx context.Context, base map[string]any, all []params) ([]*source.Declared, error) {
-	at := fieldpath.Keys("spec", "template")
 	var made []*source.Declared
 	for _, p := range all {
-		filled, err := s.fill(ctx, base, p)
+		application, err := s.application(ctx, base, p)
 		if err != nil {
-			return made, source.At(at, err)
+			return made, err
 		}
-		if s.spec.TemplatePatch != "" {
-			if filled, err = s.patched(ctx, filled, p); err != nil {
-				return made, source.At(fieldpath.Keys("spec", "templatePatch"), fmt.Errorf("templatePatch: %w", err))
-			}
-		}
-		filled["apiVersion"], filled["kind"] = s.GetAPIVersion(), "Application"
-		application := &source.Declared{Object: manifest.New(filled, s.Origin).With(fieldpath.Keys("metadata", "namespace"), s.GetNamespace()), Home: s.Home, Cluster: s.Cluster}
-		for _, text := range s.Texts {
-			application.Texts = append(application.Texts, source.Text{Object: text.Object, Prefix: text.Prefix.Join(at)})
-		}
-		made = append(made, application)
+		made = append(made, s.Declared.Generate(application, fieldpath.Keys("spec", "template"), sync.OnceValue(func() *source.Template {
+			return s.templateFor(application, base, p)
+		})))
 	}
 	return made, nil
+}
+
+func (s *set) application(ctx context.Context, base map[string]any, p params) (*manifest.Object, error) {
+	filled, err := s.fill(ctx, base, p)
+	if err != nil {
+		return nil, source.At(fieldpath.Keys("spec", "template"), err)
+	}
+	if s.spec.TemplatePatch != "" {
+		if filled, err = s.patched(ctx, filled, p); err != nil {
+			return nil, source.At(fieldpath.Keys("spec", "templatePatch"), fmt.Errorf("templatePatch: %w", err))
+		}
+	}
+	filled["apiVersion"], filled["kind"] = s.GetAPIVersion(), "Application"
+	return manifest.New(filled, s.Origin).With(fieldpath.Keys("metadata", "namespace"), s.GetNamespace()), nil
 }
 
 func (s *set) patched(ctx context.Context, application map[string]any, p params) (map[string]any, error) {

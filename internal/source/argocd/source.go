@@ -57,7 +57,9 @@ func (a *application) render(ctx context.Context, s *appSource) []*source.App {
 	if err != nil && s.Path != "" && helm.IsChart(a.Home, dir) {
 		app.DeclaresNothing = !source.IsChartOfApps(a.Home, dir)
 	}
-	app.Fail(a.Declared, source.At(s.at, err))
+	if app.Fail(a.Declared, source.At(s.at, err)); err != nil {
+		a.noteValueFiles(ctx, s, app)
+	}
 	return append([]*source.App{app}, charts...)
 }
 

@@ -57,17 +57,36 @@ func (c *chartSource) addValueFile(file valueFile) error {
 		return err
 	}
 	name := fetch.Redact(file.path)
-	c.lastFile = ""
 	switch {
 	case file.inTree():
-		// A chart's own values.yaml serves every app that uses the chart.
-		if name = file.tree.Name(file.path); source.IsUsers(name) && name != c.chart.Path("values.yaml") {
-			c.lastFile = name
-		}
+		name = file.tree.Name(file.path)
 	case !fetch.IsURL(name):
 		name = c.chart.Path(name)
 	}
+	layer := source.FileLayer(name, data)
+	// A chart's own values.yaml serves every app that uses the chart.
+	if !file.inTree() || name == c.chart.Path("values.yaml") {
+		layer.Write = nil
+	}
+	c.files = append(c.files, layer)
 	return c.values.MergeFile(name, data)
+}
+
+// noteValueFiles adds to what a failed app reads all the values files that it
+// names, so that fix knows whom an edit to one of them would reach.
+func (a *application) noteValueFiles(ctx context.Context, s *appSource, app *source.App) {
+	if s.Helm == nil {
+		return
+	}
+	c := &chartSource{application: a, from: s, app: &source.App{}}
+	for _, entry := range s.Helm.ValueFiles {
+		if file, err := c.resolve(ctx, entry); err == nil && file.inTree() {
+			matches, _ := c.matches(file)
+			for _, match := range matches {
+				app.Reads = append(app.Reads, match.path)
+			}
+		}
+	}
 }
 
 // resolve finds the file that an entry of valueFiles or fileParameters names.

@@ -9,71 +9,65 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/workspace"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // valuesWriters lists the last values file, which other apps may read too, before
-// the Application's own values.
-func (c *chartSource) valuesWriters() []source.ValuesWriter {
-	var writers []source.ValuesWriter
-	add := func(d *source.Declared, file string) {
-		writers = append(writers, func(files *workspace.Files, _ string, edits []yamledit.Edit) (*workspace.Files, string, error) {
-			return c.setValues(files, d, file, edits)
-		})
-	}
-	if c.lastFile != "" {
-		add(c.Declared, c.lastFile)
-	}
-	for _, d := range c.Places() {
-		add(d, "")
+// the Application's own values in each of its places.
+func (c *chartSource) valuesWriters() []source.Writer {
+	var writers []source.Writer
+	for i, place := range c.Places() {
+		layers := append(slices.Clip(c.files), source.Layer{Name: c.Ref().String(), Values: source.Parsed(c.inline), Write: c.inlineWriter(place, false)})
+		own := layers.Into(len(c.files))
+		if file := c.files.LastWritable(); i == 0 && file >= 0 {
+			for j, inFile := range layers.Into(file) {
+				writers = append(writers, func(edits []yamledit.Edit) ([]source.Write, error) {
+					if _, noText := own[j](edits); c.fileSuffices(edits) || noText != nil && source.Overridden(c.app.Release, edits) == nil {
+						return inFile(edits)
+					}
+					return own[j](edits)
+				})
+			}
+		}
+		writers = append(writers, own...)
+		// A template may write either field, and only once there are values.
+		if place.IsTemplate() && c.ValuesObject == nil && c.Values == nil {
+			writers = append(writers, c.inlineWriter(place, true))
+		}
 	}
 	return writers
 }
 
-// setValues writes into the strongest values that the source has. A parameter
-// that an edit replaces is updated if it can hold the value, and else removed.
-func (c *chartSource) setValues(files *workspace.Files, d *source.Declared, file string, edits []yamledit.Edit) (*workspace.Files, string, error) {
-	edits, err := source.Plain(edits)
-	if err != nil {
-		return nil, "", err
-	}
-	draft, err := d.Draft(files, c.at)
-	if file != "" && source.Overridden(c.app.Release, edits) == nil && (err != nil || c.fileSuffices(edits)) {
-		return source.EditFile(files, file, edits)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	if edits, err = c.editParameters(draft, edits); err != nil {
-		return nil, "", err
-	}
-	object, text := c.at.Key("valuesObject"), c.at.Key("values")
-	switch {
-	case len(edits) == 0:
-	case draft.Get(object) != nil || c.ValuesObject != nil:
-		err = c.editObject(draft, edits)
-	case draft.Get(text) != nil:
-		err = draft.ApplyWithin(text, edits)
-	case slices.ContainsFunc(edits, holdsNull):
-		var data []byte
-		if data, err = yamledit.Apply(nil, yamledit.Locator{}, edits); err == nil {
-			err = draft.Apply(yamledit.Edit{Path: text, Value: string(data)})
+// inlineWriter writes into the Application's own values. A parameter that an edit
+// replaces is updated if it can hold the value, and else removed.
+func (c *chartSource) inlineWriter(place source.Place, asText bool) source.Writer {
+	return func(edits []yamledit.Edit) ([]source.Write, error) {
+		draft := place.Draft(c.at)
+		edits, err := source.Plain(edits)
+		if err == nil {
+			edits, err = c.editParameters(draft, edits)
 		}
-	default:
-		err = draft.Apply(source.Below(object, edits)...)
+		if err != nil {
+			return nil, err
+		}
+		object, text := c.at.Key("valuesObject"), c.at.Key("values")
+		switch {
+		case draft.Get(object) != nil || c.ValuesObject != nil:
+			c.editObject(draft, edits)
+		case draft.Get(text) != nil || asText || slices.ContainsFunc(edits, holdsNull):
+			draft.ApplyWithin(text, edits)
+		default:
+			draft.Apply(source.Below(object, edits)...)
+		}
+		return draft.Writes()
 	}
-	return draft.Files, draft.File(), err
 }
 
 // fileSuffices reports whether the last values file is where the edits belong:
 // it is unless the Application's own values have a say in them.
 func (c *chartSource) fileSuffices(edits []yamledit.Edit) bool {
-	inline := c.ValuesObject
-	if text, ok := c.Values.(string); ok && inline == nil {
-		inline, _ = helm.ParseValues([]byte(text))
-	}
-	return !slices.ContainsFunc(edits, func(e yamledit.Edit) bool { return len(e.Path) == 0 || inline[e.Path[0].Key] != nil })
+	return source.Overridden(c.app.Release, edits) == nil &&
+		!slices.ContainsFunc(edits, func(e yamledit.Edit) bool { return len(e.Path) == 0 || c.inline[e.Path[0].Key] != nil })
 }
 
 func holdsNull(e yamledit.Edit) bool { return !e.Delete && len(nulls(nil, e.Value)) > 0 }
@@ -104,9 +98,7 @@ func (c *chartSource) editParameters(draft *source.Draft, edits []yamledit.Edit)
 		if removed > 0 && removed == len(parameters) {
 			changes = []yamledit.Edit{{Path: at, Delete: true}}
 		}
-		if err := draft.Apply(changes...); err != nil {
-			return nil, err
-		}
+		draft.Apply(changes...)
 		if !done {
 			left = append(left, edit)
 		}
@@ -133,7 +125,7 @@ func parameterText(edit yamledit.Edit, forceString bool) (string, bool) {
 
 // editObject writes into valuesObject, but each null as a parameter, since one
 // in valuesObject never reaches the chart.
-func (c *chartSource) editObject(draft *source.Draft, edits []yamledit.Edit) error {
+func (c *chartSource) editObject(draft *source.Draft, edits []yamledit.Edit) {
 	object, parameters := c.at.Key("valuesObject"), c.at.Key("parameters")
 	for _, edit := range edits {
 		var lost []fieldpath.Path
@@ -147,20 +139,14 @@ func (c *chartSource) editObject(draft *source.Draft, edits []yamledit.Edit) err
 			}
 		}
 		changes := source.Below(object, []yamledit.Edit{edit})
-		existing, _ := draft.Get(parameters).([]any)
-		next := len(existing)
 		for _, path := range lost {
 			// Within a list there is no default to remove.
 			if name, ok := parameterName(edit.Path.Join(path)); ok {
-				changes = append(changes, yamledit.Edit{Path: parameters.Index(next), Value: map[string]any{"name": name, "value": "null"}})
-				next++
+				changes = append(changes, yamledit.Edit{Path: parameters.Index(source.End), Value: map[string]any{"name": name, "value": "null"}})
 			}
 		}
-		if err := draft.Apply(changes...); err != nil {
-			return err
-		}
+		draft.Apply(changes...)
 	}
-	return nil
 }
 
 func parameterName(path fieldpath.Path) (string, bool) {

@@ -12,9 +12,6 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/source/tree"
-	"podtailor.dev/podtailor/internal/workspace"
-	"podtailor.dev/podtailor/internal/yamledit"
 )
 
 // placeholder is the release name that `helm template` makes up.
@@ -36,7 +33,10 @@ func (s *Source) render(ctx context.Context, t source.Target, pool *source.Pool,
 	}
 	flags, valueFiles := Flags{}, t.Install.Values
 	if t.Direct {
-		flags, valueFiles = s.Flags, s.valueFiles(t.Home.Files, chart)
+		flags = s.Flags
+		if valueFiles, err = source.KeptValues(t.Home.Files, chart, flags.ValueFiles, flags.OutDir); err != nil {
+			return err
+		}
 	}
 	app.Reads = slices.Concat(app.Reads[:1], chart.Dirs(), valueFiles)
 	if n := len(valueFiles); n > 0 && source.IsUsers(valueFiles[n-1]) {
@@ -61,21 +61,11 @@ func (s *Source) render(ctx context.Context, t source.Target, pool *source.Pool,
 			app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is rendered with its defaults; to check an environment, pass its values, as in -f %s", chart.Dir, helm.ShellWord(files[0])))
 		}
 	}
-	app.ValuesWriters = []source.ValuesWriter{func(files *workspace.Files, outDir string, edits []yamledit.Edit) (*workspace.Files, string, error) {
-		if err := source.Overridden(release, edits); err != nil {
-			return nil, "", err
-		}
-		file := filepath.Join(outDir, "values.yaml")
-		switch given := slices.Concat(t.Install.Values, flags.ValueFiles); {
-		case len(given) > 0:
-			file = given[len(given)-1]
-		case !t.Direct:
-			file = chart.Path("values.yaml")
-		default:
-			s.written.Store(file, true)
-		}
-		return source.EditFile(files, file, edits)
-	}}
+	otherwise := filepath.Join(flags.OutDir, "values.yaml")
+	if !t.Direct {
+		otherwise = chart.Path("values.yaml")
+	}
+	app.ValuesWriters = source.HelmWriters(t.Home.Files, release, valueFiles, otherwise)
 	return nil
 }
 
@@ -112,23 +102,4 @@ func (s *Source) load(t source.Target) (*helm.Chart, error) {
 		ref.Version = ">0.0.0-0"
 	}
 	return s.Env.Charts.Remote(ref)
-}
-
-// valueFiles are those of -f, or else the one that fix keeps. The chart's own
-// values.yaml is read anyway.
-func (s *Source) valueFiles(files *workspace.Files, chart *helm.Chart) []string {
-	if len(s.Flags.ValueFiles) > 0 {
-		return s.Flags.ValueFiles
-	}
-	kept := filepath.Join(s.Flags.OutDir, "values.yaml")
-	exists := s.Flags.OutDir != "" && tree.Tree{}.Has(kept)
-	for _, edit := range files.Edits() {
-		if _, ok := s.written.Load(edit.Path); ok {
-			kept, exists = edit.Path, true
-		}
-	}
-	if !exists || (chart.Dir != "" && tree.Real(kept) == tree.Real(chart.Path("values.yaml"))) {
-		return nil
-	}
-	return []string{kept}
 }

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -22,16 +21,13 @@ import (
 type Source struct {
 	Env   *source.Env
 	Flags Flags
-
-	// written holds the values files that fix has made for want of -f.
-	written sync.Map
 }
 
 // Recognise implements source.Source.
 func (s *Source) Recognise(t source.Target) (source.Outline, bool) {
 	o := source.Outline{Kind: source.KindChart, Path: path(t), Turn: source.TurnCharts}
 	if t.Direct {
-		o.Turn, o.Volatile = source.TurnFirst, len(s.Flags.ValueFiles) == 0
+		o.Turn, o.Volatile = source.TurnFirst, len(s.Flags.ValueFiles) == 0 || s.Flags.OutDir != ""
 	}
 	switch {
 	case t.Declared != nil:

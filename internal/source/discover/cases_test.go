@@ -111,15 +111,31 @@ func (c testCase) run(t *testing.T) string {
 func edit(apps []*source.App, files *workspace.Files, name, patch string, edits []yamledit.Edit) (*workspace.Files, string, error) {
 	for _, app := range apps {
 		if app.Name == name && patch == "" && app.Release != nil {
-			return app.ValuesWriters[0](files, "out", edits)
+			return written(files, app.ValuesWriters, edits)
 		}
 		for _, object := range app.Objects {
 			if app.Name == name && object.GetKind()+" "+object.GetName() == patch {
-				return app.PatchWriters[0](files, []source.Patch{{Object: object, Edits: edits}})
+				return written(files, app.Patchers(object), edits)
 			}
 		}
 	}
 	return nil, "", fmt.Errorf("the case has no app %q with %q", name, patch)
+}
+
+// written makes edits in the first place that is not a base, and names the first file that takes any.
+func written(files *workspace.Files, writers []source.Writer, edits []yamledit.Edit) (*workspace.Files, string, error) {
+	writes, err := writers[0](edits)
+	if err == nil && writes[0].InBase {
+		return written(files, writers[1:], edits)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	for _, w := range writes {
+		data, _ := files.Read(w.At.File)
+		files = files.With(w.At.File, must(yamledit.Apply(data, w.At, w.Edits)))
+	}
+	return files, writes[0].At.File, nil
 }
 
 func describe(apps []*source.App) string {
@@ -161,6 +177,9 @@ func summary(o *manifest.Object) string {
 
 func newLoader(t *testing.T, o discover.Options) *discover.Loader {
 	o.KubeVersion = "1.36.0"
+	if o.OutDir == "" {
+		o.OutDir = "out"
+	}
 	if o.Inputs == nil {
 		o.Inputs = []string{"."}
 	}

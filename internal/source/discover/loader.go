@@ -34,6 +34,8 @@ type Loader struct {
 	options Options
 	// top is the only input, if there is only one.
 	top string
+	// whole marks the loader that WorkTree returns.
+	whole bool
 	// last is the latest load, from which the next takes all that has not changed.
 	last atomic.Pointer[survey]
 	// workTree is the loader that WorkTree returns.
@@ -86,7 +88,7 @@ func (l *Loader) widened() *Loader {
 			o.Inputs = append(o.Inputs, home.Root)
 		}
 	}
-	wide := &Loader{shared: l.shared, options: o, top: l.top}
+	wide := &Loader{shared: l.shared, options: o, top: l.top, whole: true}
 	wide.workTree = func() *Loader { return wide }
 	wide.last.Store(l.last.Load())
 	return wide

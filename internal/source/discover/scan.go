@@ -42,7 +42,7 @@ type scan struct {
 
 func (l *Loader) scan(files *workspace.Files) *scan {
 	s, excluded := &scan{loader: l}, newExclusions(l.options)
-	covered := map[string]bool{}
+	covered, named := map[string]bool{}, map[string]bool{}
 	for _, installed := range l.options.Installed {
 		if !l.loads(installed) {
 			continue
@@ -55,7 +55,7 @@ func (l *Loader) scan(files *workspace.Files) *scan {
 			s.fail(installed.Path, fmt.Errorf("the config gives values for %q, which is not a chart", installed.Path))
 		}
 		for _, c := range found {
-			c.installed, c.input, covered[c.real] = true, "", true
+			c.installed, c.input, covered[c.real] = true, "", covered[c.real] || !l.replaces(installed)
 		}
 		s.requireSomething(installed.Path, found)
 		s.candidates = append(s.candidates, found...)
@@ -69,8 +69,9 @@ func (l *Loader) scan(files *workspace.Files) *scan {
 			s.requireSomething(input, found)
 		}
 		for _, c := range found {
-			if !covered[c.real] {
-				covered[c.real], s.candidates = true, append(s.candidates, l.environments(c)...)
+			// The whole work tree has every environment of a chart, whichever the command line names.
+			if !covered[c.real] || named[c.real] && l.whole && c.input != "" && len(c.outline.Environments) > 0 {
+				covered[c.real], named[c.real], s.candidates = true, c.Direct, append(s.candidates, l.environments(c)...)
 			}
 		}
 	}
@@ -84,11 +85,15 @@ func (l *Loader) scan(files *workspace.Files) *scan {
 	return s
 }
 
-// loads reports whether an entry of the config is among the inputs. Values on the
-// command line replace it.
+// replaces reports whether values on the command line stand for an entry of the config.
+func (l *Loader) replaces(installed Installed) bool {
+	return l.options.chartFlags().HasValues() && slices.ContainsFunc(l.options.Inputs, func(input string) bool { return l.real(input) == l.real(installed.Path) })
+}
+
+// loads reports whether an entry of the config is among the inputs.
 func (l *Loader) loads(installed Installed) bool {
 	at := l.real(installed.Path)
-	if l.options.chartFlags().HasValues() && slices.ContainsFunc(l.options.Inputs, func(input string) bool { return l.real(input) == at }) {
+	if l.replaces(installed) && !l.whole {
 		return false
 	}
 	return l.options.AllInstalled || slices.ContainsFunc(l.options.Inputs, func(input string) bool { return tree.Within(l.real(input), at) })

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/yaml"
@@ -38,6 +39,8 @@ type variables struct {
 	// unset are the names that were asked for in vain. It holds true for those that
 	// had no default.
 	unset map[string]bool
+	// givers are the objects that the values come from, the strongest last.
+	givers []*source.Declared
 }
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]]\w*$`)
@@ -52,6 +55,8 @@ func (r renderer) variables(d *source.Declared, spec postBuild, app *source.App)
 		}
 		if found == nil {
 			v.unknown = append(v.unknown, ref.String())
+		} else {
+			v.givers = append(v.givers, r.Pool.Declare(d, ref.Kind, ref.Namespace, ref.Name))
 		}
 		data, encrypted := source.Entries(found)
 		maps.Copy(v.values, data)
@@ -80,7 +85,7 @@ func (r renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *sou
 	v, err := r.variables(d, spec.PostBuild, app)
 	built, overlays := app.Objects, app.Overlays
 	app.Objects, app.Overlays = nil, map[*manifest.Object][]*manifest.Object{}
-	if err != nil {
+	if app.Variables = map[*manifest.Object]func() *source.Template{}; err != nil {
 		return err
 	}
 	for _, object := range built {
@@ -90,7 +95,10 @@ func (r renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *sou
 				return fmt.Errorf("substitute into %s (%s): %w", object.Ref(), object.Origin, err)
 			}
 		}
-		final = spec.label(d, final)
+		substituted := final
+		if final = spec.label(d, final); substituted != object {
+			app.Variables[final] = sync.OnceValue(func() *source.Template { return v.templateFor(d, spec.PostBuild, object, substituted) })
+		}
 		app.Objects, app.Overlays[final] = append(app.Objects, final), overlays[object]
 	}
 	names := slices.Sorted(maps.Keys(v.unset))

@@ -69,6 +69,8 @@ type release struct {
 	controller helmController
 	app        *source.App
 	values     helm.Values
+	// layers are the places of valuesFrom that give whole values.
+	layers source.Layers
 	// unknown says that some of the values could not be had.
 	unknown bool
 }
@@ -112,10 +114,7 @@ func (h *release) render(ctx context.Context) error {
 	}
 	h.app.Adopt(rendered)
 	h.app.RunsTests, h.app.SkipsCRDs = h.spec.Test.Enable, h.spec.Install.CRDs == "Skip" || (h.spec.Install.CRDs == "" && h.spec.Install.SkipCRDs)
-	for _, d := range h.Places() {
-		w := writer{*d, h.spec.ValuesFrom}
-		h.app.ValuesWriters, h.app.PatchWriters = append(h.app.ValuesWriters, w.setValues), append(h.app.PatchWriters, w.addPatches)
-	}
+	h.addWriters()
 	return h.postRender(ctx)
 }
 

@@ -68,6 +68,7 @@ func (h *release) addReferenced(from valuesReference, entry fieldpath.Path) erro
 		return fmt.Errorf("read key %q of %s: %w", key, ref, err)
 	}
 	h.noteSecrets(from, values)
+	h.layers = append(h.layers, h.referencedLayer(ref, key, text, values))
 	held := &source.Declared{Object: found, Texts: []source.Text{{Object: found}}}
 	h.values.Merge(values, helm.Place{Locate: func(path fieldpath.Path) result.Origin {
 		return held.LocateWithin(fieldpath.Keys("data", key), path)

@@ -25,6 +25,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/result"
@@ -131,7 +132,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	apps := append([]*source.App{top}, v.charts...)
 	if file := File(r.Tree, r.Dir); file != "" && r.Tree.Remote == "" {
 		for _, app := range apps {
-			app.PatchWriters, app.Origin, app.OverlayDir = []source.PatchWriter{patchWriter(file, app)}, result.Origin{File: file, Line: 1}, r.Dir
+			app.PatchWriters, app.Origin, app.OverlayDir = []source.PatchWriter{patchWriter(app, fieldpath.Keys("patches"), source.FileWriter(file))}, result.Origin{File: file, Line: 1}, r.Dir
 		}
 	}
 	return apps, failure

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,32 +17,42 @@ import (
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/tree"
-	"podtailor.dev/podtailor/internal/workspace"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-// chartEntry is one element of a kustomization's helmCharts.
+// chartEntry is one element of a kustomization's helmCharts, or the configuration
+// of the built-in generator that does the same.
 type chartEntry struct {
 	types.HelmChart
 	tree tree.Tree
-	file string
-	at   fieldpath.Path
+	// dir is the kustomization's, and home the one that holds charts.
+	dir, home string
+	// text holds the entry, and at leads to it there. Without a file, it cannot be edited.
+	text   yamledit.Locator
+	at     fieldpath.Path
+	locate func(fieldpath.Path) result.Origin
 }
 
 // inflate renders a kustomization's charts, and lists their objects among its
 // resources in their place.
 func (v *view) inflate(ctx context.Context, t tree.Tree, file string, k *types.Kustomization, namespace string) error {
-	home := types.HelmDefaultHome
-	if k.HelmGlobals != nil {
-		home = cmp.Or(k.HelmGlobals.ChartHome, home)
+	entries, err := v.takeGenerators(ctx, t, file, k)
+	if err != nil {
+		return err
 	}
 	for i, chart := range k.HelmCharts {
-		e := chartEntry{chart, t, file, fieldpath.Keys("helmCharts").Index(i)}
+		at := fieldpath.Keys("helmCharts").Index(i)
+		entries = append(entries, chartEntry{
+			HelmChart: chart, tree: t, dir: filepath.Dir(file), home: cmp.Or(k.HelmGlobals, &types.HelmGlobals{}).ChartHome,
+			text: yamledit.Locator{File: t.Name(file)}, at: at, locate: linesOf(t, file, at),
+		})
+	}
+	for _, e := range entries {
 		if v.request.ByFlux {
 			return fmt.Errorf("%s: Flux does not build helmCharts; use a HelmRelease", e.locate(nil))
 		}
 		e.Namespace = cmp.Or(e.Namespace, namespace, v.request.Charts.Namespace)
-		app, err := v.release(ctx, e, e.beside(home))
+		app, err := v.release(ctx, e, e.beside(cmp.Or(e.home, types.HelmDefaultHome)))
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.locate(nil), err)
 		}
@@ -86,7 +95,8 @@ func (v *view) release(ctx context.Context, e chartEntry, home string) (*source.
 	for _, dir := range chart.Dirs() {
 		v.note(tree.Real(dir))
 	}
-	values, err := v.values(e, chart)
+	app := &source.App{Route: source.Kustomize, Namespace: e.Namespace, SkipsCRDs: !e.IncludeCRDs}
+	values, err := v.values(e, chart, app)
 	if err != nil {
 		return nil, err
 	}
@@ -97,76 +107,21 @@ func (v *view) release(ctx context.Context, e chartEntry, home string) (*source.
 	if err != nil {
 		return nil, err
 	}
-	app := &source.App{Route: source.Kustomize, Namespace: e.Namespace, SkipsCRDs: !e.IncludeCRDs, ValuesWriters: []source.ValuesWriter{e.setValues}}
 	app.Adopt(release)
 	return app, nil
-}
-
-// values merges the values file with the inline values as valuesMerge says, and
-// then the additional files.
-func (v *view) values(e chartEntry, chart *helm.Chart) (*helm.Values, error) {
-	values := &helm.Values{}
-	inline := func() {
-		values.Merge(e.ValuesInline, helm.Place{Locate: func(path fieldpath.Path) result.Origin {
-			return e.locate(fieldpath.Keys("valuesInline").Join(path))
-		}})
-	}
-	file := func(name string) error {
-		if fetch.IsURL(name) {
-			data, err := v.env.Client.File(name)
-			return cmp.Or(err, values.MergeFile(fetch.Redact(name), data))
-		}
-		v.note(tree.Real(e.beside(name)))
-		data, err := e.tree.Read(e.beside(name))
-		return cmp.Or(err, values.MergeFile(e.tree.Name(e.beside(name)), data))
-	}
-	var err error
-	switch {
-	case !slices.Contains([]string{"", "override", "merge", "replace"}, e.ValuesMerge):
-		err = errors.New("valuesMerge must be one of merge, override and replace")
-	case e.ValuesMerge == "merge" && e.ValuesFile == "":
-		// The chart's own values stand in for the file, and so win.
-		inline()
-		defaults, _ := chart.File("values.yaml")
-		err = values.MergeFile(chart.Path("values.yaml"), defaults)
-	case e.ValuesMerge == "merge":
-		inline()
-		err = file(e.ValuesFile)
-	case e.ValuesFile == "" || (e.ValuesMerge == "replace" && len(e.ValuesInline) > 0):
-		inline()
-	default:
-		err = file(e.ValuesFile)
-		inline()
-	}
-	for _, name := range e.AdditionalValuesFiles {
-		err = cmp.Or(err, file(name))
-	}
-	return values, err
-}
-
-// setValues writes into whichever of the chart's values win.
-func (e chartEntry) setValues(files *workspace.Files, _ string, edits []yamledit.Edit) (*workspace.Files, string, error) {
-	name := ""
-	switch {
-	case len(e.AdditionalValuesFiles) > 0:
-		name = e.AdditionalValuesFiles[len(e.AdditionalValuesFiles)-1]
-	case len(e.ValuesInline) == 0 || e.ValuesMerge == "merge":
-		name = e.ValuesFile
-	}
-	if name != "" && !fetch.IsURL(name) {
-		return source.EditFile(files, e.tree.Name(e.beside(name)), edits)
-	}
-	return source.EditFile(files, e.tree.Name(e.file), source.Below(e.at.Key("valuesInline"), edits))
 }
 
 func (e chartEntry) beside(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Join(filepath.Dir(e.file), name)
+	return filepath.Join(e.dir, name)
 }
 
-func (e chartEntry) locate(path fieldpath.Path) result.Origin {
-	data, _ := e.tree.Read(e.file)
-	return result.Origin{File: e.tree.Name(e.file), Line: manifest.Lines(data)(e.at.Join(path))}
+// linesOf finds the lines of what lies below a path in a file.
+func linesOf(t tree.Tree, file string, at fieldpath.Path) func(fieldpath.Path) result.Origin {
+	return func(path fieldpath.Path) result.Origin {
+		data, _ := t.Read(file)
+		return result.Origin{File: t.Name(file), Line: manifest.Lines(data)(at.Join(path))}
+	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // AddComponents adds components, which lie relative to the request's directory.
@@ -25,21 +24,12 @@ func (r *Request) AddComponents(components []string, ignoreMissing bool) {
 func (b *Builder) BuildFor(ctx context.Context, r Request, app *source.App, d *source.Declared, patches fieldpath.Path) ([]*source.App, error) {
 	apps, err := b.Build(ctx, r)
 	for _, built := range apps {
-		if err != nil {
-			continue
-		}
-		asBuilt := *built
-		built.PatchWriters = append(slices.Clip(built.PatchWriters), func(files *workspace.Files, added []source.Patch) (*workspace.Files, string, error) {
-			draft, err := d.Draft(files, patches)
-			if err != nil {
-				return nil, "", err
-			}
-			edits, err := AppendPatches(patches, draft.Get(patches), asWritten(&asBuilt, added))
+		built.PatchWriters = slices.Clip(built.PatchWriters)
+		for _, place := range d.Places() {
 			if err == nil {
-				err = draft.Apply(edits...)
+				built.PatchWriters = append(built.PatchWriters, patchWriter(built, patches, place.Writer(patches)))
 			}
-			return draft.Files, draft.File(), err
-		})
+		}
 	}
 	top := apps[0]
 	app.Objects, app.Overlays, app.OverlayDir, app.PatchWriters = top.Objects, top.Overlays, top.OverlayDir, top.PatchWriters

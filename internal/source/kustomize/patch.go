@@ -2,11 +2,11 @@ package kustomize
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
@@ -15,53 +15,43 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source"
-	"podtailor.dev/podtailor/internal/source/helm"
-	"podtailor.dev/podtailor/internal/workspace"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-func patchWriter(file string, app *source.App) source.PatchWriter {
-	return func(files *workspace.Files, patches []source.Patch) (*workspace.Files, string, error) {
-		data, err := files.Read(file)
-		var content map[string]any
-		if err == nil {
-			content, err = helm.ParseValues(data)
+// patchWriter appends patches to a list. It gives each built object the name that it
+// has in its base, which is the one that patches find it by whatever prefixes are added.
+func patchWriter(app *source.App, list fieldpath.Path, write source.Writer) source.PatchWriter {
+	objects, overlays := app.Objects, app.Overlays
+	written := sync.OnceValue(func() map[[2]string]string {
+		names := map[[2]string]string{}
+		for _, built := range slices.Backward(objects) {
+			if texts := overlays[built]; len(texts) > 0 {
+				names[[2]string{built.GetKind(), built.GetName()}] = texts[0].GetName()
+			}
 		}
+		return names
+	})
+	return func(patches []source.Patch) ([]source.Write, error) {
+		patches = slices.Clone(patches)
+		for i, p := range patches {
+			if name, ok := written()[[2]string{p.Object.GetKind(), p.Object.GetName()}]; ok {
+				patches[i].Object = p.Object.With(fieldpath.Keys("metadata", "name"), name)
+			}
+		}
+		edits, err := AppendPatches(list, patches)
 		if err != nil {
-			return nil, "", fmt.Errorf("read %q: %w", file, err)
+			return nil, err
 		}
-		edits, err := AppendPatches(fieldpath.Keys("patches"), content["patches"], asWritten(app, patches))
-		if err != nil {
-			return nil, "", err
-		}
-		return source.EditFile(files, file, edits)
+		return write(edits)
 	}
 }
 
-// asWritten gives each built object the name that it has in its base, which is
-// the one that patches find it by whatever prefixes are added.
-func asWritten(app *source.App, patches []source.Patch) []source.Patch {
-	names := map[[2]string]string{}
-	for _, built := range slices.Backward(app.Objects) {
-		if texts := app.Overlays[built]; len(texts) > 0 {
-			names[[2]string{built.GetKind(), built.GetName()}] = texts[0].GetName()
-		}
-	}
-	patches = slices.Clone(patches)
-	for i, p := range patches {
-		if name, ok := names[[2]string{p.Object.GetKind(), p.Object.GetName()}]; ok {
-			patches[i].Object = p.Object.With(fieldpath.Keys("metadata", "name"), name)
-		}
-	}
-	return patches
-}
-
-// AppendPatches returns the edits that add patches to a list, which is now at path.
-func AppendPatches(path fieldpath.Path, list any, patches []source.Patch) ([]yamledit.Edit, error) {
+// AppendPatches returns the edits that add patches to the end of a list.
+func AppendPatches(list fieldpath.Path, patches []source.Patch) ([]yamledit.Edit, error) {
 	edits := make([]yamledit.Edit, len(patches))
 	for i, p := range patches {
 		var err error
-		if edits[i], err = patchAt(path.Index(length(list)+i), p.Object, p.Edits); err != nil {
+		if edits[i], err = patchAt(list.Index(source.End), p.Object, p.Edits); err != nil {
 			return nil, err
 		}
 	}
@@ -104,8 +94,8 @@ func mergePatch(object *manifest.Object, edits []yamledit.Edit) (any, bool) {
 			path[i] = fieldpath.Step{Kind: fieldpath.ByName, Key: text}
 		}
 		old, _ := edit.Path.Get(object.Object)
-		if fields, _ := old.(map[string]any); len(fields) > 0 && !edit.Delete && edit.Value != nil {
-			// A merge would keep what the edit means to replace.
+		if fields, _ := old.(map[string]any); len(fields) > 0 && !edit.Delete || source.IsNull(edit) {
+			// A merge would keep what the edit means to replace, and drop a null.
 			return nil, false
 		}
 		if edit.Delete {
@@ -122,7 +112,7 @@ func jsonPatch(object *manifest.Object, edits []yamledit.Edit) []map[string]any 
 	tested := map[string]bool{}
 	content := object.Object
 	for _, edit := range edits {
-		remove := edit.Delete || edit.Value == nil
+		remove := edit.Delete
 		after := edit.Path.Set(content, edit.Value)
 		if remove {
 			after = edit.Path.Delete(content)
