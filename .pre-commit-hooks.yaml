@@ -6,4 +6,4 @@
   # The installed program, since pre-commit's own Go build would lack podtailor-kyverno.
   language: system
   pass_filenames: false
-  files: \.(ya?ml|json|tpl)$
+  files: (\.(ya?ml|json|jsonnet|libsonnet|tpl|gotmpl|tgz|env|helmignore)|Chart\.lock|Kustomization)$

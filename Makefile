@@ -8,6 +8,8 @@ LDFLAGS := -s -w -X podtailor.dev/podtailor/internal/version.release=$(VERSION)
 BIN := $(CURDIR)/bin
 TOOLS := $(CURDIR)/.tools
 PREFIX ?= $(HOME)/.local
+# It lists the skipped tests, and fails on those that EXPECTED_SKIPS, if set, does not.
+GOTEST := go run ./tools/gotest -expected '$(EXPECTED_SKIPS)'
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
@@ -33,8 +35,8 @@ demo: podtailor ## Check the example chart against the example rules; needs no c
 	bin/podtailor check examples/shop -n shop -f examples/values.yaml --rules examples/rules; test $$? = 1
 
 test: build ## Run the tests that need no server
-	PATH='$(BIN)':"$$PATH" go test $$(go list ./... | grep -v /test/e2e)
-	go -C kyverno test ./...
+	PATH='$(BIN):$(SERVERS)':"$$PATH" $(GOTEST) go test -json $$(go list ./... | grep -vE '/test/(e2e|cluster)$$')
+	$(GOTEST) go -C kyverno test -json ./...
 
 vet: ## Run go vet on both modules
 	go vet ./...
@@ -58,10 +60,10 @@ ifndef PODTAILOR_HELM3
 endif
 
 e2e: build servers ## Test against a real API server, controller manager and scheduler on loopback
-	$(WITH_SERVERS) PODTAILOR_E2E_CASES=$${PODTAILOR_E2E_CASES:-2000} go test -count=1 -timeout 60m ./test/e2e
+	$(WITH_SERVERS) PODTAILOR_E2E_CASES=$${PODTAILOR_E2E_CASES:-2000} $(GOTEST) go test -json -count=1 -timeout 60m ./test/e2e ./test/cluster
 
 e2e-quick: build servers ## The part of e2e that CI runs
-	$(WITH_SERVERS) go test -count=1 -short -timeout 20m ./test/e2e
+	$(WITH_SERVERS) $(GOTEST) go test -json -count=1 -short -timeout 20m ./test/e2e ./test/cluster
 
 BENCH ?= .
 bench: build servers ## Measure podtailor beside its peers on PATH; BENCH picks benchmarks

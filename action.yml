@@ -19,7 +19,7 @@ runs:
       cd "$GITHUB_ACTION_PATH"
       echo "key=$(find cmd internal api kyverno go.mod -type f | sort | xargs git hash-object | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
   - id: cache
-    uses: actions/cache@v4
+    uses: actions/cache/restore@v4
     with:
       path: ${{ runner.temp }}/podtailor
       key: podtailor-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.key }}
@@ -31,6 +31,12 @@ runs:
   - if: steps.cache.outputs.cache-hit != 'true'
     shell: bash
     run: make -C "$GITHUB_ACTION_PATH" install PREFIX="$RUNNER_TEMP/podtailor"
+  # Saved here, since a check that fails ends the job.
+  - if: steps.cache.outputs.cache-hit != 'true'
+    uses: actions/cache/save@v4
+    with:
+      path: ${{ runner.temp }}/podtailor
+      key: ${{ steps.cache.outputs.cache-primary-key }}
   - shell: bash
     # Inputs arrive through the environment, so that none is read as shell code.
     env:
@@ -38,7 +44,10 @@ runs:
       SINCE: ${{ inputs.since }}
       SARIF: ${{ inputs.sarif }}
     run: |
-      mapfile -t args < <(grep . <<<"$ARGS")
+      args=()
+      while IFS= read -r arg; do
+        [ -z "$arg" ] || args+=("$arg")
+      done <<<"$ARGS"
       [ -z "$SINCE" ] || args+=("--since=$SINCE")
       export PATH="$RUNNER_TEMP/podtailor/bin:$PATH"
       if [ -n "$SARIF" ]; then

@@ -97,7 +97,7 @@ func TestHostileNamesStayText(t *testing.T) {
 func TestSARIFMeetsItsSchema(t *testing.T) {
 	file := os.Getenv("PODTAILOR_SARIF_SCHEMA")
 	if file == "" {
-		t.Skip("PODTAILOR_SARIF_SCHEMA does not name OASIS's sarif-schema-2.1.0.json")
+		file = "testdata/sarif-subset.schema.json"
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()

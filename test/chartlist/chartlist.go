@@ -1,5 +1,5 @@
 // Package chartlist reads the list of public charts that tests and benchmarks
-// run on. The charts live outside the repository.
+// run on. Those live outside the repository, and two of our own can stand in.
 package chartlist
 
 import (
@@ -16,10 +16,15 @@ type Chart struct {
 	Args []string
 }
 
-// Read returns the charts in the file that PODTAILOR_CHARTS names, or skips.
+// Read returns the charts in the file that PODTAILOR_CHARTS names. Without it a
+// test, which must be two directories below the root, gets our own, and a
+// benchmark skips.
 func Read(t testing.TB) []Chart {
 	t.Helper()
 	file := os.Getenv("PODTAILOR_CHARTS")
+	if _, isTest := t.(*testing.T); isTest && file == "" {
+		return []Chart{{"store", []string{"../../test/chartlist/testdata/store"}}, {"podtailor", []string{"../../charts/podtailor"}}}
+	}
 	if file == "" {
 		t.Skip("PODTAILOR_CHARTS is not set")
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os/exec"
 	"slices"
 	"testing"
 
@@ -20,10 +19,7 @@ func TestChartsGiveHelmsContainers(t *testing.T) {
 	for _, chart := range chartlist.Read(t) {
 		t.Run(chart.Name, func(t *testing.T) {
 			args := append([]string{"--kube-version", "1.34.3"}, chart.Args...)
-			rendered, err := exec.CommandContext(t.Context(), "helm", append([]string{"template"}, args...)...).Output()
-			if err != nil {
-				t.Fatal(err)
-			}
+			rendered := helmTemplate(t, args...)
 			r, _ := podtailor(t, append([]string{"check"}, args...)...)
 			var got []string
 			for _, pod := range r.Pods {

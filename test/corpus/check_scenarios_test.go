@@ -69,7 +69,7 @@ func TestCheckInjectedInit(t *testing.T) {
 
 func TestCheckRequiredCPULimit(t *testing.T) {
 	s := newScenario(t, "required-cpu-limit")
-	r := s.check([]string{"ci/release-name-iam-chart refused", "kyverno"}, s.chartArgs(place(t, "PODTAILOR_ACK_CHART"))...)
+	r := s.check([]string{"ci/release-name-iam-chart refused", "kyverno"}, s.chartArgs(ackChart())...)
 	s.says(r.Pods, `"object":{"apiVersion":"apps/v1","kind":"Deployment"`)
 }
 

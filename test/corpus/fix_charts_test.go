@@ -119,6 +119,9 @@ func refusedByRules(r result.Result) bool {
 
 func helmTemplate(t *testing.T, args ...string) []byte {
 	t.Helper()
+	if _, err := exec.LookPath("helm"); err != nil {
+		t.Skip("helm is not on PATH; run make servers")
+	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "helm", append([]string{"template"}, args...)...)
 	cmd.Stderr = &stderr

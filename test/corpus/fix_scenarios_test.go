@@ -14,7 +14,7 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// scenario is a copy of one of the shared scenarios, to fix.
+// scenario is a copy of one of the six scenarios, to fix.
 type scenario struct {
 	*testing.T
 	dir string
@@ -22,16 +22,33 @@ type scenario struct {
 
 func newScenario(t *testing.T, name string) scenario {
 	s := scenario{t, t.TempDir()}
-	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join(place(t, "PODTAILOR_SHARED"), "scenarios", name))); err != nil {
+	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join("testdata", "scenarios", name))); err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
 // arcChart takes its place from PODTAILOR_ARC_CHARTS: the charts directory of a
-// checkout of ARC, with the word VERSION for its version.
+// checkout of ARC, with the word VERSION for its version. Without that, it is our
+// own stand-in at that version.
 func arcChart(t *testing.T, version, name string) string {
-	return filepath.Join(strings.ReplaceAll(place(t, "PODTAILOR_ARC_CHARTS"), "VERSION", version), name)
+	if charts := os.Getenv("PODTAILOR_ARC_CHARTS"); charts != "" {
+		return filepath.Join(strings.ReplaceAll(charts, "VERSION", version), name)
+	}
+	s := scenario{t, t.TempDir()}
+	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join("testdata", "charts", name))); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, s.dir, "Chart.yaml", []byte(strings.ReplaceAll(s.read("Chart.yaml"), "VERSION", version)))
+	return s.dir
+}
+
+// ackChart is that of PODTAILOR_ACK_CHART, or else our own stand-in.
+func ackChart() string {
+	if chart := os.Getenv("PODTAILOR_ACK_CHART"); chart != "" {
+		return chart
+	}
+	return "testdata/charts/iam-chart"
 }
 
 func (s scenario) path(name string) string { return filepath.Join(s.dir, name) }
@@ -182,7 +199,7 @@ spec:
 
 func TestFixRequiredCPULimit(t *testing.T) {
 	const required = "values.schema.json#/properties/resources/properties/limits/required"
-	chart := place(t, "PODTAILOR_ACK_CHART")
+	chart := ackChart()
 	deployed := func(s scenario, manifest string) []string {
 		return []string{writeFile(t, s.dir, "app.yaml", []byte(manifest)), "--chart", "iam-chart=" + chart, "--rules", s.path("rules.yaml")}
 	}

@@ -1,7 +1,6 @@
-// Package corpus runs the built podtailor on material that lives outside the
-// repository: recorded verdicts of a real API server, and public charts. Each
-// suite takes its material's place from an environment variable, and skips
-// without it.
+// Package corpus runs the built podtailor on whole charts and scenarios, and on
+// recorded verdicts of a real API server. Environment variables name material
+// outside the repository; without it a suite uses fixtures of our own, or skips.
 package corpus
 
 import (

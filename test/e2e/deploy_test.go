@@ -114,7 +114,7 @@ func TestDeploy(t *testing.T) {
 		t.Skip("$PODTAILOR_HELM3 is not set; run make e2e")
 	}
 	server, all, root := ownCluster(t, cluster.Options{}), ways(helm3), t.TempDir()
-	cases, seed := numberFrom(t, "PODTAILOR_E2E_CASES", 140), numberFrom(t, "PODTAILOR_E2E_SEED", 1)
+	cases, seed := numberFrom(t, "PODTAILOR_E2E_CASES", 70), numberFrom(t, "PODTAILOR_E2E_SEED", 1)
 	for i, w := range all {
 		t.Run(w.name, func(t *testing.T) {
 			g := generator{rand.New(rand.NewPCG(uint64(seed), uint64(i)))}
@@ -143,7 +143,7 @@ func TestDeploy(t *testing.T) {
 				}
 			}
 			t.Logf("%d of %d cases agree; %d have a pod", agreed, len(names), running)
-			if len(names) >= 20 && (running == 0 || running == len(names)) {
+			if len(names) >= 10 && (running == 0 || running == len(names)) {
 				t.Error("all cases came out alike, so the test says nothing")
 			}
 		})

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -61,11 +62,9 @@ func TestHelmPluginRemovesCPULimit(t *testing.T) {
 	must(t, err)
 	profiles := tempFile(t, "profiles.yaml", profileText("PodProfile", "p", `{containers: [{name: "*", remove: [limits.cpu]}]}`))
 
-	for name, chart := range map[string][]string{"own": {webhookChart, "--set=resources.limits.cpu=1"}, "ACK": {os.Getenv("PODTAILOR_ACK_CHART")}} {
+	ack := cmp.Or(os.Getenv("PODTAILOR_ACK_CHART"), "../corpus/testdata/charts/iam-chart")
+	for name, chart := range map[string][]string{"own": {webhookChart, "--set=resources.limits.cpu=1"}, "ACK": {ack}} {
 		t.Run(name, func(t *testing.T) {
-			if chart[0] == "" {
-				t.Skip("$PODTAILOR_ACK_CHART is not set")
-			}
 			args := append([]string{"template", "-n", "tools", "release"}, chart...)
 			plain, err := helm(args...)
 			must(t, err)
@@ -137,9 +136,9 @@ func TestChartUpgradeKeepsTheCABundle(t *testing.T) {
 }
 
 func TestChartFitsEachScenario(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(os.Getenv("PODTAILOR_SHARED"), "scenarios", "*", "rules.yaml"))
-	if skipWithoutAssets(t); os.Getenv("PODTAILOR_SHARED") == "" || len(files) == 0 {
-		t.Skip("$PODTAILOR_SHARED holds no scenarios")
+	files, _ := filepath.Glob("../corpus/testdata/scenarios/*/rules.yaml")
+	if skipWithoutAssets(t); len(files) == 0 {
+		t.Fatal("there are no scenarios")
 	}
 	values := map[string][]string{
 		"listener-limits": {"--set=resources.limits.cpu=1"},

@@ -1,0 +1,3 @@
+resources:
+  limits: {cpu: 1, memory: 128Mi}
+tolerations: []

@@ -1,0 +1,3 @@
+resources:
+  requests: {cpu: 20m, memory: 48Mi}
+  limits: {cpu: 200m, memory: 96Mi}
