@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/template"
 
+	"k8s.io/apimachinery/pkg/api/validation"
+
 	"podtailor.dev/podtailor/internal/profile"
 )
 
@@ -17,18 +19,21 @@ func functions() template.FuncMap {
 		Name  string
 		Index int
 	}
+	type keys struct{ All, Under, Map string }
 	type round struct{ Last, This int }
 	return template.FuncMap{
-		"literal":   literal,
-		"lists":     lists,
-		"parents":   parents,
-		"get":       get,
-		"pointer":   pointer,
-		"termsPath": func() string { return termsPath },
-		"maxTerms":  func() int { return profile.MaxNodeTerms },
-		"rounds":    func() []round { return []round{{0, 1}, {1, 2}, {2, 3}} },
-		"side":      func(name string, index int) side { return side{name, index} },
-		"milli":     func(amount string) string { return "int(quantity(" + amount + ").asApproximateFloat() * 1000.0 + 0.5)" },
+		"literal":        literal,
+		"lists":          lists,
+		"parents":        parents,
+		"get":            get,
+		"pointer":        pointer,
+		"termsPath":      func() string { return termsPath },
+		"maxTerms":       func() int { return profile.MaxNodeTerms },
+		"maxAnnotations": func() int { return validation.TotalAnnotationSizeLimitB },
+		"keysOf":         func(all, under, name string) keys { return keys{all, under, name} },
+		"rounds":         func() []round { return []round{{0, 1}, {1, 2}, {2, 3}} },
+		"side":           func(name string, index int) side { return side{name, index} },
+		"milli":          func(amount string) string { return "int(quantity(" + amount + ").asApproximateFloat() * 1000.0 + 0.5)" },
 	}
 }
 

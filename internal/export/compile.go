@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,17 +14,22 @@ import (
 )
 
 const (
-	containers = "containers"
-	required   = "requiredDuringSchedulingIgnoredDuringExecution"
-	preferred  = "preferredDuringSchedulingIgnoredDuringExecution"
-	termsPath  = "affinity.nodeAffinity." + required + ".nodeSelectorTerms"
+	containers      = "containers"
+	securityContext = "securityContext"
+	required        = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferred       = "preferredDuringSchedulingIgnoredDuringExecution"
+	termsPath       = "affinity.nodeAffinity." + required + ".nodeSelectorTerms"
 )
 
 // The fields of a profile, and of its entries for containers, that a policy can
 // express. Any other is refused, so a new field is never dropped in silence.
 var (
-	profileFields   = []string{"priority", "namespaceSelector", "podSelector", "ownerKinds", containers, "tolerations", "nodeSelector", "affinity", "topologySpreadConstraints"}
-	containerFields = []string{"name", "roles", "default", "override", "remove"}
+	profileFields = []string{
+		"priority", "namespaceSelector", "podSelector", "ownerKinds", containers, "tolerations", "nodeSelector", "affinity", "topologySpreadConstraints",
+		securityContext, "labels", "annotations", "imagePullSecrets",
+	}
+	containerFields = []string{"name", "roles", "default", "override", "remove", securityContext}
+	securityFields  = []string{"runAsNonRoot", "runAsUser", "runAsGroup", "seccompProfile", "allowPrivilegeEscalation", "readOnlyRootFilesystem", "capabilities"}
 )
 
 // list is a list of a pod's spec that profiles add to.
@@ -39,6 +43,7 @@ func lists() []list {
 	all := []list{
 		{"tolerations", `["key", "value", "effect"].all(k, a[?k].orValue("") == b[?k].orValue("")) && (a.?operator.orValue("") == "Exists") == (b.?operator.orValue("") == "Exists")`},
 		{"topologySpreadConstraints", "a.topologyKey == b.topologyKey && a.whenUnsatisfiable == b.whenUnsatisfiable"},
+		{"imagePullSecrets", "a == b"},
 		{"affinity.nodeAffinity." + preferred, "a == b"},
 	}
 	for _, kind := range []string{"affinity.podAffinity.", "affinity.podAntiAffinity."} {
@@ -59,6 +64,11 @@ type compiled struct {
 	// maySelect is Selects without what a match condition cannot read.
 	maySelect string
 	resources []string
+	// secures says that an entry for containers has a security context.
+	secures bool
+	// selectsBy and adds are the keys of the pod's labels that it reads and writes.
+	selectsBy, adds []string
+	source          *manifest.Object
 }
 
 func compile(o *manifest.Object) (*compiled, error) {
@@ -73,26 +83,50 @@ func compile(o *manifest.Object) (*compiled, error) {
 	if err := manifest.Convert(profile.WithoutNulls(o.Object), &decoded); err != nil {
 		return nil, o.Errorf(nil, "%w", err)
 	}
-	c := &compiled{profile: p, Name: literal(p.Ref.String()), Data: map[string]any{}}
+	c := &compiled{profile: p, source: o, Name: literal(p.Ref.String()), Data: map[string]any{}}
 	c.maySelect, c.Selects = selection(p.Ref.Namespace, &decoded.Spec)
 	c.addRules(decoded.Spec.Containers, p.Ref.Kind == v1alpha1.ClusterPodProfileKind)
-	return c, c.addPlacement(&decoded.Spec.PodProfileSpec)
+	if s := decoded.Spec.SecurityContext; s != nil {
+		c.Data[securityContext] = []any{asJSON(s)}
+	}
+	c.addKeys("nodeSelector", asJSON(decoded.Spec.NodeSelector))
+	c.addKeys("annotations", asJSON(decoded.Spec.Annotations))
+	c.adds = c.addKeys("labels", asJSON(decoded.Spec.Labels))
+	for _, r := range requirements(decoded.Spec.PodSelector) {
+		c.selectsBy = append(c.selectsBy, string(r.Key))
+	}
+	return c, c.addLists(&decoded.Spec)
 }
 
 func refuseUnknown(o *manifest.Object) (err error) {
 	fieldpath.Walk(fieldpath.Keys("spec"), o.Object["spec"], func(at fieldpath.Path, value any) {
-		unknown := len(at) > 1 && !slices.Contains(profileFields, at[1].Key) ||
-			len(at) > 3 && at[1].Key == containers && !slices.Contains(containerFields, at[3].Key)
-		if unknown && value != nil && err == nil {
-			if at[1].Key == containers {
-				at = at[:4]
-			} else {
-				at = at[:2]
-			}
+		var known []string
+		switch n := len(at); {
+		case n == 2:
+			known = profileFields
+		case n == 4 && at[1].Key == containers:
+			known = containerFields
+		case n > 2 && at[n-2].Key == securityContext && (n == 3 || n == 5 && at[1].Key == containers):
+			known = securityFields
+		}
+		if known != nil && !slices.Contains(known, at[len(at)-1].Key) && value != nil && err == nil {
 			err = o.Errorf(at, "a policy cannot express %s; use the webhook or the post-renderer for this profile", at)
 		}
 	})
 	return err
+}
+
+// refuseChains refuses a label that a profile of the set selects by. A server runs a
+// policy again after its own change, so that profile would act where the webhook's does not.
+func refuseChains(all []*compiled) error {
+	for _, c := range all {
+		for _, key := range c.adds {
+			if i := slices.IndexFunc(all, func(other *compiled) bool { return slices.Contains(other.selectsBy, key) }); i >= 0 {
+				return c.source.Errorf(fieldpath.Keys("spec", "labels", key), "a policy cannot express the label %s, since %s selects pods by it", key, all[i].profile.Ref)
+			}
+		}
+	}
+	return nil
 }
 
 var globToPattern = strings.NewReplacer("*", ".*", "?", ".")
@@ -109,6 +143,9 @@ func (c *compiled) addRules(entries []v1alpha1.ContainerRule, clusterWide bool) 
 		rule := map[string]any{
 			"name": "^" + globToPattern.Replace(entry.Name) + "$", "roles": roles, "clusterWide": clusterWide,
 			"forced": c.layer(entry.Override, entry.Remove), "defaults": c.layer(entry.Default, nil),
+		}
+		if entry.SecurityContext != nil {
+			rule[securityContext], c.secures = asJSON(entry.SecurityContext), true
 		}
 		if strings.ContainsAny(entry.Name, "*?") {
 			globs = append(globs, rule)
@@ -141,14 +178,31 @@ func (c *compiled) layer(resources v1alpha1.Resources, remove []string) map[stri
 	return out
 }
 
-// addPlacement spells the entries as a server does a pod's, so that they compare equal.
-func (c *compiled) addPlacement(spec *v1alpha1.PodProfileSpec) error {
+func asJSON(value any) (fields map[string]any) {
+	_ = manifest.Convert(value, &fields) // API types always convert
+	return fields
+}
+
+// addKeys adds the entries for a map of the pod, and returns their keys.
+func (c *compiled) addKeys(name string, entries map[string]any) []string {
+	keys := slices.Sorted(maps.Keys(entries))
+	var pairs []any
+	for _, key := range keys {
+		pairs = append(pairs, []any{key, entries[key]})
+	}
+	if len(pairs) > 0 {
+		c.Data[name] = pairs
+	}
+	return keys
+}
+
+// addLists spells the entries as a server does a pod's, so that they compare equal.
+func (c *compiled) addLists(spec *v1alpha1.ClusterPodProfileSpec) error {
 	var pod corev1.PodSpec
-	var content map[string]any
-	placement := v1alpha1.PodProfileSpec{Tolerations: spec.Tolerations, Affinity: spec.Affinity, TopologySpreadConstraints: spec.TopologySpreadConstraints}
-	if err := cmp.Or(manifest.Convert(placement, &pod), manifest.Convert(&pod, &content)); err != nil {
+	if err := manifest.Convert(spec, &pod); err != nil {
 		return err
 	}
+	content := asJSON(&pod)
 	entries := func(path string) []any {
 		value, _ := fieldpath.Keys(strings.Split(path, ".")...).Get(content)
 		all, _ := value.([]any)
@@ -161,13 +215,6 @@ func (c *compiled) addPlacement(spec *v1alpha1.PodProfileSpec) error {
 	}
 	if c.Terms = len(entries(termsPath)); c.Terms > 0 {
 		c.Data["nodeTerms"] = entries(termsPath)
-	}
-	var labels []any
-	for _, key := range slices.Sorted(maps.Keys(spec.NodeSelector)) {
-		labels = append(labels, []string{key, string(spec.NodeSelector[key])})
-	}
-	if len(labels) > 0 {
-		c.Data["nodeSelector"] = labels
 	}
 	return nil
 }

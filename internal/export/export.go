@@ -74,6 +74,9 @@ func Policy(profiles []*manifest.Object, o Options) ([]byte, error) {
 	if err := errors.Join(refusals...); err != nil {
 		return nil, err
 	}
+	if err := refuseChains(p.Profiles); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(p.Profiles, func(a, b *compiled) int { return profile.Compare(a.profile, b.profile) })
 	for i, c := range p.Profiles {
 		c.Variable = "profile" + strconv.Itoa(i+1)
@@ -143,6 +146,11 @@ func (p *policy) All(list string) string {
 		return "dyn([])"
 	}
 	return join(terms, " + ")
+}
+
+// SecuresContainers reports whether any profile has a security context for containers.
+func (p *policy) SecuresContainers() bool {
+	return slices.ContainsFunc(p.Profiles, func(c *compiled) bool { return c.secures })
 }
 
 // MaySelect is the expression that spares most pods the rest of the policy.

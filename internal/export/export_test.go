@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -74,11 +75,13 @@ func compare(t *testing.T, objects, pods []*manifest.Object) (changed int) {
 		if want.Pod.Annotations["podtailor.dev/changes"] != "" {
 			changed++
 		}
+		delete(want.Pod.Annotations, "podtailor.dev/changes")
 		if result.Has(want.Findings, result.Error) {
 			continue
 		}
 		byValue := cmp.Comparer(func(a, b resource.Quantity) bool { return a.Cmp(b) == 0 })
-		if diff := cmp.Diff(want.Pod.Spec, got.Pod.Spec, byValue) + cmp.Diff(want.Pod.Labels, got.Pod.Labels); diff != "" || result.Has(got.Findings, result.Error) {
+		if diff := cmp.Diff(want.Pod.Spec, got.Pod.Spec, byValue, cmpopts.EquateEmpty()) + cmp.Diff(want.Pod.Labels, got.Pod.Labels, cmpopts.EquateEmpty()) +
+			cmp.Diff(want.Pod.Annotations, got.Pod.Annotations, cmpopts.EquateEmpty()); diff != "" || result.Has(got.Findings, result.Error) {
 			t.Fatalf("%s\n%s\n%v\n(-webhook +policy):\n%s", must(json.Marshal(objects)), must(json.Marshal(pod)), got.Findings, diff)
 		}
 	}
