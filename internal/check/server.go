@@ -8,6 +8,7 @@ import (
 
 	"podtailor.dev/podtailor/api/v1alpha1"
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/admit/profiles"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -41,6 +42,12 @@ func (p *Pod) MeetsUnknownWebhook() bool {
 	said := p.UnknownWebhooks()
 	return len(said.Assumptions)+len(said.Findings) > 0
 }
+
+// LacksWebhook reports whether the pod's cluster is known not to run podtailor's webhook.
+func (p *Pod) LacksWebhook() bool { return profiles.Absent(p.Cluster.Rules) }
+
+// KubeVersion is the version that the pod was judged for.
+func (p *Pod) KubeVersion() string { return p.Cluster.checker.options.Inputs.KubeVersion }
 
 // AwaitsAny is Awaits for any object of a kind.
 func (p *Pod) AwaitsAny(group, kind string) bool {

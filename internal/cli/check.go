@@ -18,7 +18,7 @@ import (
 func newCheckCommand() *cobra.Command {
 	var flags checkFlags
 	var output outputFlags
-	var updateBaseline, dryRun bool
+	var updateBaseline bool
 	var ref string
 	cmd := &cobra.Command{
 		Use:   "check INPUT...",
@@ -47,7 +47,6 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
   # A custom resource, for the operator version that you run
   podtailor check keeper.yaml --producer clickhouse=0.25.3`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			flags.live = flags.live || dryRun
 			s, err := flags.open(cmd, args)
 			if err != nil {
 				return err
@@ -63,7 +62,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			judge := func(s *session) (*check.Run, error) {
 				run, err := s.Run(cmd.Context(), s.files)
 				if err == nil {
-					err = s.askCluster(cmd.Context(), run, dryRun)
+					err = s.askCluster(cmd.Context(), run)
 				}
 				if err == nil {
 					s.Conceal(run)
@@ -101,7 +100,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 	output.add(cmd)
 	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the findings that stand now into the baseline")
 	cmd.Flags().StringVar(&ref, "since", "", "fail only on what is new since the merge base with this Git `ref`")
-	cmd.Flags().BoolVar(&dryRun, "server-dry-run", false, "also send each predicted pod and each object to the cluster as a dry run; implies --live")
+	cmd.Flags().BoolVar(&flags.dryRun, "server-dry-run", false, "also send each predicted pod and each object to the cluster as a dry run; implies --live")
 	flags.addLive(cmd)
 	return cmd
 }
@@ -109,7 +108,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 // fixAdvice names the next command, without the flags that only check has.
 func fixAdvice(cmd *cobra.Command) string {
 	arguments := "the same arguments"
-	own := slices.DeleteFunc([]string{"since", "server-dry-run", "update-baseline"}, func(name string) bool { return !cmd.Flags().Changed(name) })
+	own := slices.DeleteFunc([]string{"since", "update-baseline"}, func(name string) bool { return !cmd.Flags().Changed(name) })
 	if len(own) > 0 {
 		arguments += ", but without --" + strings.Join(own, " and --") + ","
 	}

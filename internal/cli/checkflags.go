@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -19,7 +19,10 @@ type checkFlags struct {
 	options    check.Options
 	configFile string
 	live       bool
-	cluster    clusterFlags
+	// dryRun, allowLookup and release need the cluster.
+	dryRun, allowLookup bool
+	release             string
+	cluster             clusterFlags
 	// client is set once the live rules are in options.
 	client *live.Client
 }
@@ -45,6 +48,8 @@ func (f *checkFlags) addLive(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&only.Apps, "app", nil, "work only on the apps whose names match this `glob`; repeats")
 	cmd.Flags().StringArrayVar(&only.Clusters, "cluster", nil, "work only on the clusters whose names match this `glob`; repeats")
 	cmd.Flags().BoolVar(&f.live, "live", false, "take the rules from the current cluster, reached with kubectl's flags")
+	cmd.Flags().BoolVar(&f.allowLookup, "allow-lookup", false, "with --live, answer a chart's lookup from the cluster; of a Secret it gets the keys, and never the values")
+	cmd.Flags().StringVar(&f.release, "from-release", "", "take the release's `name`, namespace and values from the cluster, and check its upgrade; implies --live")
 	own := map[string]bool{"kubeconfig": true, "context": true}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { own[flag.Name] = true })
 	f.cluster.add(cmd)
@@ -66,6 +71,7 @@ type session struct {
 	progress *progress
 	// client is nil without --live.
 	client *live.Client
+	dryRun bool
 }
 
 // given returns the options that the user gave, so that the config can fill in the rest.
@@ -91,9 +97,11 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 	}
 	s.progress = startProgress(cmd.ErrOrStderr(), "checking")
 	o.Inputs.Progress = s.progress.update
-	if f.live {
+	if f.live || f.dryRun || f.release != "" {
 		err = f.goLive(cmd.Context(), &o)
-		s.client = f.client
+		s.client, s.dryRun = f.client, f.dryRun
+	} else if f.allowLookup {
+		err = errors.New("--allow-lookup needs --live")
 	}
 	if err == nil {
 		s.Checker, err = check.New(s.files, o)
@@ -103,30 +111,6 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 		return nil, err
 	}
 	return s, nil
-}
-
-// goLive takes the rules from the cluster, once, and the default namespace from
-// its context.
-func (f *checkFlags) goLive(ctx context.Context, o *check.Options) (err error) {
-	if f.client == nil {
-		// --cluster is one of kubectl's flags too.
-		if names := o.Only.Clusters; len(names) == 1 && f.cluster.knows(names[0]) {
-			*f.cluster.kubectl.ClusterName, f.options.Only.OrAnyCluster = names[0], true
-		}
-		*f.cluster.kubectl.Namespace = o.Inputs.Namespace
-		if f.client, err = f.cluster.connect(ctx); err != nil {
-			return err
-		}
-		snapshot, err := f.client.Snapshot(ctx, live.UseByOwner)
-		if err != nil {
-			return err
-		}
-		if f.options.Live, err = snapshot.Rules(); err != nil {
-			return err
-		}
-	}
-	o.Inputs.Namespace, o.Live, o.Only = f.client.Namespace, f.options.Live, f.options.Only
-	return nil
 }
 
 func (s *session) close() {

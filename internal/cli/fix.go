@@ -70,7 +70,7 @@ written only with --accept-guesses.`,
 			}
 			options.Progress = s.progress.say
 			options.Ignore, options.Baseline = s.config.Ignore, cmp.Or(output.baseline, s.config.Baseline)
-			outcome, err := fix.Run(cmd.Context(), s.Checker, s.files, options)
+			outcome, err := s.fix(cmd.Context(), options)
 			if s.progress.stop(); err != nil {
 				return err
 			}
@@ -100,6 +100,7 @@ written only with --accept-guesses.`,
 	f.StringArrayVar(&mirrors, "mirror", nil, "let images of one registry be taken from another, as in `FROM=TO`, with docker.io for bare names and * for any; repeats")
 	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
 	f.StringSliceVar(&routes, "routes", nil, "take only the routes in this `list`, such as value,field (default: all)")
+	f.BoolVar(&flags.dryRun, "server-dry-run", false, "learn from dry runs what unknown webhooks inject, and have the cluster confirm the result; implies --live")
 	flags.addLive(cmd)
 	return cmd
 }
@@ -126,7 +127,7 @@ func mirrorsOf(configured map[string]string, flags []string) ([]v1alpha1.Mirror,
 }
 
 func parseRoutes(names []string) (routes []result.Route, err error) {
-	known := []string{"value", "field", "annotation", "patch", "profile", "post-render"}
+	known := []string{"value", "field", "annotation", "patch", "profile", "policy", "post-render"}
 	for _, name := range names {
 		if name = strings.TrimSpace(name); !slices.Contains(known, name) {
 			return nil, fmt.Errorf("--routes: %q is no route; use %s", name, strings.Join(known, ", "))

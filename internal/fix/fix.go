@@ -55,8 +55,8 @@ type Options struct {
 type Outcome struct {
 	// Files has the fixes as edits, ready to write.
 	Files *workspace.Files
-	// Result is the state after them.
-	Result result.Result
+	// Run is the check after them, and its result holds the fixes.
+	*check.Run
 }
 
 // fixer is the state of one call of Run, after the fixes so far.
@@ -102,7 +102,7 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	if aim.deployed, err = readProfiles(files, slices.Concat(earlier.Webhook, earlier.PostRender)); err != nil {
 		return nil, err
 	}
-	if f.run, err = checker.RunWith(ctx, files, earlier.Webhook, earlier.PostRender); err != nil {
+	if f.run, err = checker.RunWith(ctx, files, earlier.InCluster(), earlier.PostRender); err != nil {
 		return nil, err
 	}
 	if err := route.CheckOut(o.Out, f.run.Apps); err != nil {
@@ -127,7 +127,7 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	}
 	f.run.Result = f.result(earlier)
 	checker.Conceal(f.run) // the reasons quote messages too
-	return &Outcome{Files: f.files, Result: f.run.Result}, nil
+	return &Outcome{Files: f.files, Run: f.run}, nil
 }
 
 func readProfiles(files *workspace.Files, paths []string) ([]*profile.Profile, error) {

@@ -15,7 +15,7 @@ func Helps(r *result.Result) bool {
 		case result.StageScheduler, result.StageValues, result.StageQuantity, result.StageCapacity:
 			return true
 		default:
-			if pod != nil && (len(pod.Blamed(f)) > 0 || remedy.IsAboutSecurity(*f) || f.Stage.IsPolicy() && f.About("image")) {
+			if pod != nil && (f.About("resources") || remedy.IsAboutSecurity(*f) || f.Stage.IsPolicy() && f.About("image")) {
 				return true
 			}
 		}

@@ -18,7 +18,7 @@ import (
 func (f *fixer) result(earlier route.Profiles) result.Result {
 	r := f.run.Result
 	r.Fixing = f.report
-	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(f.checker.Secrets(f.run).Spellings()...)
+	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(slices.Concat(f.checker.Secrets(f.run).Spellings(), f.copiedValues())...)
 	for _, edit := range f.files.Edits() {
 		if added, removed, isNew := f.files.LineCounts(edit); added+removed > 0 {
 			r.Files = append(r.Files, result.EditedFile{File: edit.Path, Added: added, Removed: removed, New: isNew})
@@ -28,10 +28,12 @@ func (f *fixer) result(earlier route.Profiles) result.Result {
 	if r.Findings == nil {
 		r.Findings = []result.Finding{}
 	}
-	for _, file := range slices.Concat(earlier.Webhook, earlier.PostRender) {
+	for _, file := range slices.Concat(earlier.InCluster(), earlier.PostRender) {
 		r.Assumptions = append(r.Assumptions, fmt.Sprintf("the profiles in %s, from an earlier fix, are assumed to be deployed", file))
 	}
-	if values := cmp.Or(f.kept, f.newValuesFile()); values != "" {
+	if f.checker.Options().Inputs.Release != nil {
+		r.Steps = append(r.Steps, f.upgrade()...)
+	} else if values := cmp.Or(f.kept, f.newValuesFile()); values != "" {
 		text := "Pass the values to helm and to `podtailor check` with -f " + helm.ShellWord(values) + "."
 		if f.kept != "" {
 			text = "This result counts on " + values + ", which fix read without being given it. " + text
@@ -61,7 +63,7 @@ func (f *fixer) unusedSizes() []result.Step {
 
 // keptValuesFile is the file in Out that a chart given without -f was read with.
 func (f *fixer) keptValuesFile() string {
-	file := filepath.Join(f.Out, "values.yaml")
+	file := f.checker.Options().Inputs.KeptValues()
 	if !slices.Contains(f.checker.Options().Inputs.ValueFiles, file) && slices.ContainsFunc(f.run.Apps, func(app *source.App) bool {
 		return app.Route.RunsHelm && app.Origin.File == file
 	}) {
@@ -72,7 +74,7 @@ func (f *fixer) keptValuesFile() string {
 
 // newValuesFile is the file that took the values of a chart given without -f.
 func (f *fixer) newValuesFile() string {
-	file := filepath.Join(f.Out, "values.yaml")
+	file := f.checker.Options().Inputs.KeptValues()
 	if !slices.Contains(f.checker.Options().Inputs.ValueFiles, file) && slices.ContainsFunc(f.report.Fixes, func(fix result.Fix) bool {
 		return fix.Route == result.RouteValue && fix.App == "" && fix.File == file
 	}) {
@@ -95,6 +97,11 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 			Text:    fmt.Sprintf("%s needs podtailor's webhook in the cluster. Apply it before the workload, and give it to `podtailor check` with --rules.", way.File),
 			Command: "kubectl apply -f " + file,
 		})
+	case result.RoutePolicy:
+		add(result.Step{
+			Text:    fmt.Sprintf("%s needs nothing installed. Apply it before the workload, and give it to `podtailor check` with --rules.", way.File),
+			Command: "kubectl apply -f " + file,
+		})
 	case result.RoutePostRender:
 		text := fmt.Sprintf("%s needs podtailor's post-renderer. Give it to `podtailor check` with --post-render.", way.File)
 		if part.Pod.App.Route.RunsHelm {
@@ -105,7 +112,7 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 			add(result.Step{Text: "Use Helm 4: Helm 3 does not pass hooks through a post-renderer."})
 		}
 	}
-	byProfile := way.Route == result.RouteProfile || way.Route == result.RoutePostRender
+	byProfile := way.Route == result.RouteProfile || way.Route == result.RoutePolicy || way.Route == result.RoutePostRender
 	if byProfile && part.Pod.App.Route.RunsHelm && f.checker.Options().Inputs.ReleaseName == "" {
 		add(result.Step{Text: fmt.Sprintf("The profiles are for a release named %q. If yours is not, delete them and run fix with --release-name.", part.Pod.App.Release.Name)})
 	}
@@ -114,8 +121,7 @@ func (f *fixer) addSteps(part *route.Part, way *route.Way) {
 	}
 }
 
-// postRenderCommand deploys an app through the post-renderer. It repeats no
-// --set, whose value may be a secret.
+// postRenderCommand deploys an app through the post-renderer.
 func (f *fixer) postRenderCommand(app *source.App) string {
 	o := f.checker.Options()
 	var args []string
@@ -126,12 +132,25 @@ func (f *fixer) postRenderCommand(app *source.App) string {
 	if !app.Route.RunsHelm {
 		return "YOUR_MANIFESTS | " + shellWords(append([]string{"podtailor", "post-render"}, args...)) + " | kubectl apply -f -"
 	}
-	in := o.Inputs
+	words := append(f.helmCommand(app), "--post-renderer", "podtailor")
+	for _, arg := range args {
+		words = append(words, "--post-renderer-args="+arg)
+	}
+	return shellWords(words)
+}
+
+// helmCommand deploys a chart as it was checked. It repeats no --set, whose value
+// may be a secret.
+func (f *fixer) helmCommand(app *source.App) []string {
+	in := f.checker.Options().Inputs
 	chart := app.Release.Source.Dir
 	if chart == "" || len(in.Inputs) == 1 {
 		chart = fetch.Redact(in.Inputs[0])
 	}
 	words := []string{"helm", "upgrade", "--install", app.Release.Name, chart, "-n", app.Namespace}
+	if in.Release != nil {
+		words = append(slices.Delete(words, 2, 3), "--reset-then-reuse-values")
+	}
 	for _, flag := range [][2]string{{"--repo", fetch.Redact(in.Repo)}, {"--version", in.Version}} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
@@ -148,11 +167,7 @@ func (f *fixer) postRenderCommand(app *source.App) string {
 	if in.SkipSchemaValidation {
 		words = append(words, "--skip-schema-validation")
 	}
-	words = append(words, "--post-renderer", "podtailor")
-	for _, arg := range args {
-		words = append(words, "--post-renderer-args="+arg)
-	}
-	return shellWords(words)
+	return words
 }
 
 func shellWords(words []string) string {

@@ -143,6 +143,11 @@ func unrouted(part *route.Part, way *route.Way) result.Unfixed {
 	entry := result.Unfixed{Subject: subjectOf(part.Pod), Container: part.Container, Reasons: way.Passed, WayOut: "ask for a setting from whoever makes this pod"}
 	via := part.App.Route
 	switch {
+	case slices.Contains(way.Passed, route.NoWebhook):
+		entry.WayOut = "install podtailor's webhook, or turn on MutatingAdmissionPolicies (beta in Kubernetes 1.34), and run fix again"
+		if part.Pod.Spawned == nil && via.HasPostRenderer() {
+			entry.WayOut += "; --routes post-render needs neither"
+		}
 	case way.Upstream != "" && via.SkipSchema != "":
 		entry.WayOut = "set " + via.SkipSchema + " and run fix again, or ask the chart's maintainers to " + way.Upstream
 	case way.Upstream != "":

@@ -78,3 +78,17 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func TestASnapshotHoldsOnlyHowArgoCDRenders(t *testing.T) {
+	snapshot, err := livetest.Connect(t, `
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: argocd-repo-server, namespace: default},
+  spec: {template: {spec: {containers: [{name: server, image: "argocd:v3.1.0", args: [--password=hunter2], env: [{name: A, value: hunter2}]}]}}}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: default}, data: {kustomize.buildOptions: --enable-helm, dex.config: hunter2}}`, "").Snapshot(t.Context(), live.NoUse)
+	must(t, err)
+	var text strings.Builder
+	must(t, snapshot.Write(&text))
+	if got := text.String(); !strings.Contains(got, "argocd:v3.1.0") || !strings.Contains(got, "--enable-helm") || strings.Contains(got, "hunter2") {
+		t.Error(got)
+	}
+}

@@ -12,11 +12,11 @@ import (
 )
 
 // KeptValues returns the values files of a chart that is given directly: those
-// named, and after them the one that fix keeps in outDir when no other can take
-// its edits. Only fix has an outDir.
-func KeptValues(files *workspace.Files, chart *helm.Chart, named []string, outDir string) ([]string, error) {
-	kept := filepath.Join(outDir, "values.yaml")
-	if outDir == "" || !allEncrypted(files, named) {
+// named, and after them the one that fix keeps when no other can take its edits.
+// Only fix has such a file.
+func KeptValues(files *workspace.Files, chart *helm.Chart, named []string, kept string) ([]string, error) {
+	outDir := filepath.Dir(kept)
+	if kept == "" || !allEncrypted(files, named) {
 		return slices.Clone(named), nil
 	}
 	if root, _ := workspace.WorkTree(outDir); workspace.LeadsOut(root, outDir, kept) {

@@ -99,7 +99,6 @@ func scriptParams(t *testing.T, c *cluster.Cluster, dir string) testscript.Param
 			env.Setenv("KUBECONFIG", withNamespace(t, c.Kubeconfig, namespace))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("ROOT", root)
-			env.Setenv("SHARED", os.Getenv("PODTAILOR_SHARED"))
 			env.Setenv("PATH", filepath.Dir(program(t, "podtailor"))+string(os.PathListSeparator)+env.Getenv("PATH"))
 			return nil
 		},
@@ -108,6 +107,9 @@ func scriptParams(t *testing.T, c *cluster.Cluster, dir string) testscript.Param
 			"follow":     follow,
 			"injector": func(ts *testscript.TestScript, _ bool, args []string) {
 				webhooktest.AddInjector(t, c, ts.Getenv("NS"), args[0])
+			},
+			"swck": func(ts *testscript.TestScript, _ bool, args []string) {
+				webhooktest.AddOther(t, c, "skywalking-swck-mutating-webhook-configuration", ts.Getenv("NS"), args[0])
 			},
 			"node": func(_ *testscript.TestScript, _ bool, args []string) {
 				addNode(t, c, args[0], args[1], args[2], args[3])

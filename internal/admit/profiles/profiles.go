@@ -4,7 +4,7 @@
 //
 // Unless the rules hold the webhook's configuration, it is assumed to be
 // installed as the manual says, and each pod that it changes says so. Only a
-// snapshot with neither webhook nor profile shows that annotations do nothing.
+// snapshot can show that it is absent.
 package profiles
 
 import (
@@ -61,7 +61,7 @@ func New(_ context.Context, set *rules.Set) (admit.Engine, error) {
 	if err := m.findWebhook(set); err != nil {
 		return admit.Engine{}, err
 	}
-	m.absent = m.assumed && set.Snapshot && len(all) == 0
+	m.absent = Absent(set)
 	return admit.Engine{Mutators: []admit.Mutator{m}}, nil
 }
 
@@ -77,7 +77,7 @@ func refuseFractions(o *manifest.Object) (err error) {
 
 func (m *mutator) findWebhook(set *rules.Set) error {
 	for _, o := range set.OfKind(admissionregistrationv1.GroupName, "MutatingWebhookConfiguration") {
-		if _, ours := fieldpath.Keys("webhooks").Named(v1alpha1.WebhookName).Get(o.Object); !ours {
+		if !isOurs(o) {
 			continue
 		}
 		var configuration admissionregistrationv1.MutatingWebhookConfiguration

@@ -17,7 +17,7 @@ import (
 
 var (
 	byEdit    = []result.Route{result.RouteValue, result.RouteField, result.RouteAnnotation, result.RoutePatch}
-	byProfile = []result.Route{result.RouteProfile, result.RoutePostRender}
+	byProfile = []result.Route{result.RouteProfile, result.RoutePolicy, result.RoutePostRender}
 )
 
 // harm is something that a draft does and should not.

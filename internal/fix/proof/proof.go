@@ -117,7 +117,7 @@ func (p *Prover) try(ctx context.Context, jobs []*Job, n int) (*trial, error) {
 	}
 	if slices.ContainsFunc(parts, func(part *route.Part) bool { return t.draft.Ways[part].Route != "" }) {
 		p.Progress(fmt.Sprintf("trial %d: checking the edited files", p.trials))
-		t.after, err = p.Checker.RunWith(ctx, t.draft.Files, t.draft.Profiles.Webhook, t.draft.Profiles.PostRender)
+		t.after, err = p.Checker.RunWith(ctx, t.draft.Files, t.draft.Profiles.InCluster(), t.draft.Profiles.PostRender)
 	}
 	switch {
 	case ctx.Err() != nil:

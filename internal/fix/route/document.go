@@ -27,6 +27,9 @@ func profileFile(route result.Route, pods [][]*Part) ([]byte, error) {
 	if route == result.RoutePostRender {
 		header = "# These profiles act only through `podtailor post-render --profiles`.\n"
 	}
+	if route == result.RoutePolicy {
+		header = "# This policy does what these profiles say, and needs no webhook.\n"
+	}
 	var documents [][]byte
 	taken, bodies := map[[2]string]bool{}, map[string]bool{}
 	for _, parts := range pods {
@@ -89,7 +92,7 @@ func selection(pod *check.Pod, route result.Route) []yamledit.Edit {
 		return fleeting.MatchString(key) && !selects || pod.Spawned != nil && isStandIn(pod, key)
 	})
 	kind := pod.Owner.GetKind()
-	if len(labels) == 0 && kind == "Job" && route == result.RouteProfile {
+	if len(labels) == 0 && kind == "Job" && route != result.RoutePostRender {
 		labels = map[string]string{batchv1.JobNameLabel: pod.Owner.GetName()}
 	}
 	var edits []yamledit.Edit

@@ -18,7 +18,12 @@ import (
 // Profiles are the files of profiles that fix writes.
 type Profiles struct {
 	Webhook, PostRender []string
+	// Policies hold profiles as MutatingAdmissionPolicies.
+	Policies []string
 }
+
+// InCluster are those that are applied to the cluster, and so join its rules.
+func (p Profiles) InCluster() []string { return slices.Concat(p.Webhook, p.Policies) }
 
 // Written finds the profiles that earlier runs put into a directory.
 func Written(files *workspace.Files, out string) Profiles {
@@ -34,14 +39,14 @@ func Written(files *workspace.Files, out string) Profiles {
 			}
 		}
 	}
-	return Profiles{find(result.RouteProfile), find(result.RoutePostRender)}
+	return Profiles{find(result.RouteProfile), find(result.RoutePostRender), find(result.RoutePolicy)}
 }
 
 // fileName gives each run a new file, since an earlier one may be among the rules.
 func fileName(out string, route result.Route, earlier int) string {
-	name := "podtailor-profiles"
-	if route == result.RoutePostRender {
-		name = "podtailor-post-render"
+	name := "podtailor-" + string(route)
+	if route == result.RouteProfile {
+		name += "s"
 	}
 	if earlier > 0 {
 		name += fmt.Sprintf("-%d", earlier+1)
@@ -55,6 +60,10 @@ type document struct {
 	clusterWide bool
 }
 
+func byDocument(parts []*Part) [][]*Part {
+	return grouped(parts, func(p *Part) document { return document{p.Pod, p.isClusterWide()} })
+}
+
 func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 	byRoute := map[result.Route][]*Part{}
 	for _, p := range parts {
@@ -63,12 +72,15 @@ func (r *Router) writeProfiles(d *Draft, parts []*Part) error {
 			byRoute[way.Route] = append(byRoute[way.Route], p)
 		}
 	}
-	for route, list := range map[result.Route]*[]string{result.RouteProfile: &d.Profiles.Webhook, result.RoutePostRender: &d.Profiles.PostRender} {
+	for route, list := range map[result.Route]*[]string{result.RouteProfile: &d.Profiles.Webhook, result.RoutePostRender: &d.Profiles.PostRender, result.RoutePolicy: &d.Profiles.Policies} {
 		if len(byRoute[route]) == 0 {
 			continue
 		}
 		file := fileName(r.Out, route, len(*list))
-		data, err := profileFile(route, grouped(byRoute[route], func(p *Part) document { return document{p.Pod, p.isClusterWide()} }))
+		data, err := profileFile(route, byDocument(byRoute[route]))
+		if route == result.RoutePolicy {
+			data, err = policyFile(byRoute[route])
+		}
 		if err != nil {
 			return fmt.Errorf("write %q: %w", file, err)
 		}
@@ -99,11 +111,18 @@ func (r *Router) profileRoute(p *Part, way *Way) result.Route {
 		way.pass(ownerRefused(p.Pod))
 	}
 	for _, route := range routes {
+		_, tooLate := p.closed[result.RouteProfile]
 		switch why, closed := r.closed(p, route); {
-		case closed:
-			way.pass(why)
 		case route == result.RouteProfile && profile.Exempt(p.Pod.Submitted, p.Pod.Result.Namespace):
 			way.pass("podtailor's webhook leaves the pods of " + p.Pod.Result.Namespace + " alone")
+		case route == result.RouteProfile && !tooLate && (closed || p.Pod.LacksWebhook()) && r.takesPolicy(p, way):
+			return result.RoutePolicy
+		case closed:
+			way.pass(why)
+		case route == result.RouteProfile && p.Pod.LacksWebhook():
+			// A post-renderer changes how the user deploys, which is theirs to choose.
+			way.pass(NoWebhook)
+			return ""
 		case route == result.RouteProfile:
 			return route
 		case !inTemplate:

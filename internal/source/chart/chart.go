@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"podtailor.dev/podtailor/internal/result"
@@ -34,13 +33,16 @@ func (s *Source) render(ctx context.Context, t source.Target, pool *source.Pool,
 	flags, valueFiles := Flags{}, t.Install.Values
 	if t.Direct {
 		flags = s.Flags
-		if valueFiles, err = source.KeptValues(t.Home.Files, chart, flags.ValueFiles, flags.OutDir); err != nil {
+		if valueFiles, err = source.KeptValues(t.Home.Files, chart, flags.ValueFiles, flags.Kept); err != nil {
 			return err
 		}
 	}
 	app.Reads = slices.Concat(app.Reads[:1], chart.Dirs(), valueFiles)
 	if n := len(valueFiles); n > 0 && source.IsUsers(valueFiles[n-1]) {
 		app.Origin = result.Origin{File: valueFiles[n-1], Line: 1}
+	}
+	if r := flags.Release; r != nil && r.Chart != chart.Name() {
+		return fmt.Errorf("release %s is of chart %q, and %s is chart %q", flags.ReleaseName, r.Chart, t.Path, chart.Name())
 	}
 	values, err := s.values(t, flags, valueFiles)
 	if err != nil {
@@ -53,6 +55,12 @@ func (s *Source) render(ctx context.Context, t source.Target, pool *source.Pool,
 		return err
 	}
 	app.Adopt(release)
+	if r, version := flags.Release, release.Chart.Metadata.Version; r != nil && r.Version != version {
+		app.Findings = append(app.Findings, result.Finding{
+			Stage: result.StageSource, Severity: result.Warning,
+			Message: fmt.Sprintf("release %s has version %s of its chart, so an upgrade with this one also moves it to %s", flags.ReleaseName, r.Version, version),
+		})
+	}
 	if template := release.UpgradeTemplate(); template != "" && !s.Flags.IsUpgrade {
 		app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is rendered as for a first install; --is-upgrade checks the pods of an upgrade", template))
 	}
@@ -61,7 +69,7 @@ func (s *Source) render(ctx context.Context, t source.Target, pool *source.Pool,
 			app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is rendered with its defaults; to check an environment, pass its values, as in -f %s", chart.Dir, helm.ShellWord(files[0])))
 		}
 	}
-	otherwise := filepath.Join(flags.OutDir, "values.yaml")
+	otherwise := cmp.Or(flags.Kept, "values.yaml")
 	if !t.Direct {
 		otherwise = chart.Path("values.yaml")
 	}

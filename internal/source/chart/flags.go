@@ -18,13 +18,21 @@ type Flags struct {
 	ValueFiles                                   []string
 	Set, SetString, SetJSON, SetFile, SetLiteral []string
 	SkipSchemaValidation, IsUpgrade, Devel       bool
-	// OutDir, when set, is where fix keeps a chart's values for want of -f.
-	OutDir string
+	// Kept, when set, is the file in which fix keeps a chart's values for want of -f.
+	Kept string
+	// Release, when set, is the installed release that the chart upgrades.
+	Release *Release
+}
+
+// Release is what a cluster holds of an installed chart.
+type Release struct {
+	Chart, Version string
+	Values         map[string]any
 }
 
 // HasValues reports whether any flag gives values.
 func (f Flags) HasValues() bool {
-	return len(slices.Concat(f.ValueFiles, f.Set, f.SetString, f.SetJSON, f.SetFile, f.SetLiteral)) > 0
+	return len(slices.Concat(f.ValueFiles, f.Set, f.SetString, f.SetJSON, f.SetFile, f.SetLiteral)) > 0 || f.Release != nil
 }
 
 // values merges the files, then the flags in Helm's order.
@@ -69,6 +77,9 @@ func (s *Source) values(t source.Target, flags Flags, valueFiles []string) (*hel
 				return nil, err
 			}
 		}
+	}
+	if flags.Release != nil {
+		values.Reuse(flags.Release.Values)
 	}
 	return values, nil
 }

@@ -27,7 +27,7 @@ type Source struct {
 func (s *Source) Recognise(t source.Target) (source.Outline, bool) {
 	o := source.Outline{Kind: source.KindChart, Path: path(t), Turn: source.TurnCharts}
 	if t.Direct {
-		o.Turn, o.Volatile = source.TurnFirst, len(s.Flags.ValueFiles) == 0 || s.Flags.OutDir != ""
+		o.Turn, o.Volatile = source.TurnFirst, len(s.Flags.ValueFiles) == 0 || s.Flags.Kept != ""
 	}
 	switch {
 	case t.Declared != nil:

@@ -63,6 +63,7 @@ func NewLoader(o Options) *Loader {
 		Client: client, Charts: helm.NewStore(client, charts), Checkouts: checkouts, ServerSide: o.ServerSide,
 		Namespace: cmp.Or(o.Namespace, "default"), KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, HelmVersion: o.HelmVersion,
 	}
+	env.Charts.Lookup = o.Lookup
 	l := &Loader{options: o, shared: &shared{usage: cmp.Or(errCharts, errCheckouts), env: env, sources: newSources(env, o)}}
 	if len(o.Inputs) == 1 {
 		l.top = o.Inputs[0]

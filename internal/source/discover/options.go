@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"context"
+	"path/filepath"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/chart"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -36,6 +38,10 @@ type Options struct {
 	// OutDir, when set, is where fix keeps a chart's values for want of -f. A
 	// values.yaml there is then read.
 	OutDir string
+	// Release, when set, is the installed release that ReleaseName names.
+	Release *chart.Release
+	// Lookup, when set, answers templates' lookups from a cluster.
+	Lookup func(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error)
 
 	// Charts are NAME=PATH: local charts that stand in for those that apps name.
 	Charts []string
@@ -68,9 +74,21 @@ type Exclude struct {
 	Patterns []string
 }
 
+// KeptValues is the file in OutDir, if any. That of a release holds only changes to
+// it, and so has its name.
+func (o Options) KeptValues() string {
+	switch {
+	case o.OutDir == "":
+		return ""
+	case o.Release != nil:
+		return filepath.Join(o.OutDir, o.ReleaseName+".values.yaml")
+	}
+	return filepath.Join(o.OutDir, "values.yaml")
+}
+
 func (o Options) chartFlags() chart.Flags {
 	return chart.Flags{
-		ReleaseName: o.ReleaseName, Version: o.Version, Repo: o.Repo, OutDir: o.OutDir,
+		ReleaseName: o.ReleaseName, Version: o.Version, Repo: o.Repo, Kept: o.KeptValues(), Release: o.Release,
 		ValueFiles: o.ValueFiles, Set: o.Set, SetString: o.SetString, SetJSON: o.SetJSON, SetFile: o.SetFile, SetLiteral: o.SetLiteral,
 		SkipSchemaValidation: o.SkipSchemaValidation, IsUpgrade: o.IsUpgrade, Devel: o.Devel,
 	}

@@ -16,10 +16,10 @@ func lookupHint(err error, lookups []string) error {
 		return err
 	case strings.Contains(err.Error(), "controllerServiceAccount"):
 		return withHint(err, "the chart looks for ARC's controller in the cluster, which cannot be done offline; "+
-			"set the values controllerServiceAccount.name and controllerServiceAccount.namespace to its service account")
+			"set the values controllerServiceAccount.name and controllerServiceAccount.namespace to its service account, or pass --live --allow-lookup")
 	}
 	return withHint(err, "the chart looked up "+strings.Join(lookups, ", ")+
-		" in the cluster, which finds nothing offline; if that is the cause, give what it looks for as a value")
+		" in the cluster, which finds nothing offline; if that is the cause, give what it looks for as a value, or pass --live --allow-lookup")
 }
 
 var plainWord = regexp.MustCompile(`^[\w./@:=+-]+$`)

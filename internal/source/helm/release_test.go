@@ -78,7 +78,7 @@ func TestFailures(t *testing.T) {
 		"lookup": {
 			template: `{{ if not (lookup "apps/v1" "Deployment" "" "") }}{{ fail "set controllerServiceAccount.name" }}{{ end }}`,
 			want: "execution error at (c/templates/a.yaml:1:53): set controllerServiceAccount.name\nhint: the chart looks for ARC's controller in the cluster, " +
-				"which cannot be done offline; set the values controllerServiceAccount.name and controllerServiceAccount.namespace to its service account",
+				"which cannot be done offline; set the values controllerServiceAccount.name and controllerServiceAccount.namespace to its service account, or pass --live --allow-lookup",
 		},
 		"null on a required key": {
 			schema: `{"properties": {"limits": {"required": ["cpu"]}}}`, values: "limits: {cpu: null}",

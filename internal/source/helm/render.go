@@ -84,7 +84,7 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 		return nil, err
 	}
 	if len(lookups) > 0 {
-		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none", c.Name(), strings.Join(lookups, ", ")))
+		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none, unless --live --allow-lookup asks the cluster", c.Name(), strings.Join(lookups, ", ")))
 	}
 	out.objects, err = c.parse(files)
 	out.dropUnknownHooks()

@@ -27,7 +27,7 @@ func TestSchemaReachesNothing(t *testing.T) {
 	}
 	want := []string{
 		fmt.Sprintf("the values schema of chart c refers to file://%s, %s/k8s.json; that part is not checked", strict, server.URL),
-		"chart c looks up Secret in the cluster; rendered as if it found none",
+		"chart c looks up Secret in the cluster; rendered as if it found none, unless --live --allow-lookup asks the cluster",
 	}
 	if diff := cmp.Diff(want, r.Assumptions); diff != "" {
 		t.Error(diff)
