@@ -4,7 +4,7 @@
 //
 // Unless the rules hold the webhook's configuration, it is assumed to be
 // installed as the manual says, and each pod that it changes says so. Only a
-// snapshot can show that it is absent.
+// snapshot with neither webhook nor profile shows that annotations do nothing.
 package profiles
 
 import (
@@ -61,7 +61,7 @@ func New(_ context.Context, set *rules.Set) (admit.Engine, error) {
 	if err := m.findWebhook(set); err != nil {
 		return admit.Engine{}, err
 	}
-	m.absent = Absent(set)
+	m.absent = Absent(set) && len(all) == 0
 	return admit.Engine{Mutators: []admit.Mutator{m}}, nil
 }
 
