@@ -35,7 +35,7 @@ func (cl *Cluster) doubtApproximate(ctx context.Context, pod *Pod) {
 		return
 	}
 	defer cl.doubtUnknown(pod, unknown)
-	paths = slices.DeleteFunc(slices.Concat(paths, unknown), func(at fieldpath.Path) bool { return !cl.Chain.Rules().MayRead(pod.Admitted.Namespace, at) })
+	paths = slices.DeleteFunc(slices.Clone(paths), func(at fieldpath.Path) bool { return !cl.Chain.Rules().MayRead(pod.Admitted.Namespace, at) })
 	if len(cl.varyingRefusals(ctx, pod, paths)) == 0 {
 		return
 	}
@@ -60,45 +60,6 @@ func (cl *Cluster) doubtApproximate(ctx context.Context, pod *Pod) {
 		})
 	}
 	pod.Admitted = &admitted
-}
-
-// doubtUnknown makes undecided each refusal that concerns a placeholder, and one of
-// an operator's workload by a rule that is undecided on its pod.
-func (cl *Cluster) doubtUnknown(pod *Pod, unknown []fieldpath.Path) {
-	for _, a := range append([]*admit.Admitted{pod.Admitted}, pod.workloads...) {
-		a.Findings = slices.Clone(a.Findings)
-		for i, f := range a.Findings {
-			if f.Severity != result.Error || !f.Stage.IsPolicy() && f.Stage != result.StagePodSecurity {
-				continue
-			}
-			if at := slices.IndexFunc(unknown, func(at fieldpath.Path) bool { return cl.concerns(f, at) }); at >= 0 {
-				a.Findings[i] = result.Finding{
-					Stage: f.Stage, Severity: result.Undecided, Rule: f.Rule, Origin: f.Origin, Containers: f.Containers,
-					Message: fmt.Sprintf("its answer depends on %s, which podtailor does not know", unknown[at]),
-					Hint:    "for a placeholder it says: " + f.Message,
-				}
-			} else if same := slices.IndexFunc(pod.Admitted.Findings, func(g result.Finding) bool {
-				return g.Severity == result.Undecided && idOf(g) == idOf(f)
-			}); same >= 0 && a != pod.Admitted && !slices.ContainsFunc(pod.Admitted.Findings, idOf(f).refuses) {
-				a.Findings[i] = pod.Admitted.Findings[same]
-			}
-		}
-	}
-}
-
-// concerns reports whether a refusal may be caused by a field of the pod.
-func (cl *Cluster) concerns(f result.Finding, at fieldpath.Path) bool {
-	field := at[min(1, len(at)-1)].Key
-	if len(at) > 3 && at[2].Kind == fieldpath.ByName {
-		if field = at[3].Key; len(f.Containers) > 0 && !slices.Contains(f.Containers, at[2].Key) {
-			return false
-		}
-	}
-	if len(f.Mentions) > 0 || slices.ContainsFunc(f.Violations, func(v result.Violation) bool { return v.Field != "" }) {
-		return f.About(field)
-	}
-	rule := cl.Chain.Rules().Behind(f)
-	return rule.ReadsUnnamed || rule.Reads.Has(field)
 }
 
 // varyingRefusals gives one refusal of each rule that refuses the pod for some values

@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -36,7 +37,7 @@ func TestVariations(t *testing.T) {
 		got = append(got, string(text))
 	}
 	want := []string{
-		`{"containers":[{"args":["ru0","unknown"],"env":[{"name":"UNKNOWN","value":"unknown"}],"image":"example.com/a:1.0","name":"a"}]}`,
+		`{"containers":[{"args":["ru0","unknown"],"env":[{"name":"UNKNOWN","value":"unknown"}],"image":"example.com/a:1.20@sha256:` + strings.Repeat("0", 64) + `","name":"a"}]}`,
 		`{"containers":[{"image":"example.com/a:1.2","name":"a"}]}`,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

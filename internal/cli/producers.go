@@ -54,6 +54,8 @@ cannot know.`,
 		},
 	}
 	cmd.Flags().StringArrayVar(&paths, "rules", nil, "file or directory that holds your own PodProducers; repeats")
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.AddCommand(newProducersTestCommand())
 	addFormat(cmd, &output, "text", "json")
 	return cmd
 }

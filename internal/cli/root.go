@@ -86,6 +86,7 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 		newSnapshotCommand(),
 		newDoctorCommand(),
 		newProducersCommand(),
+		newLearnCommand(),
 		newVersionCommand(),
 	)
 	return root

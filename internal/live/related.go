@@ -21,7 +21,7 @@ import (
 // versions and settings of operators.
 func (rd *reader) takeRelated(ctx context.Context) error {
 	set := rules.New(rd.objects...)
-	for _, take := range []func(context.Context, *rules.Set) error{rd.takeParameters, rd.takeKyvernoContext, rd.takeSynced, rd.takeOperators, rd.takeDeployers} {
+	for _, take := range []func(context.Context, *rules.Set) error{rd.takeParameters, rd.takeKyvernoContext, rd.takeSynced, rd.takeOperators, rd.takeDeployers, rd.takeLearnt} {
 		if err := take(ctx, set); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"podtailor.dev/podtailor/internal/producer/expr"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/producer/settings"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -83,7 +84,7 @@ func (b *builder) apply(spec format.Steps, scope *expr.Scope) {
 	b.settings.AddFields("", spec.Settings, scope)
 	b.addNotes(&b.remarks, scope.With("pod", b.pod), spec.Notes)
 	b.approximate = append(b.approximate, scope.Paths(spec.Approximate)...)
-	b.unknown = append(b.unknown, scope.Paths(spec.Unknown)...)
+	b.unknown = append(b.unknown, scope.With("pod", b.pod).Paths(spec.Unknown)...)
 }
 
 // merged lays a template, or a list of them, over an object.
@@ -151,6 +152,12 @@ func (b *builder) size(c format.Container, name string, scope *expr.Scope) {
 		b.pod = at.Key("resources").Set(b.pod, resources)
 	} else if c.Resources != nil {
 		b.pod = at.Key("resources").Delete(b.pod)
+	}
+	for _, text := range c.UnknownDefaults {
+		key, _ := quantity.ParseKey(text) // validated
+		if _, given := at.Join(key.Path()).Get(b.pod); !given {
+			b.unknown = append(b.unknown, at.Join(key.Path()))
+		}
 	}
 }
 

@@ -132,6 +132,7 @@ func (ev *evaluation) inject() Injection {
 			}
 		}
 	}
+	b.doubtUnseen()
 	injection := Injection{Settings: b.settings.For(b.pod), Findings: b.findings, Assumptions: b.assumptions, Gaps: b.gaps, Approximate: b.approximate, Unknown: b.unknown}
 	if !reflect.DeepEqual(b.pod, ev.object) {
 		injection.Object = b.pod

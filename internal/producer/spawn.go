@@ -75,6 +75,14 @@ func (c *Catalogue) Takes(owner *manifest.Object) bool {
 	return len(c.producersOf(owner)) > 0 || len(c.guess(owner)) > 0
 }
 
+// ProducersOf names the producers that take a custom resource.
+func (c *Catalogue) ProducersOf(owner *manifest.Object) (names []string) {
+	for _, e := range c.producersOf(owner) {
+		names = append(names, e.name)
+	}
+	return names
+}
+
 // producersOf lists those that take the owner's kind, and whose condition holds.
 func (c *Catalogue) producersOf(owner *manifest.Object) []*entry {
 	entries := slices.DeleteFunc(slices.Clone(c.byOwner[owner.GroupVersionKind().GroupKind()]), func(e *entry) bool {
@@ -167,6 +175,7 @@ func (ev *evaluation) pod(spec format.Pod, scope *expr.Scope, common remarks) Po
 	}
 	b.apply(spec.Steps, scope)
 	b.settings.AddFields("", spec.Placement, scope)
+	b.doubtUnseen()
 	b.complete(name)
 	workload, account := b.workload(spec, name, scope), scope.Text(spec.User)
 	user := ev.requester(account)

@@ -53,6 +53,10 @@ type Evidence struct {
 	Confirmed []string `json:"confirmed,omitempty"`
 	// Examples is how many a learnt producer was learnt from.
 	Examples int `json:"examples,omitempty"`
+	// Fields lists those of its examples' fields that bear on pods, and Values what was
+	// seen in the ones that it does not read. Any other is beyond what was learnt.
+	Fields []string            `json:"fields,omitempty"`
+	Values map[string][]string `json:"values,omitempty"`
 	// Limits says what the producer cannot know.
 	Limits []string `json:"limits,omitempty"`
 }
@@ -173,16 +177,17 @@ type Shard struct {
 
 // Container adds or changes one container.
 type Container struct {
-	ForEach   string         `json:"forEach"`
-	When      string         `json:"when"`
-	Name      string         `json:"name"`
-	Role      string         `json:"role"`
-	Position  string         `json:"position"`
-	Add       any            `json:"add"`
-	Append    any            `json:"append"`
-	Resources []Layer        `json:"resources"`
-	Settings  []FieldSetting `json:"settings"`
-	Note      string         `json:"note"`
+	ForEach         string         `json:"forEach"`
+	When            string         `json:"when"`
+	Name            string         `json:"name"`
+	Role            string         `json:"role"`
+	Position        string         `json:"position"`
+	Add             any            `json:"add"`
+	Append          any            `json:"append"`
+	Resources       []Layer        `json:"resources"`
+	UnknownDefaults []string       `json:"unknownDefaults"`
+	Settings        []FieldSetting `json:"settings"`
+	Note            string         `json:"note"`
 }
 
 // Setting is what all settings have in common.

@@ -13,6 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 var (
@@ -172,6 +173,10 @@ func (v *checker) steps(steps Steps, at fieldpath.Path) {
 		v.need(c.Name != "", at, "needs a name")
 		v.oneOf(c.Role, at.Key("role"), Roles...)
 		v.oneOf(c.Position, at.Key("position"), "first", "last")
+		for j, key := range c.UnknownDefaults {
+			_, ok := quantity.ParseKey(key)
+			v.need(ok, at.Key("unknownDefaults").Index(j), "is not a key such as limits.cpu")
+		}
 		v.fields(c.Settings, at.Key("settings"), true)
 		for j, layer := range c.Resources {
 			v.layer(layer, at.Key("resources").Index(j))

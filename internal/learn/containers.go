@@ -1,0 +1,147 @@
+package learn
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"podtailor.dev/podtailor/internal/producer/format"
+	"podtailor.dev/podtailor/internal/quantity"
+)
+
+// learnContainers adds an entry for each container that the program adds. namesIn lists those of an example.
+func (st *steps) learnContainers(namesIn func(*example) []string) {
+	reading := commonReading(st.examples, namesIn)
+	var order []string
+	names := map[string]map[*example]string{}
+	for _, e := range st.examples {
+		for _, name := range namesIn(e) {
+			template := reading(e, name)
+			if name == e.owner.GetName() && !severalOwners(st.examples) {
+				template = literal(name)
+			}
+			if names[template] == nil {
+				order, names[template] = append(order, template), map[*example]string{}
+			}
+			names[template][e] = name
+		}
+	}
+	for _, template := range order {
+		st.containers = append(st.containers, st.container(template, names[template]))
+	}
+}
+
+func (st *steps) container(name string, names map[*example]string) fields {
+	has := func(e *example) bool { return names[e] != "" }
+	s := st.only(has).about(name + " " + st.sample.name)
+	of := func(key string) func(*example) any {
+		return func(e *example) any {
+			c, _ := e.container(names[e])
+			return orNil(c[key])
+		}
+	}
+	_, list := s.examples[0].container(names[s.examples[0]])
+	at := fmt.Sprintf("spec.%s[%s]", list, name)
+	if _, err := strconv.Atoi(name); err == nil || strings.Contains(name, "${") {
+		at = fmt.Sprintf(`spec.%s[name="%s"]`, list, name)
+	}
+	entry := fields{{"name", name}}
+	if list == "initContainers" {
+		entry.add("role", map[bool]string{true: "sidecar", false: "init"}[of("restartPolicy")(s.examples[0]) == "Always"])
+	}
+	if len(s.examples) < len(st.examples) {
+		path, when, settled := st.about(name).condition(has)
+		if settled {
+			st.use(path)
+			entry.add("when", when)
+		} else {
+			st.unknown = append(st.unknown, at+".resources")
+			st.assume(fmt.Sprintf("container %s is assumed to be there, though only some examples have it", name))
+		}
+	}
+	var add fields
+	var settings []any
+	for _, key := range []string{"image", "imagePullPolicy", "securityContext"} {
+		a, ok := s.explain(of(key), func(field string) bool { return strings.Contains(strings.ToLower(field), strings.ToLower(key)) })
+		if key == "image" && a.path == nil {
+			a.fallback, ok = s.image(of(key))
+			st.approximate = append(st.approximate, at+".image")
+		}
+		switch {
+		case key == "imagePullPolicy":
+			if !ok || a.path == nil && a.fallback == "IfNotPresent" {
+				continue
+			}
+		case !ok:
+			st.unknown = append(st.unknown, at+"."+key)
+		case a.alwaysSet:
+			if key == "image" {
+				a.fallback = unknownImage
+			}
+			st.unknownWhen("!"+expression(a.path)+".hasValue()", at+"."+key)
+		}
+		if add.add(key, st.template(a, key)); a.path != nil && key != "imagePullPolicy" {
+			settings = append(settings, st.setting(key, a))
+		}
+	}
+	for _, key := range []string{"livenessProbe", "readinessProbe", "startupProbe", "ports"} {
+		value, ok := constant(s.examples, func(e *example) any { return outline(key, of(key)(e)) })
+		if add.add(key, value); !ok {
+			st.approximate = append(st.approximate, at+"."+key)
+		}
+	}
+	entry.add("add", add)
+	entry = append(entry, st.resources(s, at, func(e *example) amounts { return amountsOf(of("resources")(e)) }, st.passed[list], name)...)
+	entry.add("settings", settings)
+	return entry
+}
+
+const unknownImage = "unknown.invalid/image"
+
+// image accounts for an image that copies no field. Only its tag may differ.
+func (s sample) image(value func(*example) any) (template string, ok bool) {
+	first := quantity.Text(value(s.examples[0]))
+	repository, _ := format.SplitImage(first)
+	if slices.ContainsFunc(s.examples, func(e *example) bool {
+		other, _ := format.SplitImage(quantity.Text(value(e)))
+		return other != repository
+	}) {
+		return unknownImage, false
+	}
+	tagOf := func(e *example) any {
+		_, tag := format.SplitImage(quantity.Text(value(e)))
+		return tag
+	}
+	if a, _ := s.explain(tagOf, regexp.MustCompile(`(?i)(version|tag)$`).MatchString); a.path != nil {
+		return fmt.Sprintf("%s:${%s.orValue(%s)}", literal(repository), expression(a.path), quote(quantity.Text(tagOf(s.examples[0])))), true
+	}
+	return literal(first), true
+}
+
+// outline keeps of a probe its timing, without its command or address, and of ports those on the node.
+func outline(key string, value any) any {
+	if key == "ports" {
+		return orNil(slices.DeleteFunc(slices.Clone(listAt(value)), func(port any) bool { return get(port, "hostPort") == nil }))
+	}
+	if value == nil {
+		return nil
+	}
+	probe := map[string]any{}
+	for name, field := range mapAt(value) {
+		switch name {
+		case "exec":
+			probe[name] = map[string]any{"command": []any{key}}
+		case "httpGet":
+			probe[name] = map[string]any{"path": "/" + key, "port": get(field, "port")}
+		case "tcpSocket", "grpc":
+			probe[name] = map[string]any{"port": get(field, "port")}
+		default:
+			if field != map[string]any{"timeoutSeconds": int64(1), "periodSeconds": int64(10), "successThreshold": int64(1), "failureThreshold": int64(3)}[name] {
+				probe[name] = field
+			}
+		}
+	}
+	return probe
+}

@@ -1,0 +1,54 @@
+package recording_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/recording"
+	"podtailor.dev/podtailor/internal/rules"
+)
+
+// TestRecordings replays what the real programs made. A file is NAME-VERSION.yaml,
+// and its producer must list that version as confirmed.
+func TestRecordings(t *testing.T) {
+	files, err := filepath.Glob("../producer/recordings/*.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		base := strings.TrimSuffix(filepath.Base(file), ".yaml")
+		t.Run(base, func(t *testing.T) {
+			t.Parallel()
+			data, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			objects, err := manifest.Read(file, data)
+			if err != nil {
+				t.Fatal(err)
+			}
+			name, version := base[:strings.LastIndex(base, "-")], base[strings.LastIndex(base, "-")+1:]
+			catalogue, err := producer.Load(rules.New(objects...), map[string]string{name: version}, "1.34.3")
+			if err != nil {
+				t.Fatal(err)
+			}
+			if list, err := catalogue.List(name); err != nil || !slices.Contains(list[0].Evidence.Confirmed, version) {
+				t.Errorf("%s does not list %s as confirmed: %v", name, version, err)
+			}
+			outcomes := recording.Test(objects, catalogue)
+			if len(outcomes) == 0 {
+				t.Error("it records nothing")
+			}
+			for _, o := range outcomes {
+				for _, difference := range o.Differences {
+					t.Errorf("%s: %s", o.Object, difference)
+				}
+			}
+		})
+	}
+}
