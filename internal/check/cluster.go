@@ -52,6 +52,7 @@ type Cluster struct {
 	unevaluated     *unevaluated.Validator
 	namespaces      map[string]request.Namespace
 	autoscalers     predict.Autoscalers
+	targets         predict.Targets
 	postRender      *postrender.Renderer
 	// isTrial marks the copy that judges a changed pod.
 	isTrial  bool
@@ -102,6 +103,7 @@ func (c *Checker) cluster(ctx context.Context, names []string, apps []*source.Ap
 func (cl *Cluster) load(ctx context.Context, placed []*manifest.Object) error {
 	cl.Rules, cl.namespaces = cl.given.With(placed...), map[string]request.Namespace{}
 	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
+	cl.targets = predict.FindTargets(cl.Rules)
 	cl.postRender = cl.checker.postRender.Knowing(placed)
 	cl.hasRules = cl.given.KubeVersion != "" || slices.ContainsFunc(cl.Rules.All(), restricts)
 	if err := cl.loadNamespaces(); err != nil {

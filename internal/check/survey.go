@@ -87,6 +87,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App
 		findings[i].Heaviest = heaviest(f, summed)
 	}
 	run.addFindings("", cl.Name, append(findings, Ignored(cl.Rules)...))
+	cl.addRollouts(run, summed)
 	run.Result.Assumptions = append(run.Result.Assumptions, slices.Concat(cl.replacements, cl.surprisingRules(run.Pods))...)
 	// The cluster that only declares the apps of others needs none.
 	if !cl.hasRules && (len(summed) > 0 || !slices.ContainsFunc(run.Apps, func(app *source.App) bool { return app.Cluster != cl.Name })) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"podtailor.dev/podtailor/internal/advice"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/explain"
 	"podtailor.dev/podtailor/internal/fix"
@@ -65,6 +66,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 					err = s.askCluster(cmd.Context(), run)
 				}
 				if err == nil {
+					advice.Add(cmd.Context(), run)
 					s.Conceal(run)
 				}
 				return run, err

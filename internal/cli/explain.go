@@ -4,12 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"podtailor.dev/podtailor/internal/explain"
+	"podtailor.dev/podtailor/internal/measure"
 	"podtailor.dev/podtailor/internal/report"
 )
 
 func newExplainCommand() *cobra.Command {
 	var flags checkFlags
 	var output outputFlags
+	var prometheus measure.Prometheus
 	cmd := &cobra.Command{
 		Use:   "explain INPUT...",
 		Short: "List every container's final resources and the setting that controls them",
@@ -36,9 +38,14 @@ Inputs, rules and exit codes are those of check.`,
 			if err == nil {
 				err = explain.All(cmd.Context(), run)
 			}
+			var measured *measure.Measurements
+			if err == nil {
+				measured, err = measure.Take(cmd.Context(), run.Pods, prometheus)
+			}
 			if s.progress.stop(); err != nil {
 				return err
 			}
+			measured.Show(&run.Result)
 			s.Conceal(run)
 			if err := output.waive(s, &run.Result); err != nil {
 				return err
@@ -51,6 +58,7 @@ Inputs, rules and exit codes are those of check.`,
 	}
 	flags.add(cmd)
 	output.add(cmd)
+	addMeasureFlags(cmd.Flags(), &prometheus)
 	flags.addLive(cmd)
 	return cmd
 }

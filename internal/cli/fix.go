@@ -46,6 +46,9 @@ written only with --accept-guesses.`,
   # Move the images that a policy refuses to your mirror
   podtailor fix ./chart -f values.yaml --rules rules/ --mirror docker.io=registry.example.com/hub
 
+  # Bring every container to what it has used in the last two weeks
+  podtailor fix ./chart -n ci -f values.yaml --resize --prometheus http://localhost:9090
+
   # Get a profile's toleration onto every pod, through the chart's own values
   podtailor fix ./chart -f values.yaml --want tolerate-ci.yaml --write`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -101,6 +104,10 @@ written only with --accept-guesses.`,
 	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
 	f.StringSliceVar(&routes, "routes", nil, "take only the routes in this `list`, such as value,field (default: all)")
 	f.BoolVar(&flags.dryRun, "server-dry-run", false, "learn from dry runs what unknown webhooks inject, and have the cluster confirm the result; implies --live")
+	f.BoolVar(&options.Resize, "resize", false, "also change pods that fit, where they are far from their measured use")
+	f.StringSliceVar(&options.Advice, "advice", nil, "also cure advice: all of it, or with = only these `rules`")
+	f.Lookup("advice").NoOptDefVal = strings.Join(fix.Curable, ",")
+	addMeasureFlags(f, &options.Prometheus)
 	flags.addLive(cmd)
 	return cmd
 }

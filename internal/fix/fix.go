@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"podtailor.dev/podtailor/api/v1alpha1"
+	"podtailor.dev/podtailor/internal/advice"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fix/proof"
 	"podtailor.dev/podtailor/internal/fix/remedy"
@@ -39,6 +40,7 @@ type Options struct {
 	Sizes size.Stated
 	// Mirrors are where images may be taken from.
 	Mirrors []v1alpha1.Mirror
+	Beyond
 	// Want are files and directories of profiles to reach through settings.
 	Want []string
 	// Ignore covers the findings to leave alone. Those in the Baseline file are
@@ -109,6 +111,11 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 		return nil, err
 	}
 	f.kept = f.keptValuesFile()
+	advice.Add(ctx, f.run)
+	if err := f.measure(ctx, &aim); err != nil {
+		return nil, err
+	}
+	first := f.run
 	waiver.Apply(&f.run.Result, o.Ignore)
 	for range maxRepairRounds {
 		if progress, err := f.repair(ctx); err != nil {
@@ -120,6 +127,10 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	o.Progress("finding the smallest change for each pod")
 	if err := f.tailor(ctx, aim); err != nil {
 		return nil, err
+	}
+	aim.Measured.Show(&f.run.Result)
+	if f.Resize {
+		f.report.Totals = totals(first, f.run)
 	}
 	checker.Conceal(f.run)
 	if err := waiver.ApplyBaseline(files, o.Baseline, &f.run.Result); err != nil {
@@ -168,6 +179,9 @@ func (f *fixer) settle(ctx context.Context, router *route.Router, jobs []*proof.
 	prover := proof.Prover{Checker: f.checker, Router: router, Files: f.files, Before: f.run, Progress: f.Progress}
 	draft, after, err := prover.Settle(ctx, jobs)
 	if err == nil {
+		if after != f.run {
+			advice.Add(ctx, after)
+		}
 		f.files, f.profiles, f.run = draft.Files, draft.Profiles, after
 		waiver.Apply(&f.run.Result, f.Ignore)
 	}
@@ -177,7 +191,7 @@ func (f *fixer) settle(ctx context.Context, router *route.Router, jobs []*proof.
 // repair mends faulty values, and reports whether that may have uncovered more.
 func (f *fixer) repair(ctx context.Context) (bool, error) {
 	repairs := slices.DeleteFunc(repair.Find(ctx, f.files, f.run), func(r repair.Repair) bool {
-		return r.Finding.Waived != "" || f.unasked(r) || slices.ContainsFunc(f.unrepaired, func(failed failure) bool { return failed.finding.Same(r.Finding) })
+		return r.Finding.Waived != "" || f.unasked(r) || f.leaves(r.Finding) || slices.ContainsFunc(f.unrepaired, func(failed failure) bool { return failed.finding.Same(r.Finding) })
 	})
 	jobs := make([]*proof.Job, len(repairs))
 	for i, r := range repairs {

@@ -20,6 +20,7 @@ import (
 // aim is what the remedies have to go on.
 type aim struct {
 	resize.Options
+	beyond Beyond
 	// want are the profiles to reach, and deployed those that an earlier fix wrote.
 	want, deployed []*profile.Profile
 	mirrors        []v1alpha1.Mirror
@@ -34,9 +35,9 @@ type aim struct {
 // before its user is read, and a pod has its size before it is placed.
 func (a aim) remedies(pod *check.Pod) []remedy.Remedy {
 	a.security.OtherLevel = a.security.OtherLevel || a.otherLevel[pod]
-	return []remedy.Remedy{
+	return append([]remedy.Remedy{
 		remedy.Want(a.want, a.deployed), remedy.Mirror(a.mirrors), a.security.Remedy, a.InPlaceOfDefaults(a.overflows), a.Remedy, remedy.Tolerate,
-	}
+	}, a.beyondFitting()...)
 }
 
 // tailor changes the pods that do not fit, or are not as wanted.

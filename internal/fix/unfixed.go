@@ -20,7 +20,7 @@ func (f *fixer) unfixed() []result.Unfixed {
 	list := f.report.Unfixed
 	for _, pod := range f.run.Pods {
 		own := len(list)
-		if result.Has(pod.Result.Findings, result.Error) || len(f.Want) > 0 {
+		if result.Has(pod.Result.Findings, result.Error) || len(f.Want) > 0 || f.asked() {
 			list = append(list, f.obstacles[pod]...)
 		}
 		for _, finding := range pod.Result.Findings {

@@ -36,6 +36,8 @@ func roleOf(kind schema.GroupKind) (role, bool) {
 		return role{stage: result.StageLimitRange}, true
 	case is("ServiceAccount"):
 		return role{result.StageServiceAccount, true}, true
+	case is("VerticalPodAutoscaler.autoscaling.k8s.io"):
+		return role{result.StageAdvice, true}, true
 	case is("PriorityClass.scheduling.k8s.io"):
 		return role{stage: result.StagePriority}, true
 	case is("RuntimeClass.node.k8s.io"):

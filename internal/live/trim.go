@@ -50,6 +50,11 @@ func trim(o *manifest.Object, usage bool) *manifest.Object {
 		}
 	case "Deployment.apps", "StatefulSet.apps":
 		return out
+	case "VerticalPodAutoscaler.autoscaling.k8s.io":
+		if usage {
+			keep("metadata", "creationTimestamp")
+			keep("status")
+		}
 	case "ResourceQuota":
 		if usage {
 			keep("status", "used")

@@ -61,6 +61,7 @@ func (rd *reader) usageIn(ctx context.Context, namespace string, quotas []*corev
 	if err := Each(ctx, core.Pods(namespace).List, metav1.ListOptions{}, func(pod *corev1.Pod) { pods = append(pods, pod) }); err != nil {
 		return nil, err
 	}
+	replicas := map[result.Ref][]*corev1.Pod{}
 	claimants := map[string]result.Ref{}
 	for _, pod := range pods {
 		chain, err := owners.Of(ctx, pod)
@@ -76,6 +77,9 @@ func (rd *reader) usageIn(ctx context.Context, namespace string, quotas []*corev
 			continue
 		}
 		charge(owner, pod)
+		if owner.Kind == "Deployment" && pod.Status.Phase != corev1.PodFailed {
+			replicas[owner] = append(replicas[owner], pod)
+		}
 		for _, volume := range pod.Spec.Volumes {
 			if claim := volume.PersistentVolumeClaim; claim != nil && len(chain) > 0 && chain[0].Kind == "StatefulSet" && claim.ClaimName == volume.Name+"-"+pod.Name {
 				claimants[claim.ClaimName] = owner
@@ -94,7 +98,19 @@ func (rd *reader) usageIn(ctx context.Context, namespace string, quotas []*corev
 	}
 	var usage []rules.Usage
 	for k, amounts := range used {
-		usage = append(usage, rules.Usage{Owner: k.owner, Quota: k.quota, Used: amounts})
+		usage = append(usage, rules.Usage{Owner: k.owner, Quota: k.quota, Used: amounts, Pods: int64(len(replicas[k.owner])), Containers: sharedDigests(replicas[k.owner])})
 	}
 	return usage, nil
+}
+
+// sharedDigests is nil for pods that differ, as they do during a rollout.
+func sharedDigests(pods []*corev1.Pod) map[string]string {
+	if len(pods) == 0 {
+		return nil
+	}
+	first := quota.Digests(pods[0])
+	if slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return !maps.Equal(quota.Digests(pod), first) }) {
+		return nil
+	}
+	return first
 }

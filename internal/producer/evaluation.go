@@ -87,6 +87,9 @@ func (ev *evaluation) addNotes(into *remarks, scope *expr.Scope, notes []format.
 		}
 		f := ev.finding(result.Severity(severity), scope.Path(note.Path), message)
 		f.Hint = scope.Text(note.Hint)
+		if note.Advice != "" && f.Severity == result.Warning {
+			f.Stage, f.Rule = result.StageAdvice, note.Advice
+		}
 		names, _ := scope.Render(note.Containers).([]any)
 		for _, name := range names {
 			f.Containers = append(f.Containers, fmt.Sprint(name))

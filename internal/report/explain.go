@@ -46,6 +46,7 @@ func (p *page) explainPod(pod *result.Pod) {
 		}
 		p.line("  ", p.paint(bold, title+c.Name), p.paint(faint, addedBy))
 		p.resources(c.Resources, c.Sources)
+		p.usages(pod, c)
 		p.setting(c.Setting)
 		p.fields(pod, c.Name)
 	}

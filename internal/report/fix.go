@@ -33,6 +33,7 @@ func Fixes(w io.Writer, r *result.Result, o TextOptions, withheld bool) error {
 	if len(r.Fixes) > 0 {
 		p.gap()
 		p.diff(r.Diff)
+		p.totals(r.Totals)
 		p.gap()
 		p.line(p.paint(bold, "With this change:"))
 		pods = worthShowing(r)

@@ -32,6 +32,7 @@ type htmlPage struct {
 	// Apps have findings, and OtherApps have none.
 	Apps, OtherApps []*htmlApp
 	Quotas          []htmlQuota
+	Usages          []usage
 	Since           *result.Since
 	Notes           []string
 }
@@ -75,6 +76,11 @@ func HTML(w io.Writer, r *result.Result) error {
 	}
 	page.addCauses(causesOf(r))
 	page.Apps, page.OtherApps = htmlApps(r)
+	for _, pod := range r.Pods {
+		for _, c := range pod.Containers {
+			page.Usages = append(page.Usages, usagesOf(pod, c)...)
+		}
+	}
 	for _, use := range fullestFirst(r.Quotas) {
 		page.Quotas = append(page.Quotas, htmlQuota{quotaName(use), use.Resource, amounts(use), int(min(share(use.Min, use.Hard), 1) * 100)})
 	}

@@ -43,6 +43,7 @@ func Summary(r *result.Result) string {
 	default:
 		summary = fmt.Sprintf("All %d pods fit.", len(r.Pods))
 	}
+	summary += gaps(r)
 	loose := map[result.Severity]int{}
 	for _, f := range r.Findings {
 		if f.Waived == "" {

@@ -174,7 +174,9 @@ func (p *page) pod(pod *result.Pod) {
 // finding leaves out a place that is only the pod's own, already given.
 func (p *page) finding(f result.Finding, podOrigin result.Origin) {
 	label, message := string(f.Stage), f.Message
-	if f.Severity == result.Warning {
+	if f.Stage == result.StageAdvice {
+		message += " (" + f.Rule + ")"
+	} else if f.Severity == result.Warning {
 		label, message = "warning", string(f.Stage)+": "+message
 	}
 	_, colour := mark(f.Severity)
@@ -187,7 +189,7 @@ func (p *page) finding(f result.Finding, podOrigin result.Origin) {
 	if f.Origin != podOrigin {
 		source = where(f.Origin)
 	}
-	if f.Rule != "" && !strings.Contains(f.Message, f.Rule) {
+	if f.Rule != "" && !strings.Contains(message, f.Rule) {
 		source = f.Rule + "   " + source
 	}
 	if f.Object.Kind != "" && f.Stage != result.StageValidation {

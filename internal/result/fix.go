@@ -7,6 +7,8 @@ type Fixing struct {
 	Unfixed []Unfixed `json:"unfixed,omitempty"`
 	// Files are those that the fixes edit.
 	Files []EditedFile `json:"files,omitempty"`
+	// Totals are given with --resize.
+	Totals []Total `json:"totals,omitempty"`
 	// Diff is all fixes as a unified diff, and Written says that the files have it.
 	Diff    string `json:"diff,omitempty"`
 	Written bool   `json:"written,omitempty"`

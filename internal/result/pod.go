@@ -60,6 +60,8 @@ type Container struct {
 	Resources corev1.ResourceRequirements `json:"resources"`
 	// Setting controls the container's resources. It is nil when unknown.
 	Setting *Setting `json:"setting,omitempty"`
+	// Use is given by explain and fix, where it was measured.
+	Use *Use `json:"use,omitempty"`
 	// Sources are given by explain, one for each request and limit.
 	Sources []Source `json:"sources,omitempty"`
 }

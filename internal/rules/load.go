@@ -64,6 +64,6 @@ func (l Loader) Load(files *workspace.Files, paths []string) (*Set, error) {
 func (s *Set) bearsOnPods(o *manifest.Object) bool {
 	kind := o.GroupVersionKind().GroupKind()
 	return IsRule(kind) || s.isParameter(kind) ||
-		slices.Contains([]string{"ConfigMap", "Secret", "ServiceAccount", "CustomResourceDefinition.apiextensions.k8s.io",
+		slices.Contains([]string{"ConfigMap", "Secret", "ServiceAccount", "VerticalPodAutoscaler.autoscaling.k8s.io", "CustomResourceDefinition.apiextensions.k8s.io",
 			"StorageClass.storage.k8s.io", "SecurityContextConstraints.security.openshift.io"}, kind.String())
 }

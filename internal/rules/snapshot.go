@@ -63,6 +63,10 @@ type Usage struct {
 	Owner result.Ref          `json:"owner"`
 	Quota string              `json:"quota"`
 	Used  corev1.ResourceList `json:"used"`
+	// Pods counts a Deployment's. Containers has a digest of each of their
+	// containers, unless the pods differ.
+	Pods       int64             `json:"pods,omitempty"`
+	Containers map[string]string `json:"containers,omitempty"`
 }
 
 func isHeader(o *manifest.Object) bool {

@@ -18,6 +18,8 @@ type Route struct {
 	PostRenderer PostRenderer
 	// IgnoresArgoHooks says that Argo CD's hook annotation means nothing to it.
 	IgnoresArgoHooks bool
+	// ComparesSpelling says that it may take a respelled quantity for a difference.
+	ComparesSpelling bool
 	// NeverTests says that it has no way to run Helm's tests.
 	NeverTests bool
 	// SkipSchema is the setting that turns off a chart's schema, if it has one of
@@ -42,7 +44,7 @@ var (
 	Kustomize = Route{Tool: "Kustomize", PostRenderer: AnyProgram}
 	Helm      = Route{Tool: "Helm", RunsHelm: true, PostRenderer: AnyProgram, IgnoresArgoHooks: true}
 	Flux      = Route{Tool: "Flux", IsController: true, PostRenderer: PatchesOnly, IgnoresArgoHooks: true}
-	ArgoCD    = Route{Tool: "Argo CD", IsController: true, NeverTests: true, SkipSchema: "helm.skipSchemaValidation: true in the Application"}
+	ArgoCD    = Route{Tool: "Argo CD", ComparesSpelling: true, IsController: true, NeverTests: true, SkipSchema: "helm.skipSchemaValidation: true in the Application"}
 )
 
 // HasPostRenderer reports whether a program can change the route's objects

@@ -46,6 +46,8 @@ type quota struct {
 	origin result.Origin
 	// byOthers is the part of status.used that is known not to be the inputs'.
 	byOthers corev1.ResourceList
+	// running is the use of each input that is known to run.
+	running map[result.Ref]rules.Usage
 	// held says that the inputs, or a custom owner, are known to use some of it.
 	held bool
 }
@@ -79,12 +81,14 @@ func New(set *rules.Set, deployed map[result.Ref]bool) (*Quotas, error) {
 // settleUse takes out of status.used what the inputs will replace.
 func (q *quota) settleUse(usage []rules.Usage, deployed map[result.Ref]bool) {
 	var own, all corev1.ResourceList
+	q.running = map[result.Ref]rules.Usage{}
 	for _, u := range usage {
 		all = quotav1.Add(all, u.Used)
 		kind := schema.FromAPIVersionAndKind(u.Owner.APIVersion, u.Owner.Kind).GroupKind()
 		switch {
 		case deployed[u.Owner.Unversioned()]:
 			own = quotav1.Add(own, u.Used)
+			q.running[u.Owner.Unversioned()] = u
 		case kube.IsBuiltIn(kind.Group):
 			// A custom owner stays unknown: an operator may have made it for one of
 			// the inputs, and owner references do not cross namespaces.

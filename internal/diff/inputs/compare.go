@@ -153,6 +153,7 @@ func objectsOf(apps []*source.App, kind string) ([]*manifest.Object, error) {
 	for _, app := range apps {
 		switch {
 		case kind == source.KindOverlay && app.Route.IsController: // an Application or HelmRelease in the overlay stands for itself
+		case app.NotDeployed != "":
 		case app.Err != nil:
 			return nil, app.Err
 		default:

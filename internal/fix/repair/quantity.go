@@ -13,11 +13,11 @@ import (
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
-// unsettled respells a custom resource's quantity. A rule is never edited.
+// unsettled respells a quantity. A rule is never edited.
 func unsettled(ctx context.Context, holders route.Holders, f result.Finding) (Repair, bool) {
 	app, object := holders.Find(f.Cluster, f.App, f.Object)
 	path, err := fieldpath.Parse(f.Path)
-	if app == nil || err != nil || !quantity.IsCustom(object.Object) || rules.IsRule(object.GroupVersionKind().GroupKind()) {
+	if app == nil || err != nil || rules.IsRule(object.GroupVersionKind().GroupKind()) {
 		return Repair{}, false
 	}
 	value, _ := path.Get(object.Object)

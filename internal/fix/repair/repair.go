@@ -54,6 +54,8 @@ func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair 
 				add(r, true)
 				waiting[r.Part.App] = true
 			}
+		case result.StageCapacity:
+			add(stuckRollout(holders, f))
 		case result.StageQuantity:
 			add(unsettled(ctx, holders, f))
 		}

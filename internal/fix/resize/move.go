@@ -34,6 +34,7 @@ func toStated(key quantity.Key) move {
 	return func(change sizes) sizes {
 		return change.each(func(c *container) {
 			stated, ok := c.sources.Stated[key]
+			ok = ok && !stated.Guess
 			if n := c.effective(key); ok && n != nil && n.Value.Cmp(stated.Value) < 0 {
 				c.move(key, stated.Value, tally.Rule{}, stated.Source)
 			} else if ok {

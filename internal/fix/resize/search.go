@@ -13,6 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/fix/remedy"
 	"podtailor.dev/podtailor/internal/fix/size"
 	"podtailor.dev/podtailor/internal/fix/tally"
+	"podtailor.dev/podtailor/internal/measure"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -24,6 +25,8 @@ const maxTrials = 400
 type Options struct {
 	Sizes   size.Stated
 	Guesses size.Guesses
+	// Measured may be nil.
+	Measured *measure.Measurements
 
 	copyToken bool
 }
@@ -127,7 +130,7 @@ func (s *search) unchanged(o Options) (all sizes) {
 			continue // validation refuses it, and no path names it
 		}
 		c := container{name: name, role: admitted.Role, own: size.In(written, name), admitted: size.Of(admitted.Resources), amounts: map[quantity.Key]amount{}}
-		c.sources = size.Sources{Stated: o.Sizes.For(name), Own: c.own, Namespace: s.namespaceDefaults(), Producer: map[quantity.Key]size.Number{}, Guesses: o.Guesses, CopyToken: o.copyToken}
+		c.sources = size.Sources{Stated: o.known(s.Pod, name, c.own), Own: c.own, Namespace: s.namespaceDefaults(), Producer: map[quantity.Key]size.Number{}, Guesses: o.Guesses, CopyToken: o.copyToken}
 		for key, q := range size.Of(s.Pod.Settings(name).Defaults(name)) {
 			c.sources.Producer[key] = size.Number{Value: q, Source: "the default of " + cmp.Or(s.Pod.Admitted.AddedBy[name], s.Pod.Result.MadeBy)}
 		}

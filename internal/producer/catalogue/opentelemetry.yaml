@@ -7,7 +7,7 @@ spec:
   webhook:
     configuration: opentelemetry-operator-mutation
     keys: [instrumentation.opentelemetry.io/inject-*, sidecar.opentelemetry.io/inject]
-    when: size(asked) > 0 || collectorRef != ''
+    when: size(asked) > 0 || size(absent) > 0 || collectorRef != ''
   evidence:
     repository: github.com/open-telemetry/opentelemetry-operator
     files:
@@ -114,6 +114,10 @@ spec:
     ambiguous: ${asked.exists(l, size(l.found) > 1)}
     missing: ${snapshot && asked.exists(l, size(l.found) == 0)}
     untargeted: ${several && size(asked) > 1 && asked.exists(l, size(l.targets) == 0)}
+    # inject-sdk adds only variables, and so is no language here.
+    absent: >-
+      ${(asked.map(l, l.targets).flatten() + (given[?(prefix + 'inject-sdk')].orValue('').lowerAscii() in ['', 'false'] ? [] :
+        given[?(prefix + 'container-names')].orValue('').split(','))).distinct().filter(name, name != '' && !containers.exists(c, c.name == name))}
     # Those that the operator acts on, each with its settings and the container that it serves.
     active: >-
       ${asked.filter(l, !ambiguous && !missing && !untargeted).map(l, merge(l, {
@@ -132,6 +136,14 @@ spec:
     collects: ${collectorRef != '' && (size(collectors) == 1 || size(collectors) == 0 && !snapshot) && collector.?mode.orValue('') == 'sidecar'}
 
   notes:
+  - when: >-
+      size(absent) > 0 && !objects('admissionregistration.k8s.io', 'MutatingWebhookConfiguration', '').exists(c,
+        c.?webhooks.orValue([]).exists(w, w.?name.orValue('') == 'mpod.kb.io' && w.?reinvocationPolicy.orValue('') == 'IfNeeded'))
+    severity: warning
+    advice: unknown-container
+    message: the OpenTelemetry operator does not instrument ${absent.join(', ')}, which container-names lists, because the pod has no such container when its webhook runs
+    hint: "correct the name; if a later webhook adds the container, set reinvocationPolicy: IfNeeded on the operator's webhook mpod.kb.io"
+    containers: ["${absent}"]
   - when: ambiguous
     severity: warning
     message: the OpenTelemetry operator instruments nothing here, because namespace ${home} has more than one Instrumentation

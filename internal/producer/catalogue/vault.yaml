@@ -80,8 +80,17 @@ spec:
       home: home-init
       file: config-init.hcl
     - {$if: beside, name: vault-agent, role: regular, position: last, home: home-sidecar, file: config.hcl}
+    absent: >-
+      ${given[?'agent-inject-containers'].orValue('').split(',').filter(name, name != '' &&
+        !(object.spec.?containers.orValue([]) + object.spec.?initContainers.orValue([])).exists(c, c.name == name))}
 
   notes:
+  - when: size(absent) > 0
+    severity: warning
+    advice: unknown-container
+    message: the Vault agent injector gives no secrets to ${absent.join(', ')}, which agent-inject-containers lists, because the pod has no such container when its webhook runs
+    hint: correct the name; a container that a later webhook adds cannot be listed
+    containers: ["${absent}"]
   - when: namespaceObject.metadata.name in ['kube-system', 'kube-public']
     severity: error
     message: "${denied}error with request namespace: cannot inject into system namespaces: ${namespaceObject.metadata.name}"

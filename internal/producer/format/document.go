@@ -123,6 +123,8 @@ type Note struct {
 	Hint       string `json:"hint"`
 	Path       string `json:"path"`
 	Containers []any  `json:"containers"`
+	// Advice makes a warning that rule of advice.
+	Advice string `json:"advice"`
 }
 
 // Loop is where the operator never settles on a badly spelt quantity.
