@@ -9,8 +9,8 @@ import (
 	"podtailor.dev/podtailor/internal/fieldpath"
 )
 
-// place is a document, or a List's item in it.
-type place struct {
+// location is a document, or a List's item in it.
+type location struct {
 	// doc is the document's position in its file.
 	doc  int
 	base fieldpath.Path
@@ -26,9 +26,9 @@ type start struct {
 
 // file finds objects among documents, each of which it parses at most once.
 type file struct {
-	docs   []document
-	places map[start][]place
-	// docsRead and linesRead hold those that are among the places, or why not.
+	docs      []document
+	locations map[start][]location
+	// docsRead and linesRead hold those that are among the locations, or why not.
 	docsRead, linesRead map[int]error
 }
 
@@ -38,29 +38,29 @@ func newFile(text, name string) *file {
 	if len(docs) == 0 {
 		docs = all[len(all)-1:]
 	}
-	return &file{docs: docs, places: map[start][]place{}, docsRead: map[int]error{}, linesRead: map[int]error{}}
+	return &file{docs: docs, locations: map[start][]location{}, docsRead: map[int]error{}, linesRead: map[int]error{}}
 }
 
-// locate returns the place that at names.
-func (f *file) locate(at Locator) (place, error) {
+// locate returns the location that at names.
+func (f *file) locate(at Locator) (location, error) {
 	if at.Line == 0 {
-		return place{}, nil
+		return location{}, nil
 	}
 	if err := f.readLine(at.Line); err != nil {
-		return place{}, err
+		return location{}, err
 	}
-	found := f.places[start{at.Line, at.Name}]
+	found := f.locations[start{at.Line, at.Name}]
 	if len(found) == 0 {
-		found = f.places[start{line: at.Line}]
+		found = f.locations[start{line: at.Line}]
 	}
-	if len(f.places[start{line: at.Line}]) > 1 {
+	if len(f.locations[start{line: at.Line}]) > 1 {
 		// The items of a typed list have no kind of their own.
-		found = slices.DeleteFunc(slices.Clone(found), func(p place) bool {
+		found = slices.DeleteFunc(slices.Clone(found), func(p location) bool {
 			return at.Kind != "" && p.kind != "" && p.kind != at.Kind || at.Name != "" && p.name != "" && p.name != at.Name
 		})
 	}
 	if len(found) != 1 {
-		return place{}, fmt.Errorf("line %d: %d objects start here, where one is needed", at.Line, len(found))
+		return location{}, fmt.Errorf("line %d: %d objects start here, where one is needed", at.Line, len(found))
 	}
 	return found[0], nil
 }
@@ -99,7 +99,7 @@ func (f *file) index(doc int) error {
 	line, counted := d.line, 0
 	var visit func(n *node, base fieldpath.Path)
 	visit = func(n *node, base fieldpath.Path) {
-		p := place{doc, base, n.field("kind").text(), n.field("metadata").field("name").text()}
+		p := location{doc, base, n.field("kind").text(), n.field("metadata").field("name").text()}
 		if items := n.field("items"); items != nil && strings.HasSuffix(p.kind, "List") {
 			for i, item := range items.entries {
 				visit(item.value, base.Key("items").Index(i))
@@ -111,7 +111,7 @@ func (f *file) index(doc int) error {
 		}
 		line, counted = line+strings.Count(d.text[counted:n.start], "\n"), n.start
 		for _, at := range slices.Compact([]start{{line: line}, {line, p.name}}) {
-			f.places[at] = append(f.places[at], p)
+			f.locations[at] = append(f.locations[at], p)
 		}
 	}
 	visit(root, nil)
