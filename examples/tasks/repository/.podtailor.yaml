@@ -1,0 +1,5 @@
+version: 1
+inputs: [.]
+exclude: [/rules/]
+clusters:
+  production: {rules: [rules/production.yaml]}

@@ -1,0 +1,2 @@
+podSecurityContext:
+  runAsUser: 1000

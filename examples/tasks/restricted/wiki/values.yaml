@@ -1,0 +1,3 @@
+image: registry.example.com/wiki:3.1
+podSecurityContext: {}
+securityContext: {}
