@@ -45,7 +45,7 @@ func TestReference(t *testing.T) {
 }
 
 func tables(list []producer.Description) string {
-	var operators, injectors, limits strings.Builder
+	var operators, injectors strings.Builder
 	for _, d := range list {
 		table, triggers := &operators, d.Owners
 		if d.Webhook != "" {
@@ -53,12 +53,8 @@ func tables(list []producer.Description) string {
 		}
 		fmt.Fprintf(table, "| `%s` | %s | `%s` | %s | %s | %s |\n", d.Name, strings.TrimPrefix(d.Title, "the "), strings.Join(triggers, "`, `"),
 			cmp.Or(d.Assumed, "any"), strings.Join(d.Evidence.Read, ", "), cmp.Or(strings.Join(d.Evidence.Confirmed, ", "), "no"))
-		if len(d.Evidence.Limits) > 0 {
-			fmt.Fprintf(&limits, "| `%s` | %s |\n", d.Name, strings.ReplaceAll(strings.Join(d.Evidence.Limits, " "), "|", `\|`))
-		}
 	}
 	const versions = " | Assumed version | Source read | Confirmed |\n|---|---|---|---|---|---|\n"
 	return "\n## Operators\n\n| Name | Program | Kinds" + versions + operators.String() +
-		"\n## Injectors\n\n| Name | Program | Labels and annotations" + versions + injectors.String() +
-		"\n## What they cannot know\n\n| Name | Limits |\n|---|---|\n" + limits.String() + "\n"
+		"\n## Injectors\n\n| Name | Program | Labels and annotations" + versions + injectors.String() + "\n"
 }

@@ -10,6 +10,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/expr"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -52,7 +53,16 @@ func (c *Catalogue) Operators() []*manifest.Object {
 				order, cut[in.object] = append(order, in.object), in.outline()
 			}
 			r := p.Reads
-			cut[in.object] = podSpecPath.Key("containers").Named(in.container.Name).Set(cut[in.object], in.named(r))
+			container := podSpecPath.Key("containers").Named(in.container.Name)
+			kept, _ := container.Get(cut[in.object]) // by another producer of the same program
+			cut[in.object] = container.Set(cut[in.object], expr.Merge(kept, in.named(r)))
+			for _, field := range r.Fields {
+				for _, at := range []fieldpath.Path{podSpecPath.Key(field), container.Key(field)} {
+					if value, ok := at.Get(in.object.Object); ok {
+						cut[in.object] = at.Set(cut[in.object], value)
+					}
+				}
+			}
 			mounted := in.mountedConfigMaps(r)
 			for _, volume := range slices.Sorted(maps.Keys(mounted)) {
 				cut[in.object] = podSpecPath.Key("volumes").Named(volume).Key("configMap", "name").Set(cut[in.object], mounted[volume])

@@ -86,6 +86,8 @@ type Reads struct {
 	Flags []string `json:"flags"`
 	Env   []string `json:"env"`
 	Args  []string `json:"args"`
+	// Fields are further ones of its pod and its container.
+	Fields []string `json:"fields"`
 	// ConfigMaps are in the operator's namespace. Those that one of its Flags or Env
 	// names count too, and with Volumes those that it mounts.
 	ConfigMaps []string `json:"configMaps"`
