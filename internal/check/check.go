@@ -1,8 +1,5 @@
 // Package check is the whole pipeline as one function: inputs into objects,
 // objects into the pods they cause, pods into verdicts.
-//
-// It imports the sources and every engine. It never imports fix or setting,
-// which call it.
 package check
 
 import (

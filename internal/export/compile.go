@@ -80,7 +80,7 @@ func compile(o *manifest.Object) (*compiled, error) {
 		return nil, err
 	}
 	var decoded v1alpha1.ClusterPodProfile
-	if err := manifest.Convert(profile.WithoutNulls(o.Object), &decoded); err != nil {
+	if err := manifest.Convert(fieldpath.WithoutNulls(o.Object), &decoded); err != nil {
 		return nil, o.Errorf(nil, "%w", err)
 	}
 	c := &compiled{profile: p, source: o, Name: literal(p.Ref.String()), Data: map[string]any{}}

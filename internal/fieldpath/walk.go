@@ -50,3 +50,24 @@ func Under(node any, keys ...string) []any {
 	})
 	return found
 }
+
+// WithoutNulls returns a copy of decoded JSON without the keys that hold null.
+func WithoutNulls(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		out := make(map[string]any, len(value))
+		for key, child := range value {
+			if child != nil {
+				out[key] = WithoutNulls(child)
+			}
+		}
+		return out
+	case []any:
+		out := make([]any, len(value))
+		for i, element := range value {
+			out[i] = WithoutNulls(element)
+		}
+		return out
+	}
+	return value
+}

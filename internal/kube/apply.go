@@ -104,26 +104,6 @@ func WithoutNulls(o *manifest.Object) *manifest.Object {
 	if !hasNull {
 		return o
 	}
-	content, _ := withoutNulls(o.Object).(map[string]any)
+	content, _ := fieldpath.WithoutNulls(o.Object).(map[string]any)
 	return o.Holding(content)
-}
-
-func withoutNulls(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		out := make(map[string]any, len(value))
-		for key, child := range value {
-			if child != nil {
-				out[key] = withoutNulls(child)
-			}
-		}
-		return out
-	case []any:
-		out := make([]any, len(value))
-		for i, element := range value {
-			out[i] = withoutNulls(element)
-		}
-		return out
-	}
-	return value
 }

@@ -29,7 +29,7 @@ func (e *FieldError) Error() string { return e.Path.String() + " " + e.Problem }
 // wraps a *FieldError.
 func Read(o *manifest.Object) (*Profile, error) {
 	// An API server drops nulls, which a decoder would read as zero.
-	content, _ := WithoutNulls(o.Object).(map[string]any)
+	content, _ := fieldpath.WithoutNulls(o.Object).(map[string]any)
 	var like any = v1alpha1.PodProfile{}
 	if o.GetKind() == v1alpha1.ClusterPodProfileKind {
 		like = v1alpha1.ClusterPodProfile{}
@@ -66,25 +66,4 @@ func Read(o *manifest.Object) (*Profile, error) {
 		p.Ref.Namespace = ""
 	}
 	return p, nil
-}
-
-// WithoutNulls returns decoded JSON as an API server stores it.
-func WithoutNulls(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		out := make(map[string]any, len(value))
-		for key, child := range value {
-			if child != nil {
-				out[key] = WithoutNulls(child)
-			}
-		}
-		return out
-	case []any:
-		out := make([]any, len(value))
-		for i, child := range value {
-			out[i] = WithoutNulls(child)
-		}
-		return out
-	}
-	return value
 }

@@ -135,7 +135,7 @@ func (p *page) heading(pod *result.Pod) {
 	}
 	for _, change := range pod.Changes {
 		// A broken pod has rows for these, and every pod of a namespace gets its defaults.
-		if !result.Has(pod.Findings, result.Error) && !strings.HasPrefix(change.By, "LimitRange ") {
+		if !result.Has(pod.Findings, result.Error) && change.Mutator.Stage != result.StageLimitRange {
 			context = append(context, "changed by "+briefly(change))
 		}
 	}

@@ -1,6 +1,6 @@
-// Package result holds the words that every other package shares: pod,
-// container, finding, fix. Its JSON tags are the published output contract, so
-// fields may be added but never renamed. It imports no other podtailor package.
+// Package result holds the words that every other package shares: pod, container,
+// finding, fix. Its JSON tags are the published output contract, so fields may be
+// added but never renamed.
 package result
 
 import (

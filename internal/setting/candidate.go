@@ -13,7 +13,7 @@ import (
 	"podtailor.dev/podtailor/internal/setting/names"
 )
 
-// shape is what a candidate is taken to hold, which decides its marker.
+// shape is what a candidate is assumed to hold, which decides its marker.
 type shape int
 
 const (

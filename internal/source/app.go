@@ -2,7 +2,6 @@
 // deployed together by one route.
 //
 // Its subpackages each read one kind of input, and discover finds them all.
-// This package imports helm and leaf packages; the others import it.
 package source
 
 import (

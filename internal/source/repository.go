@@ -45,7 +45,7 @@ func (e *Env) Open(ctx context.Context, home tree.Tree, r Repository, app *App) 
 	}
 	if isLocal && (!certain || !fetch.IsPinned(r.Revision)) {
 		if !certain && r.URL != "" {
-			app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is taken to be the repository in %s", fetch.Redact(r.URL), local.Root))
+			app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is assumed to be the repository in %s", fetch.Redact(r.URL), local.Root))
 		} else if !slices.Contains([]string{"", "HEAD", "main", "master"}, r.Revision) {
 			app.Assumptions = append(app.Assumptions, fmt.Sprintf("the files in %s stand in for branch %s", local.Root, r.Revision))
 		}

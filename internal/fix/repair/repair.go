@@ -33,14 +33,14 @@ type Repair struct {
 // Find lists the repairs for a run's findings.
 func Find(ctx context.Context, files *workspace.Files, run *check.Run) []Repair {
 	var repairs []Repair
-	type place struct {
+	type mended struct {
 		subject result.Subject
 		path    string
 		field   string
 	}
-	seen := map[place]bool{}
+	seen := map[mended]bool{}
 	add := func(r Repair, ok bool) {
-		if at := (place{r.Subject, r.Finding.Path, r.Edit.Field}); ok && !seen[at] {
+		if at := (mended{r.Subject, r.Finding.Path, r.Edit.Field}); ok && !seen[at] {
 			seen[at], repairs = true, append(repairs, r)
 		}
 	}

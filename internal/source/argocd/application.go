@@ -1,9 +1,8 @@
 // Package argocd renders Applications and ApplicationSets as Argo CD would, but
 // without its servers.
 //
-// What needs a server or a plugin is undecided. Helm's tests and rollback hooks
-// are left out, since Argo CD never makes them. It imports source and the
-// packages below it.
+// What needs a server or a plugin is undecided. Helm's tests and rollback hooks are
+// left out, since Argo CD never makes them.
 package argocd
 
 import (

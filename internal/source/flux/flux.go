@@ -2,8 +2,7 @@
 // controllers would, but without a cluster.
 //
 // What they refer to by name, such as a repository or a ConfigMap, is looked up
-// among the other inputs. When it is not there, the app is undecided. It imports
-// source and the packages below it.
+// among the other inputs. When it is not there, the app is undecided.
 package flux
 
 import (
@@ -89,8 +88,8 @@ func (r renderer) find(d *source.Declared, ref reference) *manifest.Object {
 	return r.Pool.Find(d, ref.Kind, ref.from(d.GetNamespace()).Namespace, ref.Name)
 }
 
-func takenAsAbsent(ref reference) string {
-	return fmt.Sprintf("the optional %s is not among the inputs, and is taken to be absent", ref)
+func assumedAbsent(ref reference) string {
+	return fmt.Sprintf("the optional %s is not among the inputs, and is assumed to be absent", ref)
 }
 
 // removedPatches are fields that only the API's beta versions have.

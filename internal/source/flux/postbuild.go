@@ -50,7 +50,7 @@ func (r renderer) variables(d *source.Declared, spec postBuild, app *source.App)
 	for _, from := range spec.SubstituteFrom {
 		found, ref := r.find(d, from.reference), from.from(d.GetNamespace())
 		if found == nil && from.Optional {
-			app.Assumptions = append(app.Assumptions, takenAsAbsent(ref))
+			app.Assumptions = append(app.Assumptions, assumedAbsent(ref))
 			continue
 		}
 		if found == nil {

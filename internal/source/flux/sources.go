@@ -101,7 +101,7 @@ func (r renderer) open(ctx context.Context, d *source.Declared, ref reference, b
 		if ref.Name != bootstrapSource && (path.Clean("/"+repository.Needs) == "/" || !a.tree.Has(filepath.Join(a.tree.Root, repository.Needs))) {
 			return a, source.Undecided("%s is not among the inputs", ref)
 		}
-		app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is not among the inputs, and is taken to be the repository in %s", ref, a.tree.Root))
+		app.Assumptions = append(app.Assumptions, fmt.Sprintf("%s is not among the inputs, and is assumed to be the repository in %s", ref, a.tree.Root))
 	}
 	if err != nil {
 		return a, err

@@ -45,7 +45,7 @@ func (h *release) addReferenced(from valuesReference, entry fieldpath.Path) erro
 	text, hasKey := data[key]
 	switch {
 	case found == nil && from.Optional:
-		h.app.Assumptions = append(h.app.Assumptions, takenAsAbsent(ref))
+		h.app.Assumptions = append(h.app.Assumptions, assumedAbsent(ref))
 		return nil
 	case !readable:
 		h.unknown = true

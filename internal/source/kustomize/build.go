@@ -1,9 +1,8 @@
 // Package kustomize builds overlays with Kustomize's own library.
 //
-// Kustomize sees a view of the user's files rather than the disk. Everything
-// that would make it start a program or use the network is done beforehand:
-// charts are rendered and remote bases fetched, and the view holds the results.
-// It imports source and the packages below it.
+// Kustomize sees a view of the user's files rather than the disk. Everything that
+// would make it start a program or use the network is done beforehand: charts are
+// rendered and remote bases fetched, and the view holds the results.
 package kustomize
 
 import (

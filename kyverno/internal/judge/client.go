@@ -22,14 +22,14 @@ const readsSecret reason = "takes a Secret for parameters, and policies are neve
 // and the parameters of CEL rules.
 type client struct{ evaluation *evaluation }
 
-// place holds the objects of one kind in a namespace, or outside all.
-type place struct {
+// collection holds the objects of one kind in a namespace, or outside all.
+type collection struct {
 	kind      schema.GroupKind
 	namespace string
 }
 
 func (c *cluster) ofKind(apiVersion, kind, namespace string) []*unstructured.Unstructured {
-	return c.objects[place{schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind(), namespace}]
+	return c.objects[collection{schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind(), namespace}]
 }
 
 func (c client) GetNamespace(context.Context, string, metav1.GetOptions) (*corev1.Namespace, error) {
@@ -40,7 +40,7 @@ func (c client) IsNamespaced(group, _, kind string) (bool, error) {
 	if group == "" && kind == "Secret" {
 		return false, c.evaluation.cannot(readsSecret)
 	}
-	return len(c.evaluation.cluster.objects[place{kind: schema.GroupKind{Group: group, Kind: kind}}]) == 0, nil
+	return len(c.evaluation.cluster.objects[collection{kind: schema.GroupKind{Group: group, Kind: kind}}]) == 0, nil
 }
 
 func (c client) GetResource(_ context.Context, apiVersion, kind, namespace, name string, _ ...string) (*unstructured.Unstructured, error) {

@@ -33,7 +33,7 @@ type cluster struct {
 	limit      time.Duration
 	steps      map[wire.Step][]*policy
 
-	objects             map[place][]*unstructured.Unstructured
+	objects             map[collection][]*unstructured.Unstructured
 	exceptions          []*kyvernov2.PolicyException
 	celExceptions       []*policiesv1beta1.PolicyException
 	roleBindings        list[*rbacv1.RoleBinding]
@@ -80,7 +80,7 @@ func defaultConfig() map[string]string {
 }
 
 func newCluster(load wire.Load, limit time.Duration) (*cluster, wire.Loaded) {
-	c := &cluster{config: config.NewDefaultConfiguration(false), limit: limit, objects: map[place][]*unstructured.Unstructured{}, steps: map[wire.Step][]*policy{}}
+	c := &cluster{config: config.NewDefaultConfiguration(false), limit: limit, objects: map[collection][]*unstructured.Unstructured{}, steps: map[wire.Step][]*policy{}}
 	if load.Config == nil {
 		load.Config = defaultConfig()
 	}
@@ -134,7 +134,7 @@ func (c *cluster) addObject(data json.RawMessage) error {
 	if err := o.UnmarshalJSON(data); err != nil {
 		return err
 	}
-	at := place{o.GroupVersionKind().GroupKind(), o.GetNamespace()}
+	at := collection{o.GroupVersionKind().GroupKind(), o.GetNamespace()}
 	c.objects[at] = append(c.objects[at], o)
 	switch o.GroupVersionKind().GroupKind().String() {
 	case "PolicyException.kyverno.io":
