@@ -103,8 +103,8 @@ func (c *chartSource) report(severity result.Severity, field, value fieldpath.Pa
 	})
 }
 
-func (c *chartSource) below(field fieldpath.Path) helm.Place {
-	return helm.Place{Locate: func(path fieldpath.Path) result.Origin { return c.Locate(field.Join(path)) }}
+func (c *chartSource) below(field fieldpath.Path) helm.ValueSource {
+	return helm.ValueSource{Locate: func(path fieldpath.Path) result.Origin { return c.Locate(field.Join(path)) }}
 }
 
 // addInline adds valuesObject or else values. Argo CD never merges the two.
@@ -137,7 +137,7 @@ func (c *chartSource) addInline() error {
 			return source.At(text, fmt.Errorf("read %s: %w", text, err))
 		}
 		c.inline = values
-		c.values.Merge(values, helm.Place{Locate: func(path fieldpath.Path) result.Origin { return c.LocateWithin(text, path) }})
+		c.values.Merge(values, helm.ValueSource{Locate: func(path fieldpath.Path) result.Origin { return c.LocateWithin(text, path) }})
 	default:
 		c.report(result.Error, text, nil, fmt.Sprintf("values is %s where Argo CD needs text", manifest.Describe(given)), "rename it to valuesObject")
 		values, _ := given.(map[string]any)

@@ -20,7 +20,7 @@ func FuzzParameter(f *testing.F) {
 	f.Add("a[1][2]", "- key: a\n")
 	f.Fuzz(func(t *testing.T, name, value string) {
 		var values helm.Values
-		place := helm.Place{Flag: "parameter"}
+		place := helm.ValueSource{Flag: "parameter"}
 		for _, parse := range []helm.Parser{strvals.ParseInto, strvals.ParseIntoString} {
 			if err := values.Set(parse, name+"="+escape(value), place); err != nil && !strings.HasPrefix(err.Error(), "failed parsing parameter data for ") {
 				t.Errorf("the error names no parameter: %v", err)
@@ -51,7 +51,7 @@ func FuzzWrittenParameter(f *testing.F) {
 			parse = strvals.ParseIntoString
 		}
 		var values helm.Values
-		err := values.Set(parse, name+"="+escape(text), helm.Place{})
+		err := values.Set(parse, name+"="+escape(text), helm.ValueSource{})
 		if got, _ := edit.Path.Get(values.Merged()); err != nil || got != value {
 			t.Errorf("%q=%q gives %v, %v", name, text, values.Merged(), err)
 		}

@@ -73,7 +73,7 @@ func (s *Source) values(t source.Target, flags Flags, valueFiles []string) (*hel
 		{"--set-literal", strvals.ParseLiteralInto, flags.SetLiteral},
 	} {
 		for _, assignment := range flag.assignments {
-			if err := values.Set(flag.parse, assignment, helm.Place{Flag: flag.name}); err != nil {
+			if err := values.Set(flag.parse, assignment, helm.ValueSource{Flag: flag.name}); err != nil {
 				return nil, err
 			}
 		}

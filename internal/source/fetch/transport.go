@@ -84,8 +84,8 @@ func (c *Client) transfer(access repo.Entry, download func(*http.Transport) ([]b
 // RoundTrip implements http.RoundTripper.
 func (b *bounded) RoundTrip(request *http.Request) (*http.Response, error) {
 	b.silent.Store(&request.URL.Host)
-	patient := retry.Transport{Base: b.base, Policy: func() retry.Policy { return retries }}
-	response, err := patient.RoundTrip(request.WithContext(b.ctx))
+	retrying := retry.Transport{Base: b.base, Policy: func() retry.Policy { return retries }}
+	response, err := retrying.RoundTrip(request.WithContext(b.ctx))
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func (h *release) addValues() error {
 		}
 	}
 	inline, err := helm.Floats(h.spec.Values)
-	h.values.Merge(inline, helm.Place{Locate: func(path fieldpath.Path) result.Origin {
+	h.values.Merge(inline, helm.ValueSource{Locate: func(path fieldpath.Path) result.Origin {
 		return h.Locate(fieldpath.Keys("spec", "values").Join(path))
 	}})
 	return err
@@ -70,7 +70,7 @@ func (h *release) addReferenced(from valuesReference, entry fieldpath.Path) erro
 	h.noteSecrets(from, values)
 	h.layers = append(h.layers, h.referencedLayer(ref, key, text, values))
 	held := &source.Declared{Object: found, Texts: []source.Text{{Object: found}}}
-	h.values.Merge(values, helm.Place{Locate: func(path fieldpath.Path) result.Origin {
+	h.values.Merge(values, helm.ValueSource{Locate: func(path fieldpath.Path) result.Origin {
 		return held.LocateWithin(fieldpath.Keys("data", key), path)
 	}})
 	return nil
@@ -90,8 +90,8 @@ func (h *release) assign(from valuesReference, text string, origin result.Origin
 	assignment, target := from.TargetPath+"="+text, helm.Target(from.TargetPath)
 	if h.writesIntoInline(target) {
 		var inline helm.Values
-		inline.Merge(h.spec.Values, helm.Place{})
-		if err := inline.Set(parse, assignment, helm.Place{}); err != nil {
+		inline.Merge(h.spec.Values, helm.ValueSource{})
+		if err := inline.Set(parse, assignment, helm.ValueSource{}); err != nil {
 			return err
 		}
 		h.spec.Values = inline.Merged()

@@ -114,7 +114,7 @@ type difference struct {
 // does not.
 func firstDifference(current, old, again []*manifest.Object) *difference {
 	for _, o := range current {
-		repeated, other := twin(again, o), twin(old, o)
+		repeated, other := sameObjectIn(again, o), sameObjectIn(old, o)
 		if repeated == nil {
 			continue
 		}
@@ -141,7 +141,7 @@ func firstDifference(current, old, again []*manifest.Object) *difference {
 	}
 	if len(old) > len(again) {
 		for _, o := range old {
-			if twin(current, o) == nil {
+			if sameObjectIn(current, o) == nil {
 				return &difference{o, "adds " + o.Ref().String()}
 			}
 		}

@@ -28,7 +28,7 @@ func (c *Chart) assemble(major Major, values map[string]any) (*chartv2.Chart, er
 		held := func(sub *chartv2.Chart) bool { return sub.Name() == wanted.Name }
 		isOn := func(d *chartv2.Dependency) bool { return d.Name == wanted.Name || d.Name == wanted.Alias }
 		if slices.ContainsFunc(c.loaded.Dependencies(), held) ||
-			!slices.ContainsFunc(chart.Metadata.Dependencies, isOn) && !decidesItself(major, wanted, chart, values) {
+			!slices.ContainsFunc(chart.Metadata.Dependencies, isOn) && !maySwitchItselfOn(major, wanted, chart, values) {
 			continue
 		}
 		sub, err := c.published(wanted, nil)
@@ -71,9 +71,9 @@ func (c *Chart) published(wanted *chartv2.Dependency, above []*Chart) (*chartv2.
 	return whole, nil
 }
 
-// decidesItself reports whether a subchart's own defaults may switch it on: a
+// maySwitchItselfOn reports whether a subchart's own defaults may switch it on: a
 // condition in them comes before any that the other values settle.
-func decidesItself(major Major, wanted *chartv2.Dependency, chart *chartv2.Chart, values map[string]any) bool {
+func maySwitchItselfOn(major Major, wanted *chartv2.Dependency, chart *chartv2.Chart, values map[string]any) bool {
 	effective, err := major.coalesce(chart, values)
 	if err != nil {
 		return false // The render reports this.
@@ -90,8 +90,8 @@ func decidesItself(major Major, wanted *chartv2.Dependency, chart *chartv2.Chart
 	return false
 }
 
-// beside is the directory that a file:// dependency names.
-func (c *Chart) beside(wanted *chartv2.Dependency) (string, bool) {
+// localDir is the directory that a file:// dependency names.
+func (c *Chart) localDir(wanted *chartv2.Dependency) (string, bool) {
 	path, ok := strings.CutPrefix(wanted.Repository, "file://")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(c.Dir, path)
@@ -107,9 +107,9 @@ func (c *Chart) missing(name string, cause error) error {
 	return withHint(err, "get it with: helm dependency build "+ShellWord(c.Dir))
 }
 
-// stale names the subcharts that charts/ holds only in another version than
+// otherVersions names the subcharts that charts/ holds only in another version than
 // Chart.yaml asks for. Helm renders those without their alias.
-func stale(chart *chartv2.Chart) []string {
+func otherVersions(chart *chartv2.Chart) []string {
 	var notes []string
 	for _, wanted := range chart.Metadata.Dependencies {
 		held := slices.DeleteFunc(slices.Clone(chart.Dependencies()), func(sub *chartv2.Chart) bool { return sub.Name() != wanted.Name })
@@ -129,7 +129,7 @@ func (c *Chart) dependency(wanted *chartv2.Dependency) (*Chart, error) {
 	if c.Dir == "" || wanted.Repository == "" {
 		return nil, errors.New("there is no repository to get it from")
 	}
-	if path, ok := c.beside(wanted); ok {
+	if path, ok := c.localDir(wanted); ok {
 		sub, err := c.store.Local(c.tree, path)
 		if err == nil && !chartutil.IsCompatibleRange(wanted.Version, sub.loaded.Metadata.Version) {
 			err = fmt.Errorf("%q holds version %s, not %s", path, sub.loaded.Metadata.Version, wanted.Version)
@@ -163,7 +163,7 @@ func (c *Chart) Dirs() []string {
 	}
 	dirs := []string{c.Dir}
 	for _, wanted := range c.loaded.Metadata.Dependencies {
-		if path, ok := c.beside(wanted); ok {
+		if path, ok := c.localDir(wanted); ok {
 			dirs = append(dirs, path)
 		}
 	}

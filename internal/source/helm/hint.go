@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// withHint puts a cure on a line of its own after Helm's words.
+// withHint puts a hint on a line of its own after Helm's words.
 func withHint(err error, hint string) error { return fmt.Errorf("%w\nhint: %s", err, hint) }
 
 // lookupHint explains a failure that follows a lookup, which finds nothing here.

@@ -29,22 +29,22 @@ func (r *Release) dropMistyped(ctx context.Context, failure error) *rendering {
 	if errors.Is(failure, limit.ErrExceeded) {
 		return nil
 	}
-	suspects, values := r.cure(ctx, r.suspects())
+	candidates, values := r.findRepair(ctx, r.oddValues())
 	// Each in turn is put back among the others repaired. It is at fault if the
 	// render fails again.
-	if len(suspects) == 0 {
+	if len(candidates) == 0 {
 		return nil
 	}
-	var guilty []suspect
-	for _, s := range suspects {
+	var atFault []oddValue
+	for _, s := range candidates {
 		restored := s.Path.Set(values, s.value)
 		if _, err := r.remembered(ctx, restored); err == nil {
 			values = restored
 		} else {
-			guilty = append(guilty, s)
+			atFault = append(atFault, s)
 		}
 	}
-	for _, s := range guilty {
+	for _, s := range atFault {
 		// A value that the chart requires stays, repaired.
 		without := s.Path.Delete(values)
 		if _, err := r.remembered(ctx, without); err == nil {
@@ -57,15 +57,15 @@ func (r *Release) dropMistyped(ctx context.Context, failure error) *rendering {
 	return out
 }
 
-// cure finds suspects whose repair lets the chart render. Repairing an innocent
+// findRepair finds candidates whose repair lets the chart render. Repairing a sound
 // one can break it, so after all of them it tries all but one, then one alone.
-func (r *Release) cure(ctx context.Context, suspects []suspect) ([]suspect, map[string]any) {
-	if len(suspects) == 0 || len(suspects) > maxExperiments {
+func (r *Release) findRepair(ctx context.Context, candidates []oddValue) ([]oddValue, map[string]any) {
+	if len(candidates) == 0 || len(candidates) > maxExperiments {
 		return nil, nil
 	}
-	trials := [][]suspect{suspects}
-	for i := range suspects {
-		trials = append(trials, slices.Delete(slices.Clone(suspects), i, i+1), suspects[i:i+1])
+	trials := [][]oddValue{candidates}
+	for i := range candidates {
+		trials = append(trials, slices.Delete(slices.Clone(candidates), i, i+1), candidates[i:i+1])
 	}
 	for _, trial := range trials[:min(len(trials), maxExperiments)] {
 		values := r.Values
@@ -79,21 +79,21 @@ func (r *Release) cure(ctx context.Context, suspects []suspect) ([]suspect, map[
 	return nil, nil
 }
 
-type suspect struct {
+type oddValue struct {
 	Dropped
 	value any
 }
 
-func (s suspect) repair(values map[string]any) map[string]any {
+func (s oddValue) repair(values map[string]any) map[string]any {
 	if s.Meant == nil {
 		return s.Path.Delete(values)
 	}
 	return s.Path.Set(values, s.Meant)
 }
 
-// suspects are the user's values that have another shape than the chart's
+// oddValues are the user's values that have another shape than the chart's
 // defaults, or that spell a list or a map where the chart has no default.
-func (r *Release) suspects() []suspect {
+func (r *Release) oddValues() []oddValue {
 	chart, err := r.Source.assemble(r.Major, r.Values)
 	if err != nil {
 		return nil
@@ -102,9 +102,9 @@ func (r *Release) suspects() []suspect {
 	if err != nil {
 		return nil
 	}
-	var suspects []suspect
+	var candidates []oddValue
 	eachValue(r.Values, func(path fieldpath.Path, value any) {
-		if value == nil || (len(suspects) > 0 && path.HasPrefix(suspects[len(suspects)-1].Path)) {
+		if value == nil || (len(candidates) > 0 && path.HasPrefix(candidates[len(candidates)-1].Path)) {
 			return
 		}
 		needed, _ := path.Get(defaults)
@@ -127,9 +127,9 @@ func (r *Release) suspects() []suspect {
 			ref.Meant, ref.RepeatsKey = nil, false
 		}
 		ref.Path = path
-		suspects = append(suspects, suspect{Dropped{ValueRef: ref, Violation: result.Mistyped(result.TypeOf(shown), result.TypeOf(needed))}, value})
+		candidates = append(candidates, oddValue{Dropped{ValueRef: ref, Violation: result.Mistyped(result.TypeOf(shown), result.TypeOf(needed))}, value})
 	})
-	return suspects
+	return candidates
 }
 
 // findAffected renders with what each dropped value meant, to see where it goes.
@@ -143,7 +143,7 @@ func (r *Release) findAffected(ctx context.Context) {
 			continue
 		}
 		for _, object := range r.Objects {
-			other := twin(out.objects, object)
+			other := sameObjectIn(out.objects, object)
 			if other != nil && !reflect.DeepEqual(other.Object["spec"], object.Object["spec"]) {
 				r.Dropped[i].Objects = append(r.Dropped[i].Objects, object.Ref())
 			}
@@ -151,8 +151,8 @@ func (r *Release) findAffected(ctx context.Context) {
 	}
 }
 
-// twin finds an object in another render. Its namespace may have been filled in.
-func twin(objects []*manifest.Object, of *manifest.Object) *manifest.Object {
+// sameObjectIn finds an object in another render. Its namespace may have been filled in.
+func sameObjectIn(objects []*manifest.Object, of *manifest.Object) *manifest.Object {
 	i := slices.IndexFunc(objects, func(o *manifest.Object) bool {
 		return o.GetKind() == of.GetKind() && o.Ref().Name == of.Ref().Name &&
 			(o.GetNamespace() == "" || o.GetNamespace() == of.GetNamespace())

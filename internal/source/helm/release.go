@@ -60,7 +60,7 @@ func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (
 			return nil, fmt.Errorf("render chart %q: %w", c.Name(), c.conceal(r.helm3Hint(ctx, err), given.merged))
 		}
 	}
-	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, slices.Concat(out.assumptions, stale(c.loaded))
+	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, slices.Concat(out.assumptions, otherVersions(c.loaded))
 	r.findAffected(ctx)
 	if r.Major != Helm3 {
 		r.Warnings = slices.Clone(given.notForHelm4)

@@ -29,7 +29,7 @@ func release(t *testing.T, files map[string]string, valuesFile string, set ...st
 	var values helm.Values
 	err := values.MergeFile("mine.yaml", []byte(valuesFile))
 	for _, assignment := range set {
-		err = errors.Join(err, values.Set(strvals.ParseInto, assignment, helm.Place{Flag: "--set"}))
+		err = errors.Join(err, values.Set(strvals.ParseInto, assignment, helm.ValueSource{Flag: "--set"}))
 	}
 	for name, content := range files {
 		path := filepath.Join("c", name)

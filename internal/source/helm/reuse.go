@@ -16,7 +16,7 @@ func (v *Values) Reuse(installed map[string]any) {
 		v.forHelm3.Reuse(installed)
 	}
 	v.merged = util.CoalesceTables(copyValues(v.merged), copyValues(installed))
-	v.layers = slices.Insert(v.layers, 0, layer{Place: At("", result.InCluster), values: installed})
+	v.layers = slices.Insert(v.layers, 0, layer{ValueSource: At("", result.InCluster), values: installed})
 }
 
 // copyValues copies the maps, which Helm's merging changes in place.

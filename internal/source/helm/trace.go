@@ -19,7 +19,7 @@ func (r *Release) Trace(ctx context.Context, object *manifest.Object, path field
 	if err != nil {
 		return ValueRef{}, false
 	}
-	candidates := r.lookalikes(effective, path, value)
+	candidates := r.spelledLike(effective, path, value)
 	for _, candidate := range candidates[:min(len(candidates), maxExperiments)] {
 		current, _ := candidate.Get(effective)
 		// A list replaces its default whole, so it is restated.
@@ -33,7 +33,7 @@ func (r *Release) Trace(ctx context.Context, object *manifest.Object, path field
 		if err != nil {
 			continue
 		}
-		if other := twin(objects, object); other != nil {
+		if other := sameObjectIn(objects, object); other != nil {
 			if arrived, _ := path.Get(other.Object); spelling(arrived) == spelling(marker) {
 				return r.Where(candidate)
 			}
@@ -42,9 +42,9 @@ func (r *Release) Trace(ctx context.Context, object *manifest.Object, path field
 	return ValueRef{}, false
 }
 
-// lookalikes lists the values that are spelled like value: the user's first, and
+// spelledLike lists the values that are spelled like value: the user's first, and
 // among equals those under the same key.
-func (r *Release) lookalikes(effective map[string]any, path fieldpath.Path, value any) []fieldpath.Path {
+func (r *Release) spelledLike(effective map[string]any, path fieldpath.Path, value any) []fieldpath.Path {
 	var found []fieldpath.Path
 	wanted := spelling(value)
 	eachValue(effective, func(at fieldpath.Path, candidate any) {

@@ -40,8 +40,8 @@ func (v *Values) as(major Major) *Values {
 	return v
 }
 
-// Place is where some values are given.
-type Place struct {
+// ValueSource is where some values are given.
+type ValueSource struct {
 	// Flag names an assignment as the user knows it: "--set" or "parameter". It
 	// is empty for structured values.
 	Flag string
@@ -49,13 +49,13 @@ type Place struct {
 	Locate func(fieldpath.Path) result.Origin
 }
 
-// At is the place of values that are all given on one line.
-func At(flag string, origin result.Origin) Place {
-	return Place{Flag: flag, Locate: func(fieldpath.Path) result.Origin { return origin }}
+// At is the source of values that are all given on one line.
+func At(flag string, origin result.Origin) ValueSource {
+	return ValueSource{Flag: flag, Locate: func(fieldpath.Path) result.Origin { return origin }}
 }
 
 type layer struct {
-	Place
+	ValueSource
 	values map[string]any
 	// text is what an assignment of one value has after its equals sign, and
 	// target is what it has before.
@@ -64,16 +64,16 @@ type layer struct {
 }
 
 // Merge adds structured values. Maps merge, and anything else replaces.
-func (v *Values) Merge(values map[string]any, place Place) {
+func (v *Values) Merge(values map[string]any, from ValueSource) {
 	if v.forHelm3 != nil {
-		v.forHelm3.add(values, place)
+		v.forHelm3.add(values, from)
 	}
-	v.add(values, place)
+	v.add(values, from)
 }
 
-func (v *Values) add(values map[string]any, place Place) {
+func (v *Values) add(values map[string]any, from ValueSource) {
 	v.merged = loader.MergeMaps(v.merged, values)
-	v.layers = append(v.layers, layer{Place: place, values: values})
+	v.layers = append(v.layers, layer{ValueSource: from, values: values})
 }
 
 // Merged returns the values so far, which must not be changed.
@@ -97,7 +97,7 @@ func (v *Values) MergeFile(path string, data []byte) error {
 		return fmt.Errorf("read values %q: %w", path, err)
 	}
 	line := manifest.Lines(data)
-	place := Place{Locate: func(at fieldpath.Path) result.Origin { return result.Origin{File: path, Line: line(at)} }}
+	from := ValueSource{Locate: func(at fieldpath.Path) result.Origin { return result.Origin{File: path, Line: line(at)} }}
 	if !utf8.Valid(data) {
 		if _, err := loader.LoadValues(bytes.NewReader(data)); err != nil {
 			v.notForHelm4 = append(v.notForHelm4, result.Finding{
@@ -109,14 +109,14 @@ func (v *Values) MergeFile(path string, data []byte) error {
 	}
 	first, ok := firstOfSeveralDocuments(data)
 	if !ok || reflect.DeepEqual(first, values) {
-		v.Merge(values, place)
+		v.Merge(values, from)
 		return nil
 	}
 	if v.forHelm3 == nil {
 		v.forHelm3 = &Values{merged: v.merged, layers: slices.Clone(v.layers), unreadable: slices.Clone(v.unreadable)}
 	}
-	v.forHelm3.add(first, place)
-	v.add(values, place)
+	v.forHelm3.add(first, from)
+	v.add(values, from)
 	return nil
 }
 
@@ -166,14 +166,14 @@ func SetFile(read func(path string) ([]byte, error)) Parser {
 
 // Set adds an assignment such as "a.b=1". One that cannot be parsed because its
 // value is written as YAML or JSON is kept to be reported, and is no error.
-func (v *Values) Set(parse Parser, assignment string, place Place) error {
+func (v *Values) Set(parse Parser, assignment string, from ValueSource) error {
 	if v.forHelm3 != nil {
-		if err := v.forHelm3.Set(parse, assignment, place); err != nil {
+		if err := v.forHelm3.Set(parse, assignment, from); err != nil {
 			return err
 		}
 	}
 	name, text, _ := strings.Cut(assignment, "=")
-	l := layer{Place: place, values: map[string]any{}, text: strings.ReplaceAll(text, `\,`, ","), target: Target(name)}
+	l := layer{ValueSource: from, values: map[string]any{}, text: strings.ReplaceAll(text, `\,`, ","), target: Target(name)}
 	merged, _ := deepCopy(v.merged).(map[string]any)
 	err := parse(assignment, l.values)
 	if err == nil {
@@ -188,7 +188,7 @@ func (v *Values) Set(parse Parser, assignment string, place Place) error {
 		if namesSecret(l.target) {
 			err = secret.Conceal(err, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",.=[", r) }))
 		}
-		return fmt.Errorf("failed parsing %s data for %q: %w", place.Flag, name, err)
+		return fmt.Errorf("failed parsing %s data for %q: %w", from.Flag, name, err)
 	}
 	v.unreadable = append(v.unreadable, Dropped{ValueRef: ref, Violation: result.Mistyped(result.TypeString, result.TypeOf(ref.Meant))})
 	return nil

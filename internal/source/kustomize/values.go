@@ -69,7 +69,7 @@ func (v *view) values(e chartEntry, chart *helm.Chart, app *source.App) (*helm.V
 			}
 			content = path.Delete(content)
 		}
-		values.Merge(content, helm.Place{Locate: g.locate})
+		values.Merge(content, helm.ValueSource{Locate: g.locate})
 		if g.Write != nil && (g.Name == inline.Name || len(given) > 1) {
 			g.Write = e.keepingNulls(g.Write)
 		}
@@ -80,7 +80,7 @@ func (v *view) values(e chartEntry, chart *helm.Chart, app *source.App) (*helm.V
 		if err != nil {
 			return nil, err
 		}
-		values.Merge(g.Values(), helm.Place{Locate: g.locate})
+		values.Merge(g.Values(), helm.ValueSource{Locate: g.locate})
 		layers = append(layers, g.Layer)
 	}
 	if own := layers.LastWritable(); own >= 0 {
