@@ -74,10 +74,14 @@ func IsExported(o *manifest.Object) bool {
 func Repeats(o *manifest.Object) []Slip {
 	var slips []Slip
 	for _, r := range o.Repeats() {
-		if r.Line > 0 {
-			origin := result.Origin{File: o.Origin.File, Line: r.Line}
-			slips = append(slips, Slip{Path: r.Path, Origin: origin, Message: r.String(), Hint: "only the last one counts", Certain: true})
+		if r.Line == 0 {
+			continue
 		}
+		// A baseline holds the message, so the lines, which move, are left to the hint.
+		slips = append(slips, Slip{
+			Path: r.Path, Origin: result.Origin{File: o.Origin.File, Line: r.Line}, Message: manifest.Repeat{Path: r.Path}.String(),
+			Hint: fmt.Sprintf("the one on line %d replaces the one on line %d", r.Line, r.FirstLine), Certain: true,
+		})
 	}
 	return slips
 }

@@ -224,3 +224,23 @@ func TestGitServer(t *testing.T) {
 	cache.Offline, want[5] = true, gone+"it is not in the cache, and --offline is set"+hint
 	expect(t, images(t, discover.Options{Fetch: cache}, server.URL), want...)
 }
+
+func TestDevel(t *testing.T) {
+	enterRepository(t)
+	dir := t.TempDir()
+	pack(dir, "1.0.0")
+	pack(dir, "2.0.0-rc.1")
+	if err := must(repo.IndexDirectory(dir, "")).WriteFile(filepath.Join(dir, "index.yaml"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer server.Close()
+	const from = " from web/templates/deployment.yaml"
+	o := discover.Options{Inputs: []string{"web"}}
+	o.Repo = server.URL
+	expect(t, images(t, o, server.URL), "web:1.0.0"+from)
+	o.Devel = true
+	expect(t, images(t, o, server.URL), "web:2.0.0-rc.1"+from)
+	o.Version = "1.x"
+	expect(t, images(t, o, server.URL), "web:1.0.0"+from)
+}

@@ -163,22 +163,19 @@ func fill(dir string, write func(partial string) error) error {
 	return nil
 }
 
-// Git tells these cases apart only in its words, or in those of curl and ssh.
-var (
-	gitServerBusy   = regexp.MustCompile(`returned error: (429|5\d\d)`)
-	gitServerSilent = regexp.MustCompile(`(?i)could(n't| not) (resolve|connect)|(failed|unable) to (connect|look up)|connect to host|timed out|tunnel failed`)
-)
-
 // askServer runs a git command that talks to a server, again while that is busy.
 func askServer(ctx context.Context, dir, url string, args ...string) (string, error) {
+	// Git tells these cases apart only in its words, or in those of curl and ssh.
+	busy := regexp.MustCompile(`returned error: (429|5\d\d)`)
+	silent := regexp.MustCompile(`(?i)could(n't| not) (resolve|connect)|(failed|unable) to (connect|look up)|connect to host|timed out|tunnel failed`)
 	for attempt := 0; ; attempt++ {
 		out, err := git(ctx, dir, args...)
 		switch {
 		case err == nil:
 			return out, nil
-		case gitServerBusy.MatchString(err.Error()) && attempt < retries.MaxRetry:
+		case busy.MatchString(err.Error()) && attempt < retries.MaxRetry:
 			time.Sleep(retries.Backoff(attempt, nil))
-		case gitServerBusy.MatchString(err.Error()), gitServerSilent.MatchString(err.Error()), ctx.Err() != nil:
+		case busy.MatchString(err.Error()), silent.MatchString(err.Error()), ctx.Err() != nil:
 			return "", unreachable{err, hostOf(url)}
 		default:
 			return "", err
