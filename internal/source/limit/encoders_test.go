@@ -20,7 +20,7 @@ func TestEncodersAgreeWithHelm(t *testing.T) {
 		files, err := engine.Engine{CustomTemplateFuncs: functions}.Render(chart, values)
 		return files["c/templates/a"], err == nil
 	}
-	functions := (&run{}).encoders()
+	functions := (newRun()).encoders()
 	for name := range functions {
 		for i := range 11 {
 			text := "{{ " + name + " (index .Values.all " + strconv.Itoa(i) + ") }}"

@@ -26,7 +26,7 @@ func runText(t *testing.T, text string) error {
 func TestEveryFunctionSurvivesAMapThatHoldsItself(t *testing.T) {
 	const setUp = `{{ $m := dict }}{{ $_ := set $m "m" $m }}{{ $l := list $m $m }}`
 	functions := maps.Clone(sprigFunctions())
-	maps.Copy(functions, (&run{}).functions())
+	maps.Copy(functions, (newRun()).functions())
 	for _, name := range strings.Fields("and or not len index call lt le gt ge") {
 		functions[name] = func(...any) {}
 	}
@@ -96,7 +96,7 @@ func TestComparisonsAgreeWithTheBuiltIns(t *testing.T) {
 		err := template.Must(template.New("").Option("missingkey=zero").Funcs(functions).Parse(text)).Execute(&out, data)
 		return fmt.Sprint(out.String(), err)
 	}
-	r := &run{}
+	r := newRun()
 	for _, a := range operands {
 		for _, b := range append(operands, "") {
 			for _, form := range []string{"{{eq %s %s}}", "{{ne %s %s}}", "{{eq %s %s 1}}", "{{(or %s) | eq %s}}"} {

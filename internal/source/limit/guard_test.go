@@ -9,7 +9,7 @@ import (
 )
 
 func execute(text string) (string, int, error) {
-	r := &run{}
+	r := newRun()
 	parsed, err := template.New("").Funcs(r.functions()).Funcs(template.FuncMap{"tpl": func(text string, _ any) string { return text }}).Parse(text)
 	var out strings.Builder
 	if err == nil {

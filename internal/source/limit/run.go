@@ -61,6 +61,26 @@ type run struct {
 	stopped atomic.Pointer[error]
 	steps   int
 	calls   int
+	// ceiling is the largest heap allowed, and measured is when the render itself
+	// last looked at the heap.
+	ceiling  uint64
+	measured time.Time
+}
+
+// checkHeap is called by the render, since on a busy machine it can allocate
+// gigabytes before the watchdog gets its turn.
+func (r *run) checkHeap() error {
+	if time.Since(r.measured) > time.Millisecond {
+		if r.measured = time.Now(); heapSize() > r.ceiling {
+			return r.stop(errMemory)
+		}
+	}
+	return r.err()
+}
+
+func newRun() *run {
+	// The heap is shared with other work, whose garbage grows with its size.
+	return &run{ceiling: 2*heapSize() + MaxMemory}
 }
 
 func (r *run) stop(cause error) error {
@@ -79,7 +99,7 @@ func (r *run) err() error {
 // of its templates. After an error work may still be running, so whatever it
 // writes must not be read.
 func Run(ctx context.Context, work func(functions template.FuncMap) error) error {
-	r := &run{}
+	r := newRun()
 	done := make(chan error, 1)
 	go func() {
 		var err error
@@ -96,8 +116,6 @@ func Run(ctx context.Context, work func(functions template.FuncMap) error) error
 }
 
 func (r *run) watch(ctx context.Context, done <-chan error) error {
-	// The heap is shared with other work, whose garbage grows with its size.
-	ceiling := 2*heapSize() + MaxMemory
 	deadline, poll := time.After(MaxTime), time.NewTicker(10*time.Millisecond)
 	defer poll.Stop()
 	for {
@@ -109,7 +127,7 @@ func (r *run) watch(ctx context.Context, done <-chan error) error {
 		case <-deadline:
 			return r.stop(errTime)
 		case <-poll.C:
-			if heapSize() > ceiling {
+			if heapSize() > r.ceiling {
 				return r.stop(errMemory)
 			}
 		}

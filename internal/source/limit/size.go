@@ -106,14 +106,14 @@ func (r *run) spend(steps float64) error {
 		return r.stop(errSteps)
 	}
 	r.steps += int(steps)
-	return r.err()
+	return r.checkHeap()
 }
 
 func (r *run) fits(size float64) error {
 	if size > MaxOutput {
 		return r.stop(ErrOutput)
 	}
-	return r.err()
+	return r.checkHeap()
 }
 
 func (r *run) holds(entries int) error {
