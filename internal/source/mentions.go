@@ -2,16 +2,18 @@ package source
 
 import (
 	"bytes"
-	"io/fs"
+	"errors"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 
 var (
-	declaringKind  = regexp.MustCompile(`(?m)^kind: *["']?(Application|ApplicationSet|Kustomization|HelmRelease|ResourceSet)["']?\s*$`)
-	declaringGroup = regexp.MustCompile(`argoproj\.io/|fluxcd\.(controlplane\.)?io/`)
+	declaringKind  = regexp.MustCompile(`kind"?: *["']?(Application|ApplicationSet|Kustomization|HelmRelease|ResourceSet)["']?[ \t]*([,}#\r\n]|$)`)
+	declaringGroup = regexp.MustCompile(`apiVersion"?: *["']?(argoproj\.io|\w+\.toolkit\.fluxcd\.io|fluxcd\.controlplane\.io)/`)
 )
 
 // MentionsApps reports whether text that cannot be parsed, such as a template,
@@ -24,13 +26,15 @@ func IsChartOfApps(t tree.Tree, dir string) bool {
 	if bytes.Contains(metadata, []byte("name: argocd-apps")) {
 		return true
 	}
-	// The walk ends with this error at the first such template.
-	return t.Walk(filepath.Join(dir, "templates"), func(e tree.Entry) error {
-		if e.Err == nil && e.Info.Mode().IsRegular() {
-			if text, _ := t.Files.Read(e.Path); MentionsApps(text) {
-				return fs.SkipAll
+	found := errors.New("found")
+	return slices.ContainsFunc([]string{"templates", "charts"}, func(below string) bool {
+		return errors.Is(t.Walk(filepath.Join(dir, below), func(e tree.Entry) error {
+			if e.Err == nil && e.Info.Mode().IsRegular() && strings.Contains(below+"/"+e.Name, "templates/") {
+				if text, _ := t.Files.Read(e.Path); MentionsApps(text) {
+					return found
+				}
 			}
-		}
-		return nil
-	}) == fs.SkipAll //nolint:errorlint // Walk hands it back as it is.
+			return nil
+		}), found)
+	})
 }

@@ -28,7 +28,8 @@ func (s *survey) markUnreached() {
 	disabled := s.disabled(kept)
 	roots, reaches := s.roots(kept, disabled), map[string]*reach{}
 	for _, u := range kept {
-		if input := s.inputOf(u); roots[u] {
+		if roots[u] {
+			input := s.inputOf(u)
 			if reaches[input] == nil {
 				reaches[input] = &reach{consulted: map[string]bool{}}
 			}

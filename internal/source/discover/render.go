@@ -62,20 +62,22 @@ func (s *survey) render(ctx context.Context, n *node) *rendering {
 func (s *survey) renderDeclaration(ctx context.Context, n *node) *rendering {
 	const maxForms = 3
 	d := n.declaration
+	var earlier *rendering
 	for form := 1; ; form++ {
 		declared := *d.declared
 		declared.Home.Files = s.files
 		r := s.renderTarget(ctx, d.source, d.outline, source.Target{Declared: &declared})
+		if earlier != nil {
+			first, second := earlier.reusable, r.reusable
+			r.reads, r.reusable = append(r.reads, earlier.reads...), func(p *source.Pool) bool { return first(p) && second(p) }
+		}
 		i := slices.IndexFunc(r.declarations, func(next *declaration) bool { return next.identity() == d.identity() })
 		if i >= 0 && r.declarations[i].key != d.key && form < maxForms {
-			d = r.declarations[i]
+			d, earlier = r.declarations[i], r
 			continue
 		}
 		if i >= 0 && !d.outline.SyncsItself {
 			r.apps[0].Assumptions = append(r.apps[0].Assumptions, fmt.Sprintf("%s deploys itself; that cycle is followed once", d.declared.Ref()))
-		}
-		if form > 1 {
-			r.reusable = nil // Its reads lack those of the earlier forms.
 		}
 		return r
 	}

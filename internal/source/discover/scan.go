@@ -72,6 +72,8 @@ func (l *Loader) scan(files *workspace.Files) *scan {
 			// The whole work tree has every environment of a chart, whichever the command line names.
 			if !covered[c.real] || named[c.real] && l.whole && c.input != "" && len(c.outline.Environments) > 0 {
 				covered[c.real], named[c.real], s.candidates = true, c.Direct, append(s.candidates, l.environments(c)...)
+			} else if c.input != "" {
+				s.noteUnlisted(c)
 			}
 		}
 	}
@@ -97,6 +99,26 @@ func (l *Loader) loads(installed Installed) bool {
 		return false
 	}
 	return l.options.AllInstalled || slices.ContainsFunc(l.options.Inputs, func(input string) bool { return tree.Within(l.real(input), at) })
+}
+
+// noteUnlisted names the environments of a chart that the config's entries for it
+// lack, since one that is added later would go unchecked without a word.
+func (s *scan) noteUnlisted(c *candidate) {
+	l, listed := s.loader, map[string]bool{}
+	for _, installed := range l.options.Installed {
+		if len(c.outline.Environments) > 0 && l.real(installed.Path) == c.real {
+			listed[c.real] = true
+			for _, file := range installed.Values {
+				listed[l.real(file)] = true
+			}
+		}
+	}
+	for _, file := range slices.Sorted(maps.Values(c.outline.Environments)) {
+		if listed[c.real] && !listed[l.real(file)] {
+			note := fmt.Sprintf("%s is not checked, since none of the config's apps has it", file)
+			s.remarks = append(s.remarks, &source.App{Route: source.Manifests, Assumptions: []string{note}})
+		}
+	}
 }
 
 // requireSomething fails an input that holds nothing, since that must not pass for
