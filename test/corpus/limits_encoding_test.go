@@ -33,9 +33,17 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	want := run(func(text string) string { return text }, 1, "exceeded quota: q")
 	run(func(text string) string { return "\ufeff" + crlf(text) }, 1, want)
-	run(func(text string) string {
+	utf16 := func(text string) string {
 		encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf(text))
 		must(t, err)
 		return encoded
+	}
+	// Helm 4 itself cannot read values in UTF-16, so those get a warning.
+	run(utf16, 1, "Helm 4 cannot read values.yaml, which is not UTF-8")
+	run(func(text string) string {
+		if text == clean["values.yaml"] {
+			return text
+		}
+		return utf16(text)
 	}, 1, want)
 }
