@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"podtailor.dev/podtailor/internal/advice"
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/explain"
 	"podtailor.dev/podtailor/internal/fix"
@@ -53,6 +54,14 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 				return err
 			}
 			defer s.close()
+			var slot *cache.Slot
+			if !updateBaseline && !cmd.Flags().Changed("since") {
+				slot = s.reportSlot(cmd, output.baseline)
+			}
+			if kept, ok := slot.Get(s.files); ok {
+				s.progress.stop()
+				return replay(cmd, kept)
+			}
 			var base *since.Base
 			if cmd.Flags().Changed("since") {
 				if base, err = since.Open(cmd.Context(), ref, s.Options()); err != nil {
@@ -90,11 +99,16 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			if s.progress.stop(); err != nil {
 				return err
 			}
-			return output.write(cmd, &run.Result, func(o report.TextOptions) error {
-				if fix.Helps(&run.Result) {
-					o.Advice = fixAdvice(cmd)
-				}
-				return report.Text(cmd.OutOrStdout(), &run.Result, o)
+			if slot != nil && !run.Repeatable() {
+				slot = nil
+			}
+			return s.record(cmd, slot, func() error {
+				return output.write(cmd, &run.Result, func(o report.TextOptions) error {
+					if fix.Helps(&run.Result) {
+						o.Advice = fixAdvice(cmd)
+					}
+					return report.Text(cmd.OutOrStdout(), &run.Result, o)
+				})
 			})
 		},
 	}

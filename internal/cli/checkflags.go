@@ -18,6 +18,7 @@ import (
 type checkFlags struct {
 	options    check.Options
 	configFile string
+	noCache    bool
 	live       bool
 	// dryRun, allowLookup and release need the cluster.
 	dryRun, allowLookup bool
@@ -33,6 +34,7 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	addRuleFlags(flags, o)
 	flags.StringArrayVar(&o.PostRender, "post-render", nil, "apply the profiles in this `path` as the post-renderer would; repeats")
 	flags.StringArrayVar(&o.Inputs.Exclude, "exclude", nil, "pass over the paths that match this `glob`, in gitignore's syntax, when scanning a directory; repeats")
+	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write rendered apps and reports in the cache")
 	flags.StringVar(&f.configFile, "config", "", "config `file` (default: "+config.FileName+" in the input or the working directory)")
 	flags.BoolFunc("server-side", "whether your own helm or kubectl applies server-side (default: only Helm 4 does)", func(text string) error {
 		stated, err := strconv.ParseBool(text)
@@ -79,6 +81,9 @@ func (f *checkFlags) given(cmd *cobra.Command) check.Options {
 	o := f.options
 	if !cmd.Flags().Changed("namespace") {
 		o.Inputs.Namespace = ""
+	}
+	if !f.noCache {
+		o.Inputs.Fetch.Results = o.Inputs.Fetch.OpenResults()
 	}
 	return o
 }

@@ -31,7 +31,7 @@ func addInputFlags(flags *pflag.FlagSet, o *discover.Options) {
 
 	f := &o.Fetch
 	flags.BoolVar(&f.Offline, "offline", false, "take remote charts and repositories from the cache only")
-	flags.StringVar(&f.CacheDir, "cache-dir", "", "`directory` for remote charts and repositories (default: podtailor in the user's cache)")
+	flags.StringVar(&f.CacheDir, "cache-dir", "", "`directory` for remote charts and repositories, rendered apps and reports (default: podtailor in the user's cache)")
 	flags.StringVar(&f.Username, "username", "", "user name for the chart's repository")
 	flags.StringVar(&f.Password, "password", "", "password for the chart's repository")
 	flags.BoolVar(&f.PassCredentials, "pass-credentials", false, "send the user name and password to every host that the repository names")

@@ -14,6 +14,9 @@ import (
 )
 
 func isTerminal(w io.Writer) bool {
+	if r, ok := w.(*recorder); ok {
+		w = r.to
+	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

@@ -43,8 +43,9 @@ type Config struct {
 	Apps []App `json:"apps,omitempty"`
 	// Exclude holds patterns in gitignore's syntax, relative to Dir.
 	Exclude []string `json:"exclude,omitempty"`
-	// Dir is the directory of the file.
-	Dir string `json:"-"`
+	// File is where it was read from, and Dir is that file's directory.
+	File string `json:"-"`
+	Dir  string `json:"-"`
 	// Charts maps the name of a remote chart to a local one that stands in for it.
 	Charts map[string]string `json:"charts,omitempty"`
 	// The embedded settings hold for every cluster.
@@ -111,7 +112,7 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{Version: version, Dir: dir}
+	c := &Config{Version: version, File: path, Dir: dir}
 	doc, err := manifest.ReadStrict(path, data, c)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,11 @@
 // many goroutines ask.
 package memo
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // Map holds one result a key, errors included. The zero value is empty.
 type Map[K comparable, V any] struct {
@@ -23,4 +27,11 @@ func (m *Map[K, V]) Get(key K, work func() (V, error)) (V, error) {
 	}
 	m.mu.Unlock()
 	return result()
+}
+
+// Keys lists the keys that have been asked for, in no order.
+func (m *Map[K, V]) Keys() []K {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Collect(maps.Keys(m.results))
 }

@@ -3,10 +3,12 @@ package source
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/tree"
 )
@@ -27,6 +29,27 @@ func gitDirs(root string) (own, common string) {
 	return own, own
 }
 
+func targetBranch() string {
+	return cmp.Or(os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))
+}
+
+// AddGitState adds to a key all that decides which files stand for a branch.
+func AddGitState(key *cache.Key, root string) {
+	own, common := gitDirs(root)
+	key.Add(root, targetBranch())
+	paths := []string{filepath.Join(own, "HEAD")}
+	for _, name := range []string{"config", "packed-refs", "shallow", "refs", "reftable"} {
+		paths = append(paths, filepath.Join(common, name))
+	}
+	for _, top := range paths {
+		_ = filepath.WalkDir(top, func(path string, _ fs.DirEntry, _ error) error {
+			data, _ := os.ReadFile(path)
+			key.Add(path).AddBytes(data)
+			return nil
+		})
+	}
+}
+
 func isUsualDefault(branch string) bool { return branch == "main" || branch == "master" }
 
 // mergesInto reports whether the files on disk are headed for a branch: the one
@@ -38,7 +61,7 @@ func mergesInto(ctx context.Context, root, branch string) bool {
 	if err != nil || branch == "" || branch == "HEAD" {
 		return true
 	}
-	target := cmp.Or(os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))
+	target := targetBranch()
 	if target != "" && (target == branch || fetch.LocalCommit(ctx, root, target) != "") {
 		return target == branch
 	}

@@ -125,6 +125,9 @@ func (e *Env) recognise(home tree.Tree, r Repository) (local tree.Tree, isLocal,
 		candidates = append(candidates, tree.Tree{Files: home.Files, Root: ".", Guessed: true})
 	}
 	for _, t := range candidates {
+		if tree.Real(t.Root) != tree.Real(home.Root) {
+			e.Client.Results().Spoil() // The answer lies outside the inputs.
+		}
 		// A path that climbs out is refused in the same words wherever it is.
 		if needed := filepath.Join(t.Root, r.Needs); t.Has(needed) || t.Check(needed) != nil {
 			return t, true, false

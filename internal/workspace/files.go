@@ -66,6 +66,9 @@ func (f *Files) Read(path string) ([]byte, error) {
 // Original returns a file's content when it was first read, without edits.
 func (f *Files) Original(path string) ([]byte, error) { return f.disk.readOnce(f.Real(path), path) }
 
+// ReadSoFar lists the real paths that have been asked of the disk, in vain or not.
+func (f *Files) ReadSoFar() []string { return f.disk.reads.Keys() }
+
 // With returns the files with one more edit. The receiver is unchanged.
 func (f *Files) With(path string, data []byte) *Files {
 	layers, top := f.layers, map[string]Edit{f.Real(path): {Path: path, Data: data}}

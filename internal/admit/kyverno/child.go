@@ -84,6 +84,12 @@ func (c *child) launch() error {
 	return nil
 }
 
+// Program is the path of the program that runs Kyverno's engine, or nothing.
+func Program() string {
+	path, _ := locate()
+	return path
+}
+
 // locate looks beside the running program, then on PATH.
 func locate() (string, error) {
 	self, err := os.Executable()

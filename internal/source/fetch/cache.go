@@ -43,6 +43,7 @@ func (c *Client) cached(kind string, ref Chart, check func([]byte) error, downlo
 			return nil, ErrOffline
 		}
 	}
+	c.Results().Spoil()
 	data, err := download()
 	if err == nil {
 		err = check(data)
@@ -68,17 +69,24 @@ func checkArchive(data []byte) error {
 	return nil
 }
 
+func (o Options) cacheRoot() (string, error) {
+	if o.CacheDir != "" {
+		return filepath.Join(o.CacheDir, layout), nil
+	}
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("find a cache directory (name one with --cache-dir): %w", err)
+	}
+	return filepath.Join(base, "podtailor", layout), nil
+}
+
 // cachePath is where the thing with this key is kept. Its directory exists.
 func (c *Client) cachePath(kind string, key ...string) (string, error) {
-	dir := c.options.CacheDir
-	if dir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("find a cache directory (name one with --cache-dir): %w", err)
-		}
-		dir = filepath.Join(base, "podtailor")
+	root, err := c.options.cacheRoot()
+	if err != nil {
+		return "", err
 	}
-	dir = filepath.Join(dir, layout, kind)
+	dir := filepath.Join(root, kind)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", key))
 	return filepath.Join(dir, hex.EncodeToString(sum[:16])), os.MkdirAll(dir, 0o700)
 }

@@ -9,6 +9,7 @@ import (
 	"helm.sh/helm/v4/pkg/cli"
 	"helm.sh/helm/v4/pkg/repo/v1"
 
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/memo"
 )
 
@@ -18,6 +19,8 @@ type Options struct {
 	Offline bool
 	// CacheDir defaults to podtailor in the user's cache directory.
 	CacheDir string
+	// Results, unless nil, keeps what is rendered from one run to the next.
+	Results *cache.Store
 
 	// These are sent only for what the command line names.
 	Username, Password, CertFile, KeyFile string

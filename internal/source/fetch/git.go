@@ -69,6 +69,7 @@ func (c *Client) checkout(ctx context.Context, url, revision, tagPrefix string) 
 	case commitID.MatchString(revision):
 		commit = revision
 	case !c.options.Offline:
+		c.Results().Spoil()
 		if ref, commit, err = resolve(ctx, url, revision, tagPrefix); err != nil {
 			return "", err
 		}
@@ -81,6 +82,7 @@ func (c *Client) checkout(ctx context.Context, url, revision, tagPrefix string) 
 		if c.options.Offline {
 			return "", ErrOffline
 		}
+		c.Results().Spoil()
 		if err := fill(dir, func(partial string) error { return clone(ctx, partial, url, ref, commit) }); err != nil {
 			return "", err
 		}

@@ -52,6 +52,7 @@ func (c *Client) within(ctx context.Context) (context.Context, context.CancelFun
 
 // transfer gives download a transport with a server's TLS settings and the limits.
 func (c *Client) transfer(access repo.Entry, download func(*http.Transport) ([]byte, error)) ([]byte, error) {
+	c.Results().Spoil()
 	if access.InsecureSkipTLSVerify {
 		access.CAFile = ""
 	}

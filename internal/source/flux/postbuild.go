@@ -132,7 +132,7 @@ func (r renderer) postBuild(d *source.Declared, spec kustomizationSpec, app *sou
 func (v *variables) substitute(object *manifest.Object) (*manifest.Object, error) {
 	const optOut = "kustomize.toolkit.fluxcd.io/substitute"
 	data, err := json.Marshal(object.Object)
-	if err != nil || !strings.Contains(string(data), "$") ||
+	if err != nil || (!strings.Contains(string(data), "${") && !strings.Contains(string(data), "$$")) ||
 		source.Annotation(object, optOut) == "disabled" || source.String(object, "metadata", "labels", optOut) == "disabled" {
 		return object, err
 	}

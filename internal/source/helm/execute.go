@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"text/template"
+	"time"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -14,19 +16,24 @@ import (
 	"podtailor.dev/podtailor/internal/source/limit"
 )
 
-// execute runs Helm's engine within the limits. It also returns the kinds that
-// templates looked up and got no answer for.
-func (c *Chart) execute(ctx context.Context, major Major, chart *chartv2.Chart, top common.Values) (map[string]string, []string, error) {
+// execute runs Helm's engine within the limits. It fills in out, and the lookups
+// there even after an error.
+func (c *Chart) execute(ctx context.Context, major Major, chart *chartv2.Chart, top common.Values, out *output) error {
 	var (
-		files  map[string]string
-		mu     sync.Mutex
-		looked = map[string]bool{}
+		files      map[string]string
+		mu         sync.Mutex
+		looked     = map[string]bool{}
+		readsClock atomic.Bool
 	)
 	guarded := clone(chart, c.guard)
 	err := limit.Run(ctx, func(functions template.FuncMap) error {
 		seedRandom(functions)
 		if major == Helm3 {
 			withholdHelm4Functions(functions)
+		}
+		functions["now"] = func() time.Time {
+			readsClock.Store(true)
+			return time.Now()
 		}
 		functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 			if c.store.Lookup != nil {
@@ -50,11 +57,10 @@ func (c *Chart) execute(ctx context.Context, major Major, chart *chartv2.Chart, 
 	})
 	mu.Lock()
 	defer mu.Unlock()
-	lookups := slices.Sorted(maps.Keys(looked))
-	if err != nil {
-		return nil, lookups, err
+	if out.Lookups = slices.Sorted(maps.Keys(looked)); err == nil {
+		out.Files, out.readsClock = files, readsClock.Load()
 	}
-	return files, lookups, nil
+	return err
 }
 
 func (c *Chart) guard(file *common.File) *common.File {

@@ -7,7 +7,9 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 
+	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
 	"podtailor.dev/podtailor/internal/manifest"
@@ -89,9 +91,9 @@ func (r *Release) objects(ctx context.Context, settings Settings, values map[str
 	var out *rendering
 	var err error
 	if r.isPart {
-		out, err = r.Source.renderAssembled(ctx, r.Chart, settings, values)
+		out, err = r.Source.renderAssembled(ctx, r.Chart, settings, values, nil)
 	} else {
-		out, err = r.Source.render(ctx, settings, values)
+		out, err = r.Source.render(ctx, settings, values, nil)
 	}
 	if err != nil {
 		return nil, r.Source.conceal(err, values)
@@ -111,7 +113,7 @@ func (r *Release) remembered(ctx context.Context, values map[string]any) (*rende
 	_, _ = fmt.Fprintf(digest, "%#v", r.Settings)
 	fingerprint(digest, values)
 	return r.Source.renders.Get([sha256.Size]byte(digest.Sum(nil)), func() (*rendering, error) {
-		return r.Source.render(ctx, r.Settings, values)
+		return r.Source.render(ctx, r.Settings, values, r.Source.store.client.Results())
 	})
 }
 
@@ -130,6 +132,10 @@ func fingerprint(w io.Writer, value any) {
 		for _, element := range value {
 			fingerprint(w, element)
 		}
+	case string:
+		_, _ = io.WriteString(w, " s"+strconv.Itoa(len(value))+":"+value)
+	case common.Values:
+		fingerprint(w, value.AsMap())
 	default:
 		_, _ = fmt.Fprintf(w, " %T %#v ", value, value)
 	}

@@ -18,6 +18,7 @@ import (
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -30,8 +31,9 @@ type rendering struct {
 
 // render takes the steps of `helm template`. Helm's install action is not used,
 // since it changes the chart, lets a schema reach the network, and parses all
-// output once more than we need.
-func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (*rendering, error) {
+// output once more than we need. The output is looked up and kept in results, which
+// is nil for experiments.
+func (c *Chart) render(ctx context.Context, s Settings, values map[string]any, results *cache.Store) (*rendering, error) {
 	if c.IsLibrary() {
 		return nil, errors.New("library charts are not installable")
 	}
@@ -42,10 +44,42 @@ func (c *Chart) render(ctx context.Context, s Settings, values map[string]any) (
 	if err != nil {
 		return nil, err
 	}
-	return c.renderAssembled(ctx, chart, s, values)
+	return c.renderAssembled(ctx, chart, s, values, results)
 }
 
-func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Settings, values map[string]any) (*rendering, error) {
+func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Settings, values map[string]any, results *cache.Store) (*rendering, error) {
+	seen, err := s.Major.coalesce(chart, values)
+	if err != nil {
+		return nil, err
+	}
+	var key *cache.Key
+	if c.store.Lookup != nil {
+		results = nil
+	} else if results != nil {
+		key = c.outputKey(chart, s, seen)
+	}
+	made := &output{}
+	if !results.Get(key, made) {
+		if made, err = c.run(ctx, chart, s, seen, values); err != nil {
+			return nil, err
+		}
+		if made.readsClock {
+			results.Spoil()
+		} else {
+			results.Put(key, made)
+		}
+	}
+	out := &rendering{chart: chart, assumptions: made.Assumptions}
+	if lookups := made.Lookups; len(lookups) > 0 {
+		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none, unless --live --allow-lookup asks the cluster", c.Name(), strings.Join(lookups, ", ")))
+	}
+	out.objects, err = c.parse(made.Files)
+	out.dropUnknownHooks()
+	return out, err
+}
+
+// run gives the values that are seen to the chart's schemas and templates.
+func (c *Chart) run(ctx context.Context, chart *chartv2.Chart, s Settings, seen, values map[string]any) (*output, error) {
 	caps, err := capabilities(s)
 	if err != nil {
 		return nil, err
@@ -55,12 +89,8 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 	if err != nil {
 		return nil, err
 	}
-	seen, err := s.Major.coalesce(chart, values)
-	if err != nil {
-		return nil, err
-	}
 	top["Values"] = common.Values(seen)
-	out := &rendering{chart: chart}
+	out := &output{}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// Compiling a schema takes about as long as rendering, so the two go side by side.
@@ -69,26 +99,19 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 		// Templates may change the values that they are given.
 		effective, _ := deepCopy(seen).(map[string]any)
 		validation.Go(func() (err error) {
-			if out.assumptions, err = c.validate(chart, effective, values); err != nil {
+			if out.Assumptions, err = c.validate(chart, effective, values); err != nil {
 				stop()
 			}
 			return err
 		})
 	}
-	var files map[string]string
-	var lookups []string
 	if err = checkKubeVersion(chart, caps); err == nil {
-		files, lookups, err = c.execute(ctx, s.Major, chart, top)
+		err = c.execute(ctx, s.Major, chart, top, out)
 	}
-	if err = cmp.Or(validation.Wait(), lookupHint(err, lookups)); err != nil {
+	if err = cmp.Or(validation.Wait(), lookupHint(err, out.Lookups)); err != nil {
 		return nil, err
 	}
-	if len(lookups) > 0 {
-		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none, unless --live --allow-lookup asks the cluster", c.Name(), strings.Join(lookups, ", ")))
-	}
-	out.objects, err = c.parse(files)
-	out.dropUnknownHooks()
-	return out, err
+	return out, nil
 }
 
 // parse reads rendered files in the order of their names.

@@ -56,6 +56,7 @@ type Chart struct {
 	tree   tree.Tree
 
 	guarded   memo.Map[*common.File, *common.File]
+	digests   memo.Map[*common.File, [sha256.Size]byte]
 	defined   memo.Map[*common.File, []string]
 	schemas   memo.Map[string, *schema]
 	defaults  memo.Map[string, defaults]

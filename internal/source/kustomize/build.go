@@ -36,9 +36,10 @@ import (
 
 // Builder builds, and remembers its builds. It is safe for concurrent use.
 type Builder struct {
-	env     *source.Env
-	builds  memo.Map[string, *built]
-	patched memo.Map[[sha256.Size]byte, []*manifest.Object]
+	env       *source.Env
+	builds    memo.Map[string, *built]
+	markables memo.Map[[sha256.Size]byte, []markable]
+	patched   memo.Map[[sha256.Size]byte, []*manifest.Object]
 }
 
 // NewBuilder returns a builder.
@@ -113,11 +114,11 @@ func (b *Builder) Build(ctx context.Context, r Request) ([]*source.App, error) {
 
 func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	top := &source.App{Route: source.Kustomize, Namespace: r.Charts.Namespace}
-	v := newView(b.env, r, top)
+	v := newView(b, r, top)
 	var objects []*manifest.Object
 	err := v.prepare(ctx, r.Tree, r.Dir, "", &r.Extra)
 	if err == nil {
-		objects, err = run(ctx, v, tree.Real(r.Dir), v.customSchema)
+		objects, err = objectsOf(v.output(ctx))
 	}
 	top.Reads = v.allReads()
 	failure := cmp.Or(v.failure(), err)
@@ -137,8 +138,7 @@ func (b *Builder) build(ctx context.Context, r Request) ([]*source.App, error) {
 	return apps, failure
 }
 
-// run returns objects that still bear their marks.
-func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bool) ([]*manifest.Object, error) {
+func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bool) (*output, error) {
 	schemaLock.Lock()
 	defer schemaLock.Unlock()
 	// Kustomize writes its warnings of deprecated fields there, and has no setting
@@ -149,7 +149,7 @@ func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bo
 		openapi.ResetOpenAPI()
 		defer openapi.ResetOpenAPI()
 	}
-	var objects []*manifest.Object
+	out := &output{}
 	err := limit.Run(ctx, func(template.FuncMap) error {
 		options := &krusty.Options{LoadRestrictions: types.LoadRestrictionsNone, PluginConfig: types.DisabledPluginConfig(), Reorder: krusty.ReorderOptionNone}
 		resources, err := krusty.MakeKustomizer(options).Run(fs, dir)
@@ -157,23 +157,37 @@ func run(ctx context.Context, fs filesys.FileSystem, dir string, customSchema bo
 			return err
 		}
 		for _, resource := range resources.Resources() {
+			name := resource.GetKind() + " " + cmp.Or(resource.GetName(), "without a name")
 			data, err := resource.MarshalJSON()
-			var read []*manifest.Object
-			if err == nil {
-				read, err = manifest.Read("", data)
-			}
 			if err != nil {
-				return fmt.Errorf("%s %s: %w", resource.GetKind(), cmp.Or(resource.GetName(), "without a name"), err)
+				return fmt.Errorf("%s: %w", name, err)
 			}
-			objects = append(objects, read...)
+			out.Objects, out.Names = append(out.Objects, data), append(out.Names, name)
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// objectsOf takes the outcome of a run, and returns objects that still bear their marks.
+func objectsOf(out *output, err error) ([]*manifest.Object, error) {
 	switch {
 	case err == nil:
-		return objects, nil
 	case strings.Contains(err.Error(), "external plugins disabled"), strings.Contains(err.Error(), "--enable-helm"):
 		return nil, source.Undecided("it uses a Kustomize plugin, which is a program")
+	default:
+		return nil, err
 	}
-	return nil, err
+	var objects []*manifest.Object
+	for i, data := range out.Objects {
+		read, err := manifest.Read("", data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", out.Names[i], err)
+		}
+		objects = append(objects, read...)
+	}
+	return objects, nil
 }

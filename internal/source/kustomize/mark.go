@@ -2,8 +2,10 @@ package kustomize
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/provider"
@@ -41,30 +43,46 @@ func marked(object *manifest.Object, mark string) ([]byte, error) {
 	return json.Marshal(object.With(fieldpath.Keys("metadata", "annotations", markKey), mark).Object)
 }
 
-// markFile returns a file of resources with a mark on each. Kustomize's parser
-// reads it, so that its scalars mean what they would have meant.
+// markable is one resource of a file, as text with blankMark where its mark goes.
+type markable struct {
+	ref  result.Ref
+	text string
+}
+
+const blankMark = "'podtailor-blank-mark'"
+
+// markFile returns a file of resources with a mark on each.
 func (v *view) markFile(name string, data []byte, objects []*manifest.Object) ([]byte, error) {
 	byRef := map[result.Ref]*manifest.Object{}
 	for _, object := range objects {
 		byRef[object.Ref()] = object
 	}
+	// Many overlays share a base.
+	resources, err := v.markables.Get(sha256.Sum256(data), func() ([]markable, error) { return readMarkables(data) })
+	var out bytes.Buffer
+	for _, r := range resources {
+		out.WriteString("---\n" + strings.Replace(r.text, blankMark, "'"+v.mark(origin{file: name, base: byRef[r.ref]})+"'", 1))
+	}
+	return out.Bytes(), err
+}
+
+// readMarkables uses Kustomize's parser, so that scalars mean what they would have meant.
+func readMarkables(data []byte) ([]markable, error) {
 	nodes, err := provider.NewDefaultDepProvider().GetResourceFactory().RNodesFromBytes(data)
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	for _, node := range nodes {
-		base := byRef[result.Ref{APIVersion: node.GetApiVersion(), Kind: node.GetKind(), Namespace: node.GetNamespace(), Name: node.GetName()}]
-		if err := node.PipeE(kyaml.SetAnnotation(markKey, v.mark(origin{file: name, base: base}))); err != nil {
+	resources := make([]markable, len(nodes))
+	for i, node := range nodes {
+		resources[i].ref = result.Ref{APIVersion: node.GetApiVersion(), Kind: node.GetKind(), Namespace: node.GetNamespace(), Name: node.GetName()}
+		if err := node.PipeE(kyaml.SetAnnotation(markKey, strings.Trim(blankMark, "'"))); err != nil {
 			return nil, err
 		}
-		text, err := node.String()
-		if err != nil {
+		if resources[i].text, err = node.String(); err != nil {
 			return nil, err
 		}
-		out.WriteString("---\n" + text)
 	}
-	return out.Bytes(), nil
+	return resources, nil
 }
 
 // markGenerated has a kustomization's generators mark what they make.

@@ -52,7 +52,7 @@ func (v *view) pluginConfigs(ctx context.Context, dir, entry string) ([][]byte, 
 		path := filepath.Join(dir, entry)
 		info, err := os.Stat(path)
 		if err == nil && info.IsDir() {
-			objects, err := run(ctx, v, path, v.customSchema)
+			objects, err := objectsOf(run(ctx, v, path, v.customSchema))
 			if err != nil {
 				return nil, err
 			}

@@ -46,7 +46,7 @@ func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, pa
 		if err != nil {
 			return nil, err
 		}
-		patched, err := run(ctx, fs, "/", false)
+		patched, err := objectsOf(run(ctx, fs, "/", false))
 		for i, object := range patched {
 			if index, content := takeMark(object, len(objects)); index >= 0 {
 				patched[i] = objects[index].Holding(keepEmpty(objects[index].Object, content))

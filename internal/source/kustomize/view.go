@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
@@ -18,7 +19,7 @@ import (
 type view struct {
 	// Kustomize only resolves paths and reads files; both are overridden.
 	filesys.FileSystem
-	env     *source.Env
+	*Builder
 	request Request
 	top     *source.App
 
@@ -37,13 +38,16 @@ type view struct {
 	failures []error
 	secrets  []string
 
+	// unforeseen says that Kustomize asked for a path that nothing has named.
+	unforeseen atomic.Bool
+
 	mu    sync.Mutex
 	reads map[string]bool
 }
 
-func newView(env *source.Env, r Request, top *source.App) *view {
+func newView(b *Builder, r Request, top *source.App) *view {
 	return &view{
-		FileSystem: filesys.MakeFsInMemory(), env: env, request: r, top: top, trees: []tree.Tree{r.Tree},
+		FileSystem: filesys.MakeFsInMemory(), Builder: b, request: r, top: top, trees: []tree.Tree{r.Tree},
 		made: map[string][]byte{}, sources: map[string][]*manifest.Object{}, prepared: map[string]bool{}, reads: map[string]bool{},
 	}
 }
@@ -71,6 +75,7 @@ func (v *view) holder(path string) (tree.Tree, error) {
 
 // ReadFile implements filesys.FileSystem.
 func (v *view) ReadFile(path string) ([]byte, error) {
+	v.look(path)
 	if data, ok := v.made[path]; ok {
 		return data, nil
 	}
@@ -92,6 +97,7 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 
 // CleanedAbs implements filesys.FileSystem.
 func (v *view) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	v.look(path)
 	if _, err := v.holder(path); err != nil {
 		return "", "", err
 	}

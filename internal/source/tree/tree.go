@@ -50,7 +50,11 @@ func (t Tree) Name(path string) string {
 
 // Check refuses a path that leaves the tree, whether or not it exists.
 func (t Tree) Check(path string) error {
-	if t.Root != "" && !Within(Real(t.Root), Real(path)) {
+	resolve := Real
+	if t.Files != nil && path != workspace.Stdin {
+		resolve = t.Files.Real // It asks the disk only once.
+	}
+	if t.Root != "" && !Within(resolve(t.Root), resolve(path)) {
 		return ErrOutside
 	}
 	return nil
