@@ -73,7 +73,7 @@ func TestExamine(t *testing.T) {
 		"an Application is found by its objects": {
 			quota + workload("StatefulSet", 1, "labels: {app.kubernetes.io/instance: other}, ") +
 				object("argoproj.io/v1alpha1", "Application", "shop", "", "", "status: {resources: [{kind: StatefulSet, namespace: default, name: web}]}"),
-			"web: 1 missing, 0 pending\nquota: " + strings.Replace(unspecified, "web", "web-0", 1) + "\n$ podtailor fix . --app '*shop' --live --write\n",
+			"web: 1 missing, 0 pending\nquota: " + strings.Replace(unspecified, "web", "web-0", 1) + "\n$ podtailor fix . --app shop --live --write\n",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,7 @@ func (d *diagnosis) stepToFix(pod *examined, askServer bool) {
 		}
 		d.step(pod, fmt.Sprintf("Change the values of %s. CHART is where its chart is.", m), words...)
 	case m.Kind != "":
-		d.step(pod, fmt.Sprintf("%s deploys it. Run this in a checkout of its repository, and commit the change.", m), "podtailor", "fix", ".", "--app", "*"+m.Name, mode, "--write")
+		d.step(pod, fmt.Sprintf("%s deploys it. Run this in a checkout of its repository, and commit the change.", m), "podtailor", "fix", ".", "--app", m.Name, mode, "--write")
 	case len(pod.above) > 0:
 		// Its maker would undo an edit. What fix reads from standard input gets a profile.
 		pod.Result.Steps = append(pod.Result.Steps, result.Step{

@@ -16,21 +16,20 @@ func (f *fixer) upgrade() []result.Step {
 	if !changed || byPostRenderer || len(f.run.Apps) == 0 || f.run.Apps[0].Release == nil {
 		return nil
 	}
-	words := f.helmCommand(f.run.Apps[0])
 	if len(f.profiles.PostRender)+len(f.checker.Options().PostRender) > 0 {
 		return []result.Step{{Text: upgradeText, Command: f.postRenderCommand(f.run.Apps[0])}}
 	}
-	return []result.Step{{Text: upgradeText, Command: shellWords(words)}}
+	return []result.Step{{Text: upgradeText, Command: shellWords(f.helmCommand(f.run.Apps[0]))}}
 }
 
 const upgradeText = "Upgrade the release. It keeps its other values. Add the change to wherever you keep those, or a later upgrade may lose it."
 
-// copiedValues spells what a release has in lists. Helm replaces a list whole, so a
+// copiedValues are what a release has in lists. Helm replaces a list whole, so a
 // change to one element copies the others into the new file.
-func (f *fixer) copiedValues() []string {
+func (f *fixer) copiedValues() secret.Set {
 	release := f.checker.Options().Inputs.Release
 	if release == nil {
-		return nil
+		return secret.Set{}
 	}
 	var texts []string
 	fieldpath.Walk(nil, release.Values, func(_ fieldpath.Path, value any) {
@@ -38,5 +37,5 @@ func (f *fixer) copiedValues() []string {
 			texts = append(texts, secret.Texts(list)...)
 		}
 	})
-	return secret.NewSet(texts).Spellings()
+	return secret.NewSet(texts)
 }

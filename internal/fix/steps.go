@@ -18,7 +18,7 @@ import (
 func (f *fixer) result(earlier route.Profiles) result.Result {
 	r := f.run.Result
 	r.Fixing = f.report
-	r.Unfixed, r.Diff = f.unfixed(), f.files.Diff(slices.Concat(f.checker.Secrets(f.run).Spellings(), f.copiedValues())...)
+	r.Unfixed, r.Diff = f.unfixed(), f.copiedValues().Hide(f.files.Diff(f.checker.Secrets(f.run).Spellings()...))
 	for _, edit := range f.files.Edits() {
 		if added, removed, isNew := f.files.LineCounts(edit); added+removed > 0 {
 			r.Files = append(r.Files, result.EditedFile{File: edit.Path, Added: added, Removed: removed, New: isNew})

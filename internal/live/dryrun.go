@@ -83,6 +83,7 @@ func (c *Client) sendPod(ctx context.Context, pod *check.Pod) (stored *corev1.Po
 	stored, err = c.create(ctx, pod.Result.Namespace, pod.Submitted)
 	if err != nil && pod.AwaitsChange() {
 		stored, err = c.create(ctx, pod.Result.Namespace, asChanged(pod))
+		pod.Result.Assumptions = result.Distinct(append(pod.Result.Assumptions, "the cluster lacks a profile or policy that changes this pod, so the dry run sent the pod as changed"))
 	}
 	if _, answered := errors.AsType[*apierrors.StatusError](err); err != nil && (!answered || isRBAC(err)) {
 		return nil, nil, fmt.Errorf("dry-run pod %s/%s: %w", pod.Result.Namespace, pod.Result.Name, err)

@@ -52,9 +52,7 @@ func StageOf(message string) result.Stage {
 
 // Refusal is a server's or a controller's message as a finding.
 func Refusal(message string) result.Finding {
-	if _, cause, ok := strings.Cut(message, "rror creating: "); ok {
-		message = cause
-	}
+	message = controllersWords.ReplaceAllString(message, "")
 	f := result.Finding{Stage: StageOf(message), Severity: result.Error, Message: message, Origin: result.InCluster}
 	if f.Stage == result.StageQuota {
 		f.Violations = quota.ViolationsIn(message)
@@ -68,6 +66,8 @@ func Refusal(message string) result.Finding {
 }
 
 var (
+	// controllersWords matches what an event has before the server's message.
+	controllersWords = regexp.MustCompile(`^.*?(?:[eE]rror creating(?: job)?: | failed error: )(?:failed to create PVC \S+: )?`)
 	// namedContainers matches `container <a>` and `containers "a", "b"`.
 	namedContainers = regexp.MustCompile(`[cC]ontainers? ((?:["'<][a-z0-9][-a-z0-9]*["'>](?:, )?)+)`)
 	containerName   = regexp.MustCompile(`[a-z0-9][-a-z0-9]*`)

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/result"
@@ -65,6 +67,13 @@ func (c *Client) Deletions(ctx context.Context, run *check.Run, fixes []result.F
 				names = append(names, replica.Name)
 			}
 		}
+		if owner.Kind == "Deployment" && !inTemplate[pod] {
+			retries, err := c.retries(ctx, owner)
+			if err != nil && !apierrors.IsForbidden(err) {
+				return d, err
+			}
+			d.After = append(d.After, retries...)
+		}
 		if len(names) > 0 {
 			d.After = append(d.After, result.Step{
 				Text:    fmt.Sprintf("Once the change is deployed, delete the pending pods of %s, since nothing else replaces them.", owner),
@@ -73,6 +82,20 @@ func (c *Client) Deletions(ctx context.Context, run *check.Run, fixes []result.F
 		}
 	}
 	return d, nil
+}
+
+// retries spares the user the minutes for which a ReplicaSet waits after many refusals.
+func (c *Client) retries(ctx context.Context, deployment result.Ref) (steps []result.Step, err error) {
+	err = Each(ctx, c.Typed.AppsV1().ReplicaSets(deployment.Namespace).List, metav1.ListOptions{}, func(set *appsv1.ReplicaSet) {
+		owner := metav1.GetControllerOfNoCopy(set)
+		if owner != nil && owner.Kind == deployment.Kind && owner.Name == deployment.Name && set.Status.Replicas == 0 && ptr.Deref(set.Spec.Replicas, 1) > 0 {
+			steps = append(steps, result.Step{
+				Text:    fmt.Sprintf("%s tries again within 17 minutes. To have it try now, delete its empty ReplicaSet, which it makes anew.", deployment),
+				Command: c.Command("kubectl", "delete", "replicaset", set.Name, "-n", set.Namespace, "--ignore-not-found"),
+			})
+		}
+	})
+	return steps, err
 }
 
 // DeletePods is the command that deletes pods. Their controller may have been quicker.

@@ -37,9 +37,10 @@ func allEncrypted(files *workspace.Files, paths []string) bool {
 }
 
 // HelmWriters edit the values files that helm is given. The last one that is not
-// encrypted takes what is new, and with none the file named otherwise does.
-func HelmWriters(files *workspace.Files, release *helm.Release, valueFiles []string, otherwise string) []Writer {
-	var layers Layers
+// encrypted takes what is new, and with none the file named otherwise does. below
+// are values that helm has from elsewhere.
+func HelmWriters(files *workspace.Files, release *helm.Release, valueFiles []string, otherwise string, below ...Layer) []Writer {
+	layers := Layers(below)
 	for _, path := range valueFiles {
 		data, _ := files.Read(path) // one that is not on disk takes no edit
 		layers = append(layers, FileLayer(path, data))

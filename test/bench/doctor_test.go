@@ -17,7 +17,8 @@ import (
 
 // BenchmarkDoctor sets `doctor` beside `kubectl get pods -A -o json` on 10,000
 // pods in 200 namespaces with quotas. Half belong to ReplicaSets of five, and
-// half are bare, each of which doctor must judge by itself.
+// half are bare, each of which doctor must judge by itself. Those of one namespace
+// in ten are stuck. Growth is from the first 1,000 pods.
 func BenchmarkDoctor(b *testing.B) {
 	podtailor, kubectl := program(b, "podtailor"), peer(b, "kubectl")
 	if os.Getenv(cluster.AssetsVariable) == "" {
@@ -28,14 +29,22 @@ func BenchmarkDoctor(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer func() { _ = c.Stop() }()
-	var group errgroup.Group
-	group.SetLimit(16)
-	for i := range 200 {
-		group.Go(func() error { return fillNamespace(b, c, fmt.Sprint("team-", i)) })
+	fill := func(from, to int) {
+		var group errgroup.Group
+		group.SetLimit(16)
+		for i := from; i < to; i++ {
+			group.Go(func() error { return fillNamespace(b, c, fmt.Sprint("team-", i), i%10 == 0) })
+		}
+		if err := group.Wait(); err != nil {
+			b.Fatal(err)
+		}
 	}
-	if err := group.Wait(); err != nil {
-		b.Fatal(err)
+	fill(0, 20)
+	var small []time.Duration
+	for range 3 {
+		small = append(small, measure(b, podtailor, "doctor", "--kubeconfig", c.Kubeconfig).elapsed)
 	}
+	fill(20, 200)
 
 	var ours, theirs []time.Duration
 	var peak float64
@@ -48,10 +57,11 @@ func BenchmarkDoctor(b *testing.B) {
 	}
 	b.ReportMetric(median(ours).Seconds(), "doctor-s")
 	b.ReportMetric(float64(median(ours))/float64(median(theirs)), "×kubectl")
+	b.ReportMetric(float64(median(ours))/float64(median(small)), "×growth")
 	b.ReportMetric(peak, "peak-MiB")
 }
 
-func fillNamespace(b *testing.B, c *cluster.Cluster, namespace string) error {
+func fillNamespace(b *testing.B, c *cluster.Cluster, namespace string, stuck bool) error {
 	ctx, create := b.Context(), metav1.CreateOptions{}
 	if err := c.Apply(ctx, namespace, "{apiVersion: v1, kind: Namespace, metadata: {name: "+namespace+"}}\n---\n"+
 		"{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {requests.cpu: '99'}}}"); err != nil {
@@ -65,6 +75,11 @@ func fillNamespace(b *testing.B, c *cluster.Cluster, namespace string) error {
 			}}},
 		}
 		pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+		if stuck {
+			pod.Spec.SchedulerName = "absent"
+		} else {
+			pod.Spec.NodeName = "node"
+		}
 		if i%2 == 0 {
 			set, err := c.Client.AppsV1().ReplicaSets(namespace).Create(ctx, &appsv1.ReplicaSet{
 				ObjectMeta: template.ObjectMeta,

@@ -73,7 +73,11 @@ func (s *Source) render(ctx context.Context, t source.Target, pool *source.Pool,
 	if !t.Direct {
 		otherwise = chart.Path("values.yaml")
 	}
-	app.ValuesWriters = source.HelmWriters(t.Home.Files, release, valueFiles, otherwise)
+	var installed []source.Layer
+	if flags.Release != nil {
+		installed = []source.Layer{{Name: "the installed release", Values: source.Parsed(flags.Release.Values)}}
+	}
+	app.ValuesWriters = source.HelmWriters(t.Home.Files, release, valueFiles, otherwise, installed...)
 	return nil
 }
 
