@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"podtailor.dev/podtailor/internal/admit"
-	"podtailor.dev/podtailor/internal/admit/gatekeeper"
 	"podtailor.dev/podtailor/internal/admit/policy"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -19,7 +19,8 @@ import (
 type policyEngines struct {
 	engines []admit.Engine
 	// from is what they were started with, less what an edit by fix can change.
-	from []*manifest.Object
+	from    []*manifest.Object
+	ignored []result.Finding
 }
 
 func (c *Checker) policyEngines(ctx context.Context, cluster string, set *rules.Set) (*policyEngines, error) {
@@ -34,8 +35,9 @@ func (c *Checker) policyEngines(ctx context.Context, cluster string, set *rules.
 		delete(c.policies, cluster)
 	}
 
-	starters := []func(context.Context, *rules.Set) (admit.Engine, error){policy.New, gatekeeper.New, c.kyverno.New}
-	p := &policyEngines{from: from, engines: make([]admit.Engine, len(starters))}
+	p := &policyEngines{from: from}
+	starters := []func(context.Context, *rules.Set) (admit.Engine, error){policy.New, p.startGatekeeper, c.kyverno.New}
+	p.engines = make([]admit.Engine, len(starters))
 	errs := make([]error, len(starters))
 	var wg sync.WaitGroup
 	for i, start := range starters {

@@ -86,7 +86,7 @@ func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App
 	for i, f := range findings {
 		findings[i].Heaviest = heaviest(f, summed)
 	}
-	run.addFindings("", cl.Name, append(findings, Ignored(cl.Rules)...))
+	run.addFindings("", cl.Name, append(findings, cl.ignored()...))
 	cl.addRollouts(run, summed)
 	run.Result.Assumptions = append(run.Result.Assumptions, slices.Concat(cl.replacements, cl.surprisingRules(run.Pods))...)
 	// The cluster that only declares the apps of others needs none.

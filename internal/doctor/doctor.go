@@ -16,6 +16,7 @@ import (
 	"podtailor.dev/podtailor/internal/live"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
+	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
@@ -58,7 +59,12 @@ func Examine(ctx context.Context, client *live.Client, files *workspace.Files, o
 	}
 	defer checker.Close()
 
-	d := &diagnosis{client: client, checker: checker, inUse: inUse, findings: check.Ignored(inUse)}
+	// A check of nothing has only the findings on the rules themselves.
+	empty, err := checker.RunApps(ctx, []*source.App{{Route: source.Manifests}})
+	if err != nil {
+		return nil, err
+	}
+	d := &diagnosis{client: client, checker: checker, inUse: inUse, findings: empty.Result.Findings}
 	if d.used, err = readQuotas(checker.Rules(), inUse); err != nil {
 		return nil, err
 	}

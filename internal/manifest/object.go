@@ -90,8 +90,18 @@ func (o *Object) Locate(path fieldpath.Path) result.Origin {
 // Errorf returns an error that names the object and the line of its field at
 // path.
 func (o *Object) Errorf(path fieldpath.Path, format string, args ...any) error {
-	return fmt.Errorf("%s: %s: %w", o.Locate(path), o.Ref(), fmt.Errorf(format, args...))
+	return &Error{Object: o, At: o.Locate(path), Cause: fmt.Errorf(format, args...)}
 }
+
+// Error is a fault in one object.
+type Error struct {
+	Object *Object
+	At     result.Origin
+	Cause  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s: %v", e.At, e.Object.Ref(), e.Cause) }
+func (e *Error) Unwrap() error { return e.Cause }
 
 // Decode fills a Go struct from the object as an API server would, ignoring
 // unknown fields. Its error names the first faulty field and its line.

@@ -81,6 +81,14 @@ func actAsKubelet(ctx context.Context, c *cluster.Cluster) {
 // live-last act on the whole cluster.
 func TestLiveScripts(t *testing.T) {
 	c := workingCluster(t)
+	if testing.Short() {
+		params := scriptParams(t, c, "")
+		for _, name := range []string{"misses-nothing", "helm-release", "dry-run-objects", "unknown-injector"} {
+			params.Files = append(params.Files, filepath.Join("testdata", "live", name+".txtar"))
+		}
+		testscript.Run(t, params)
+		return
+	}
 	for _, dir := range []string{"live", "live-last"} {
 		t.Run(dir, func(t *testing.T) { testscript.Run(t, scriptParams(t, c, filepath.Join("testdata", dir))) })
 	}
