@@ -35,9 +35,9 @@ func mayBeginImage(path fieldpath.Path, current any) bool {
 }
 
 // aroundImage works out what stands around a value in an image's name, which is now
-// old and is to be wanted. The survey cannot tell, since the other parts of the name
+// old. The survey cannot tell, since the other parts of the name
 // held markers too.
-func aroundImage(e end, current any, old, wanted string) (end, bool) {
+func aroundImage(e end, current any, old string) (end, bool) {
 	part, _ := current.(string)
 	if before, after, found := strings.Cut(old, part); found && part != "" && (before == "" || strings.HasSuffix(before, "=")) {
 		e.before, e.after = before, after
@@ -59,7 +59,7 @@ func aroundImage(e end, current any, old, wanted string) (end, bool) {
 		if !strings.HasSuffix(name, repository) {
 			repository = strings.TrimPrefix(repository, "library/")
 		}
-		if strings.HasPrefix(e.after, "/") && wanted != repository {
+		if strings.HasPrefix(e.after, "/") {
 			repository = "/" + repository
 		}
 		e.after = repository
@@ -78,4 +78,26 @@ func (f *Finder) movesAll(r route, goal []*manifest.Object) int {
 		}
 	}
 	return r.shared
+}
+
+// abandonTogether makes a value fail for all images when it fails for one. A global
+// registry that the others kept would spoil that one's own value too.
+func abandonTogether(tried []*wantPart, faults map[*wantPart]*failure) {
+	for _, failed := range tried {
+		if text, _ := failed.value.(string); faults[failed] != nil && isImage(failed.path, text) {
+			for _, c := range tried {
+				if c.options[0].link == failed.options[0].link && faults[c] == nil {
+					faults[c] = faults[failed]
+				}
+			}
+		}
+	}
+}
+
+// isCopiedBy reports whether a difference is the part's image in another place, as
+// in the variable by which an operator knows its own.
+func (c *wantPart) isCopiedBy(d difference) bool {
+	text, _ := c.value.(string)
+	value, _ := d.path.Get(d.after.Object)
+	return isImage(c.path, text) && value == text
 }

@@ -17,6 +17,8 @@ var generalWord = regexp.MustCompile(`(?i)^(global|default|common|shared)`)
 type link struct {
 	value  fieldpath.Path
 	asText bool
+	// ofNames says that the value lists only the names of the elements that arrive.
+	ofNames bool
 	// order is that in which the links were found.
 	order     int
 	obscurity int
@@ -57,6 +59,11 @@ func (e end) isPartial() bool { return e.before != "" || e.after != "" }
 func (f *Finder) learn(object int, l landing) {
 	value, at := l.write.path, l.at
 	e := end{location: location{object: object}, before: l.before, after: l.after}
+	// A template that takes each element for a name prints the marker's map there.
+	ofNames := l.shape == aList && strings.HasPrefix(l.before, "map[") && at[len(at)-1].Key == "name"
+	if ofNames {
+		e.before, e.after = "", ""
+	}
 	switch {
 	case l.shape == aMap && !l.isKey:
 		// A map that is written as flags, or as name and value, has no one place.
@@ -84,7 +91,7 @@ func (f *Finder) learn(object int, l landing) {
 	e.path = at
 	known := f.links[value.String()]
 	if known == nil {
-		known = &link{value: value, asText: l.asText && len(value) == len(l.candidate.path), order: len(f.links), ends: map[int][]end{}}
+		known = &link{value: value, ofNames: ofNames, asText: l.asText && len(value) == len(l.candidate.path), order: len(f.links), ends: map[int][]end{}}
 		known.toField, known.obscurity = e.inField(), f.obscurity(value)
 		f.links[value.String()] = known
 	}
@@ -123,7 +130,7 @@ func (f *Finder) routes(v *values, to location, text string) []route {
 			if e.isPartial() {
 				known := true
 				if old, _ := f.rendered(to).(string); isImage(to.path, text) {
-					e, known = aroundImage(e, v.at(l.value), old, text)
+					e, known = aroundImage(e, v.at(l.value), old)
 				}
 				if known && len(r.rest) <= 1 && strings.HasPrefix(text, e.before) && strings.HasSuffix(text[len(e.before):], e.after) {
 					found = append(found, route{link: l, end: e})

@@ -68,6 +68,11 @@ func (f *Finder) writes(v *values, c *wantPart, o option, goal []*manifest.Objec
 	switch text, _ := c.value.(string); {
 	case o.end.isPartial():
 		writes = []write{{path: target, value: text[len(o.end.before) : len(text)-len(o.end.after)]}}
+	case o.ofNames:
+		list, _ := v.at(o.value).([]any)
+		if element, _ := c.value.(map[string]any); len(element) == 1 && element["name"] != nil {
+			writes = []write{{path: o.value.Index(len(list)), value: element["name"]}}
+		}
 	case o.restates:
 		wanted, _ := o.end.path.Get(goal[c.object].Object)
 		writes = v.replacing(o.value, wanted)

@@ -145,6 +145,7 @@ func (s *search) judge(ctx context.Context, tried, live []*wantPart, rendered []
 			faults[c] = &failure{reason: fmt.Sprintf("the chart does not pass %s on to %s of %s", c.options[0].target(), c.path, twin.Ref())}
 		}
 	}
+	abandonTogether(tried, faults)
 	after := slices.DeleteFunc(append(twins, added...), func(o *manifest.Object) bool { return o == nil })
 	strays := slices.DeleteFunc(differences(goal, after), func(d difference) bool {
 		object := slices.Index(goal, d.before)
@@ -190,12 +191,12 @@ func (c *wantPart) accountsFor(d difference) bool {
 }
 
 // sideEffects words what else a change does. When that is only the same field
-// in other places, the caller may want those too.
+// in other places, or a copy of an image's name, the caller may want those too.
 func (s *search) sideEffects(c *wantPart, found []difference) *failure {
 	own := fieldOf(c.path)
 	var shared []Want
 	for _, d := range found {
-		if d.before == nil || d.after == nil || fieldOf(d.path) != own ||
+		if d.before == nil || d.after == nil || fieldOf(d.path) != own && !c.isCopiedBy(d) ||
 			sameObject(s.objects[c.object], d.before) && d.path.HasPrefix(c.options[0].end.path) {
 			return &failure{reason: fmt.Sprintf("with %s set, %s too", c.options[0].value, d)}
 		}

@@ -12,8 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
@@ -107,7 +109,7 @@ func (s *refusalSuite) count(t *testing.T, pod *result.Pod, fixing result.Fixing
 	}
 	s.cured++
 	if i := slices.IndexFunc(fixing.Fixes, func(fix result.Fix) bool { return fix.Pod == name && fix.Route != result.RouteValue }); i >= 0 {
-		t.Logf("%s: %s: %v", fixing.Fixes[i].Route, name, fixing.Fixes[i].Notes[:1])
+		t.Logf("%s: %s: %v", fixing.Fixes[i].Route, name, fixing.Fixes[i].Notes)
 	} else {
 		s.byValues++
 	}
@@ -116,19 +118,28 @@ func (s *refusalSuite) count(t *testing.T, pod *result.Pod, fixing result.Fixing
 // withProfiles applies the profiles in a directory to some manifests. The post-renderer
 // stands in for the webhook, whose code it shares.
 func withProfiles(t *testing.T, manifests []byte, namespace, dir string) []*manifest.Object {
+	objects, err := manifest.Read("helm", manifests)
 	profiles, _ := filepath.Glob(filepath.Join(dir, "podtailor-*.yaml")) // the pattern is valid
-	var err error
-	if len(profiles) > 0 {
-		args := []string{"post-render", "--namespace", namespace}
+	if err == nil && len(profiles) > 0 {
+		cmd := exec.CommandContext(t.Context(), program(t, "podtailor"), "post-render", "--namespace", namespace)
 		for _, file := range profiles {
-			args = append(args, "--profiles", file)
+			cmd.Args = append(cmd.Args, "--profiles", file)
 		}
-		cmd := exec.CommandContext(t.Context(), program(t, "podtailor"), args...)
-		cmd.Stdin = bytes.NewReader(manifests)
-		manifests, err = cmd.Output()
+		var stream bytes.Buffer
+		for _, o := range objects {
+			// A server gives a Job's pods this label before the webhook sees them.
+			if o.GetKind() == "Job" {
+				o = o.With(fieldpath.Keys("spec", "template", "metadata", "labels", batchv1.JobNameLabel), o.GetName())
+			}
+			data, _ := yaml.Marshal(o.Object) // it was decoded from YAML
+			fmt.Fprintf(&stream, "---\n%s", data)
+		}
+		cmd.Stdin = &stream
+		if manifests, err = cmd.Output(); err == nil {
+			objects, err = manifest.Read("post-render", manifests)
+		}
 	}
-	objects, readErr := manifest.Read("helm", manifests)
-	if err = errors.Join(err, readErr); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 	return objects

@@ -91,8 +91,11 @@ func (s *Search) refusedImages(ctx context.Context, a *Attempt, f result.Finding
 		if slices.Contains(guilty, c.Name) {
 			original, _ := edit.Edit{Container: c.Name, Path: fieldpath.Keys("image")}.Get(s.Pod.Admitted.Object.Object).(string)
 			host, _ := image.Split(original)
+			if c.Image != original {
+				original += ", even as " + c.Image
+			}
 			s.obstruct(f, Obstacle{
-				Container: c.Name, Reason: fmt.Sprintf("%s refuses the image %s, and podtailor invents no registry, tag or digest", tally.RuleOf(f), c.Image),
+				Container: c.Name, Reason: fmt.Sprintf("%s refuses the image %s, and podtailor invents no registry, tag or digest", tally.RuleOf(f), original),
 				WayOut: fmt.Sprintf("name a registry that it allows with --mirror %s=REGISTRY, or set another image yourself", host),
 			})
 		}

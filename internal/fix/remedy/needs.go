@@ -66,6 +66,9 @@ func (s *Search) explainNeeds(at *Attempt, needs []edit.Edit, refusals []result.
 		if need.Container != "" {
 			text += " in container " + need.Container
 		}
+		if by := at.Pod.Admitted.AddedBy[need.Container]; by != "" {
+			text += " (added by " + by + ")"
+		}
 		fields = append(fields, text)
 	}
 	for _, f := range refusals {

@@ -27,13 +27,13 @@ func wantsOf(asks []ask) []setting.Want {
 }
 
 // widen also asks for what shares a value with an ask, where that is harmless:
-// a Helm test, or the same field of another container of the same pod.
+// a Helm test, or what maySpread within the same object.
 func (c *chart) widen(asks []ask, plan setting.Plan) []ask {
 	wider := slices.Clone(asks)
 	for i, a := range asks {
 		if slices.ContainsFunc(plan.Shared[i], func(w setting.Want) bool {
 			_, isTest := c.app.Hook(w.Object)
-			return !isTest && (!Same(w.Object, a.Object) || !a.part.inAnotherContainer(w.Path))
+			return !isTest && (!Same(w.Object, a.Object) || !maySpread(a.Write, w))
 		}) {
 			continue
 		}
@@ -105,9 +105,4 @@ func commented(plan setting.Plan, asks []ask) []yamledit.Edit {
 		edits = append(append(edits, edit), within...)
 	}
 	return edits
-}
-
-// inAnotherContainer reports whether a path leads to the part's field of some container.
-func (p *Part) inAnotherContainer(path fieldpath.Path) bool {
-	return p.Container != "" && slices.Contains(path, p.Field()[0])
 }

@@ -10,6 +10,7 @@ import (
 	"podtailor.dev/podtailor/internal/image"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
 
@@ -77,4 +78,12 @@ func (p *Part) keeps(e edit.Edit) bool {
 	return !e.Wanted && e.Old == e.Value && slices.ContainsFunc(p.Edits, func(limit edit.Edit) bool {
 		return limit.Remove && limit.Path[2] == e.Path[2]
 	})
+}
+
+// maySpread reports whether a write may bring another to the same object: resources
+// for another container, or a copy of an image's name. A security context or an
+// image that a container was not meant to get could stop it.
+func maySpread(w Write, other setting.Want) bool {
+	name, isText := w.Value.(string)
+	return slices.Contains(other.Path, fieldpath.Step{Key: "resources"}) || isText && w.Path[len(w.Path)-1].Key == "image" && other.Value == name
 }
