@@ -8,6 +8,8 @@ import (
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/predict"
+	"podtailor.dev/podtailor/internal/producer/settings"
+	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 )
@@ -30,9 +32,11 @@ func Refusals(ctx context.Context, run *check.Run) error {
 				continue
 			}
 			for _, c := range pod.Result.Blamed(f) {
-				for _, s := range e.resourceSources(ctx, pod, c) {
-					if slices.Contains(keys.of(ctx, pod, f, c.Name), "resources."+s.Field) {
-						addSource(f, s)
+				for _, field := range keys.of(ctx, pod, f, c.Name) {
+					key, isSize := quantity.KeyAt(field)
+					value, _ := c.Path().Join(key.Path()).Get(pod.Admitted.Object.Object)
+					if amount, err := quantity.Parse(value); isSize && err == nil {
+						addSource(f, e.resourceSource(ctx, pod, c, e.controlOf(pod, c.Name, settings.Resources), entry{key, amount}))
 					}
 				}
 			}
@@ -60,7 +64,6 @@ func addSource(f *result.Finding, s result.Source) {
 	if len(f.Sources) == 0 && isUsersLine(s.Origin) {
 		f.At = s.Origin
 	}
-	s.Field = ""
 	f.Sources = append(f.Sources, s)
 }
 

@@ -81,7 +81,7 @@ func (e entry) complaint() string {
 		return e.Message // Each quota is a matter of its own.
 	}
 	for _, v := range e.Violations {
-		if fact := cmp.Or(v.Field, v.Key, v.Detail); fact != "" {
+		if fact := cmp.Or(v.Unindexed(), v.Key, v.Detail); fact != "" {
 			facts = append(facts, string(v.Reason)+" "+fact)
 		}
 	}

@@ -60,7 +60,7 @@ func TestErrorsGroupByCause(t *testing.T) {
 	fail(result.App{Name: "old", Reason: "long broken", Waived: "it is in the baseline"})
 	want := []string{
 		"a.yaml:3: no tag; likewise 2 more apps: b, c",
-		"79 apps could not be fetched, from charts.example.com",
+		"79 inputs could not be fetched, from charts.example.com",
 		"such as chart 0 is not in the cache (--offline)",
 		"--all lists every error in full",
 	}

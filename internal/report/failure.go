@@ -68,7 +68,7 @@ func faultText(apps []result.App) string {
 }
 
 func unreachableText(apps []result.App) string {
-	return plural(len(apps), "app") + " could not be fetched, from " + hosts(apps)
+	return plural(len(apps), "input") + " could not be fetched, from " + hosts(apps)
 }
 
 // hosts names where most of the apps could not be fetched from.

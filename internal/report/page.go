@@ -91,6 +91,8 @@ func plural(n int, noun string) string {
 	switch {
 	case n == 1:
 		return "1 " + noun
+	case strings.HasSuffix(noun, "y") && !strings.ContainsAny(noun[max(len(noun)-2, 0):], "aeou"):
+		return strconv.Itoa(n) + " " + noun[:len(noun)-1] + "ies"
 	case strings.HasSuffix(noun, "s"):
 		return strconv.Itoa(n) + " " + noun + "es"
 	}

@@ -1,5 +1,7 @@
 package result
 
+import "regexp"
+
 // Since is how the inputs differ from those of an earlier commit.
 type Since struct {
 	// Ref is as the user gave it, and Commit is its merge base with HEAD.
@@ -43,3 +45,9 @@ type QuotaChange struct {
 	// Delta is the difference at the fewest replicas, with its sign.
 	Delta string `json:"delta"`
 }
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// Unindexed is the violation's field without positions in lists, which move when
+// an element is added before them.
+func (v Violation) Unindexed() string { return listIndex.ReplaceAllString(v.Field, "") }

@@ -114,13 +114,19 @@ func covers(old, f *result.Finding) bool {
 	if len(f.Violations) == 0 {
 		return gist(old.Message) == gist(f.Message)
 	}
-	return !slices.ContainsFunc(f.Violations, func(v result.Violation) bool {
-		return !slices.ContainsFunc(old.Violations, func(o result.Violation) bool {
+	left := slices.Clone(old.Violations)
+	for _, v := range f.Violations {
+		i := slices.IndexFunc(left, func(o result.Violation) bool {
 			// A policy's checks differ only in their words.
 			sameCheck := v.Reason != result.Denied || gist(cmp.Or(o.Detail, old.Message)) == gist(cmp.Or(v.Detail, f.Message))
-			return sameCheck && o.Reason == v.Reason && o.Container == v.Container && o.Field == v.Field && o.Key == v.Key && !exceeds(v.Excess, o.Excess)
+			return sameCheck && o.Reason == v.Reason && o.Container == v.Container && o.Unindexed() == v.Unindexed() && o.Key == v.Key && !exceeds(v.Excess, o.Excess)
 		})
-	})
+		if i < 0 {
+			return false
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	return true
 }
 
 func exceeds(a, b string) bool {
