@@ -75,6 +75,31 @@ func (v *values) merged() []candidate {
 	return out
 }
 
+// namesakes lists the fields of the maps that are named after a place's container. A
+// library chart may reach those by ways that no reading of its templates follows.
+func (v *values) namesakes(places []location) []candidate {
+	fields := map[string][]topic{}
+	for _, at := range places {
+		for i := 1; i+1 < len(at.path); i++ {
+			field := topic(at.path[i+1].Key)
+			if _, known := shapes[field]; known && at.path[i].Kind == fieldpath.ByName && !slices.Contains(fields[at.path[i].Key], field) {
+				fields[at.path[i].Key] = append(fields[at.path[i].Key], field)
+			}
+		}
+	}
+	var out []candidate
+	for _, name := range v.existing {
+		n := len(name.Path)
+		if _, isMap := v.at(name.Path).(map[string]any); !isMap || n < 2 || !endsIn(name.Path[n-2].Key, "containers") {
+			continue
+		}
+		for _, field := range fields[name.Path[n-1].Key] {
+			out = append(out, candidate{path: name.Path.Key(string(field)), shape: shapes[field]})
+		}
+	}
+	return out
+}
+
 // maxLookalikes bounds the values tried for a common text such as "1".
 const maxLookalikes = 32
 

@@ -29,8 +29,8 @@ func (s *search) run(ctx context.Context) error {
 	if len(s.changes) == 0 {
 		return nil
 	}
-	_, topics := subjects(s.changes)
-	if err := s.surveyNames(ctx, s.v, topics); err != nil {
+	places, topics := subjects(s.changes)
+	if err := s.survey(ctx, s.v, s.untried(append(s.v.namesakes(places), s.v.named(distinct(topics), s.read(), nil)...))); err != nil {
 		return err
 	}
 	s.reset()

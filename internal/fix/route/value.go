@@ -104,7 +104,10 @@ func (w *Way) describeValues(q *request) {
 		if !concerns(edit) {
 			continue
 		}
-		w.ByNull = w.ByNull || source.IsNull(edit)
+		// In a chart's own defaults, a null becomes the removal of a line.
+		w.ByNull = w.ByNull || source.IsNull(edit) && slices.ContainsFunc(q.writes, func(write source.Write) bool {
+			return slices.ContainsFunc(write.Edits, func(e yamledit.Edit) bool { return !e.Delete })
+		})
 		if ref, _ := q.app.Release.Where(edit.Path); edit.Delete && ref.Origin.File != "" && !slices.ContainsFunc(w.Writes, func(write source.Write) bool {
 			return write.At.File == ref.Origin.File || write.Object != nil
 		}) {
