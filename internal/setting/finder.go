@@ -39,6 +39,8 @@ type Finder struct {
 	// marked says of each candidate that was tried whether that settled it: its
 	// marker landed, or broke the render.
 	marked map[string]bool
+	// broken holds the candidates that break the render, and waiting those that were put off.
+	broken, waiting map[string]bool
 	// prepared holds the places that Prepare has seen.
 	prepared map[string]bool
 	// links are keyed by their values, and linksTo by the objects that they reach.
@@ -50,6 +52,7 @@ type Finder struct {
 func newFinder(objects []*manifest.Object, probe, render render) *Finder {
 	f := &Finder{
 		objects: objects, byName: map[[2]string][]int{}, probe: probe, render: render,
+		broken: map[string]bool{}, waiting: map[string]bool{},
 		marked: map[string]bool{}, prepared: map[string]bool{}, links: map[string]*link{}, linksTo: map[int][]*link{},
 	}
 	for i, object := range f.objects {

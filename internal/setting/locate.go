@@ -44,7 +44,7 @@ func (f *Finder) Prepare(ctx context.Context, asked []Place) error {
 	if len(places) == 0 {
 		return nil
 	}
-	if err := f.survey(ctx, v, f.untried(slices.Concat(v.namesakes(places), v.named(distinct(topics), f.read(), nil), v.merged()))); err != nil {
+	if err := f.surveyFirst(ctx, v, places, topics, v.merged()); err != nil {
 		return err
 	}
 	if f.knowsObscure() {

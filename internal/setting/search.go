@@ -30,7 +30,7 @@ func (s *search) run(ctx context.Context) error {
 		return nil
 	}
 	places, topics := subjects(s.changes)
-	if err := s.survey(ctx, s.v, s.untried(append(s.v.namesakes(places), s.v.named(distinct(topics), s.read(), nil)...))); err != nil {
+	if err := s.surveyFirst(ctx, s.v, places, topics, nil); err != nil {
 		return err
 	}
 	s.reset()

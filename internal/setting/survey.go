@@ -41,6 +41,39 @@ func (f *Finder) surveyNames(ctx context.Context, v *values, topics []topic) err
 	return f.survey(ctx, v, f.untried(v.named(distinct(topics), f.read(), nil)))
 }
 
+// surveyFirst tries the values that are named after the places' fields. If they do not
+// render together, the doubtful ones wait for surveyDeeper: finding each that breaks
+// the render costs many renders, and the likely ones mostly suffice.
+func (f *Finder) surveyFirst(ctx context.Context, v *values, places []location, topics []topic, more []candidate) error {
+	topics = distinct(topics)
+	all := slices.Concat(v.namesakes(places), v.named(topics, f.read(), nil), more)
+	all = f.untried(slices.DeleteFunc(all, func(c candidate) bool { return f.waiting[c.key()] }))
+	likely := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !v.isLikely(c, topics) })
+	if len(likely) == 0 || len(likely) == len(all) || len(all) > maxCandidates {
+		return f.survey(ctx, v, all)
+	}
+	if f.experiment(ctx, v, all) == nil {
+		return ctx.Err()
+	}
+	for _, c := range all {
+		if !v.isLikely(c, topics) {
+			f.waiting[c.key()] = true
+			delete(f.marked, c.key())
+		}
+	}
+	return f.survey(ctx, v, likely)
+}
+
+// isLikely reports whether a value has the very name of a topic, or already holds
+// something that could be one.
+func (v *values) isLikely(c candidate, topics []topic) bool {
+	key, current := c.path[len(c.path)-1].Key, v.at(c.path)
+	holds := !isHollow(current) && current != ""
+	return slices.ContainsFunc(topics, func(t topic) bool {
+		return strings.EqualFold(key, string(t)) || holds && (!isStructured(current) || t.namedIn(key))
+	})
+}
+
 // surveyDeeper tries what else may control the places.
 func (f *Finder) surveyDeeper(ctx context.Context, v *values, places []location, topics []topic) error {
 	candidates := v.named(distinct(topics), f.read(), f.documented())
@@ -71,6 +104,9 @@ func (f *Finder) surveyHidden(ctx context.Context, v *values, topics []topic) er
 	hiding := slices.ContainsFunc(slices.Collect(maps.Values(f.links)), func(l *link) bool { return isHollow(v.at(l.value)) && f.fills(l) })
 	hidden := slices.DeleteFunc(v.named(distinct(topics), f.read(), nil), func(c candidate) bool {
 		_, again := f.marked["hidden "+c.key()]
+		if _, tried := f.marked[c.key()]; f.broken[c.key()] || !tried && f.waiting[c.key()] {
+			return true
+		}
 		general := len(c.path) == 1 || generalWord.MatchString(c.path[0].Key) || !isHollow(v.at(c.path))
 		// One that holds something may have arrived in one place and been hidden in another.
 		if f.marked[c.key()] && (isHollow(v.at(c.path)) || !hiding) || again || !general && (!obscured || f.obscurity(c.path) > 0) {
@@ -126,7 +162,7 @@ func (f *Finder) survey(ctx context.Context, v *values, candidates []candidate) 
 			}
 		}
 		if len(group) == 1 {
-			f.marked[group[0].key()] = true
+			f.marked[group[0].key()], f.broken[group[0].key()] = true, true
 			return false
 		}
 		first, second := split(group, known)

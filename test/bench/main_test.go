@@ -39,7 +39,7 @@ func peer(b *testing.B, name string) string {
 
 // cost is what one run of a command took.
 type cost struct {
-	elapsed time.Duration
+	elapsed, cpu time.Duration
 	// peakMiB is zero where the system does not tell.
 	peakMiB float64
 }
@@ -56,7 +56,7 @@ func measure(b *testing.B, path string, args ...string) cost {
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1 && exit.ExitCode() != 3) {
 		b.Fatalf("%s %v: %v: %s", path, args, err, &stderr)
 	}
-	return cost{elapsed: elapsed, peakMiB: peakMiB(cmd.ProcessState)}
+	return cost{elapsed: elapsed, cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMiB: peakMiB(cmd.ProcessState)}
 }
 
 func median[T float64 | time.Duration](values []T) T {

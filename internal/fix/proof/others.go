@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
@@ -17,24 +18,17 @@ func (t *trial) harmToOthers(ctx context.Context) ([]*harm, error) {
 	if len(t.writes().inFile) == 0 {
 		return nil, nil
 	}
-	if t.others == nil {
-		t.Progress("finding who else reads the edited files")
-		graph, err := t.Checker.WorkTree(ctx, t.Files)
-		if err != nil {
-			return nil, err
-		}
-		t.others = &others{graph.Apps, t.outsideSelection(graph.Apps)}
-	}
-	if len(t.others.outside) == 0 {
-		return nil, nil
+	known, err := t.others()
+	if err != nil || len(known.outside.Apps) == 0 {
+		return nil, err
 	}
 	graph, err := t.Checker.WorkTree(ctx, t.draft.Files)
 	if err != nil {
 		return nil, err
 	}
 	var harms []*harm
-	twins := appTwins(t.others.all, graph.Apps)
-	for _, app := range t.others.outside {
+	twins := appTwins(known.all, graph.Apps)
+	for _, app := range known.outside.Apps {
 		for _, h := range t.changes(ctx, app, twins, nil) {
 			suspects := t.suspects(h)
 			if len(suspects) == 0 || slices.ContainsFunc(suspects, func(s suspect) bool {
@@ -53,7 +47,26 @@ func (t *trial) harmToOthers(ctx context.Context) ([]*harm, error) {
 }
 
 // others are the apps of the work tree before any edit, and those of them that are not being fixed.
-type others struct{ all, outside []*source.App }
+type others struct {
+	all     []*source.App
+	outside *source.Graph
+}
+
+// findOthers has the prover load the work tree when it is first needed.
+func (p *Prover) findOthers(ctx context.Context) {
+	p.others = sync.OnceValues(func() (others, error) {
+		p.Progress("finding who else reads the edited files")
+		graph, err := p.Checker.WorkTree(ctx, p.Files)
+		if err != nil {
+			return others{}, err
+		}
+		return others{graph.Apps, source.NewGraph(p.outsideSelection(graph.Apps))}, nil
+	})
+	p.Router.ReadElsewhere = func(file string) bool {
+		known, err := p.others() // a trial reports the error
+		return err != nil || len(known.outside.Readers(file)) > 0
+	}
+}
 
 // isNamed reports whether the user asked for this very file to be fixed: by -f, or as
 // a plain manifest among inputs of which no app is left out.

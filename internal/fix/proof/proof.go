@@ -47,12 +47,13 @@ type Prover struct {
 	// Progress is told of each long step.
 	Progress func(what string)
 
-	others *others
+	others func() (others, error)
 	trials int
 }
 
 // Settle returns the draft of the jobs that stand, and the check of it.
 func (p *Prover) Settle(ctx context.Context, jobs []*Job) (*route.Draft, *check.Run, error) {
+	p.findOthers(ctx)
 	// The first sound jobs did no harm together.
 	sound := 0
 	for {

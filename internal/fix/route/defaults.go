@@ -22,6 +22,9 @@ func (r *Router) moveToDefaults(ctx context.Context, requests []*request) {
 		if !source.IsOwnChart(release) || r.ownValues[r.files.Real(file)] || !r.Scope.KnowsReaders(file) {
 			continue
 		}
+		if r.ReadElsewhere != nil && r.ReadElsewhere(file) {
+			continue
+		}
 		shared := r.sharedEdits(ctx, group)
 		for _, q := range group {
 			var own, moved []yamledit.Edit

@@ -40,6 +40,9 @@ type Options struct {
 // Router drafts changes to the apps of one check. It is not safe for concurrent use.
 type Router struct {
 	Options
+	// ReadElsewhere, when set, reports whether an app that is not being fixed reads a file.
+	ReadElsewhere func(file string) bool
+
 	files     *workspace.Files
 	charts    map[*source.App]*chart
 	byChart   map[string][]*source.App

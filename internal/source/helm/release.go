@@ -90,9 +90,13 @@ func (r *Release) Probe(ctx context.Context, values map[string]any) ([]*manifest
 func (r *Release) objects(ctx context.Context, settings Settings, values map[string]any) ([]*manifest.Object, error) {
 	var out *rendering
 	var err error
-	if r.isPart {
+	switch {
+	case r.isPart:
 		out, err = r.Source.renderAssembled(ctx, r.Chart, settings, values, nil)
-	} else {
+	case !settings.SkipSchema:
+		// These are values that fix may write, and the next load then asks for.
+		out, err = r.remembered(ctx, values)
+	default:
 		out, err = r.Source.render(ctx, settings, values, nil)
 	}
 	if err != nil {
