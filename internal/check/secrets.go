@@ -28,5 +28,5 @@ func (c *Checker) Conceal(run *Run) {
 	pods, diff := run.Result.Pods, run.Result.Diff
 	run.Result.Pods, run.Result.Diff = nil, ""
 	secrets.Redact(&run.Result)
-	run.Result.Pods, run.Result.Diff = pods, diff
+	run.Result.Pods, run.Result.Diff, run.Result.Conceal = pods, diff, secrets.For().Redact
 }

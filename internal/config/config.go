@@ -147,7 +147,7 @@ func read(files *workspace.Files, path string, confined bool) (*Config, error) {
 		if confined && escapes(dir, name) {
 			fail(at, "leads out of the config's directory; pass the file with --config to allow that")
 		} else if confined {
-			if link := linkOut(dir, filepath.Join(dir, name)); link != "" {
+			if link := linkOut(dir, filepath.Join(dir, name), at[0].Key); link != "" {
 				fail(at, fmt.Sprintf("holds the link %q, which leads out of the config's directory; pass the file with --config to allow that", link))
 			}
 		}

@@ -2,17 +2,25 @@ package config
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
-// linkOut finds a link below path that leads out of a config's directory. In a Git
-// work tree it finds none, since every reader keeps to that by itself.
-func linkOut(dir, path string) (link string) {
-	if _, found := workspace.WorkTree(dir); found {
+// linkOut finds a link that would be read below the path in one of a config's fields,
+// and that leads out of its directory. A scan, and any reader in a Git work tree,
+// keeps to its repository by itself.
+func linkOut(dir, path, field string) (link string) {
+	_, err := os.Stat(filepath.Join(path, "Chart.yaml"))
+	isChart := err == nil
+	if _, found := workspace.WorkTree(dir); found || !isChart && (field == "inputs" || field == "apps") {
 		return ""
+	}
+	isRead := func(file string) bool {
+		return isChart || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file)))
 	}
 	root := path + string(filepath.Separator)
 	// Whoever reads the path reports what is wrong with it.
@@ -22,7 +30,7 @@ func linkOut(dir, path string) (link string) {
 			return err
 		case entry.IsDir() && file != root && strings.HasPrefix(entry.Name(), "."):
 			return filepath.SkipDir
-		case entry.Type()&fs.ModeSymlink != 0 && workspace.LeadsOut(dir, dir, file):
+		case entry.Type()&fs.ModeSymlink != 0 && isRead(file) && workspace.LeadsOut(dir, dir, file):
 			link = file
 			return filepath.SkipAll
 		}

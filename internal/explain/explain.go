@@ -16,6 +16,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
@@ -57,9 +58,10 @@ func All(ctx context.Context, run *check.Run) error {
 // explainer holds what is known of one run's inputs.
 type explainer struct {
 	// apps finds the app of an object. Objects among the rules have none.
-	apps      map[identity]*source.App
-	finders   map[*source.App]*setting.Finder
-	templates setting.Templates
+	apps        map[identity]*source.App
+	finders     map[*source.App]*setting.Finder
+	templates   setting.Templates
+	valueWrites memo.Map[valueEdit, source.Write]
 }
 
 // identity tells objects apart whether or not their namespace is filled in.

@@ -61,7 +61,7 @@ func (e *explainer) inValues(ctx context.Context, value fieldpath.Path, places [
 	if ref, ok := first.app.Release.Overriding(value); ok {
 		notes = append(notes, ref.Flag+" wins over a values file here")
 	}
-	w, ok := e.firstWrite(ctx, first.app.ValuesWriters, anyEdit(value))
+	w, ok := e.valueWrite(ctx, first.app, anyEdit(value))
 	switch {
 	case !ok && source.IsUsers(first.app.Origin.File) && first.app.Origin.Line > 0, !ok && first.app.DeployedBy == nil:
 		w.At.File = cmp.Or(first.app.Origin.File, "values.yaml")
@@ -75,6 +75,22 @@ func (e *explainer) inValues(ctx context.Context, value fieldpath.Path, places [
 }
 
 func anyEdit(path fieldpath.Path) yamledit.Edit { return yamledit.Edit{Path: path, Value: "a value"} }
+
+// valueEdit is an edit to one app's values, which many containers may ask about.
+type valueEdit struct {
+	app     *source.App
+	path    string
+	removes bool
+}
+
+// valueWrite is firstWrite for an app's values.
+func (e *explainer) valueWrite(ctx context.Context, app *source.App, edit yamledit.Edit) (source.Write, bool) {
+	w, _ := e.valueWrites.Get(valueEdit{app, edit.Path.String(), edit.Delete}, func() (source.Write, error) {
+		w, _ := e.firstWrite(ctx, app.ValuesWriters, edit)
+		return w, nil
+	})
+	return w, w.At.File != ""
+}
 
 // firstWrite finds where fix would first try to make an edit for one app alone.
 func (e *explainer) firstWrite(ctx context.Context, writers []source.Writer, edit yamledit.Edit) (source.Write, bool) {

@@ -49,7 +49,7 @@ func (e *explainer) sourceAt(ctx context.Context, at objectField) result.Source 
 
 // sourceAbove tells who wrote a value that a template, such as a root chart's, hands to an app.
 func (e *explainer) sourceAbove(ctx context.Context, app *source.App, value fieldpath.Path, template result.Origin) result.Source {
-	if w, ok := e.firstWrite(ctx, app.ValuesWriters, yamledit.Edit{Path: value, Delete: true}); ok && w.Object != nil {
+	if w, ok := e.valueWrite(ctx, app, yamledit.Edit{Path: value, Delete: true}); ok && w.Object != nil {
 		path := w.Edits[len(w.Edits)-1].Path
 		for by := app.DeployedBy; by != nil; by = by.DeployedBy {
 			if by.Release == nil {

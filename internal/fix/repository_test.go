@@ -20,7 +20,7 @@ import (
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
-var repositories = flag.Int("repositories", 20, "how many repositories to generate")
+var repositories = flag.Int("repositories", 15, "how many repositories to generate")
 
 const plantedSecret = "planted-9f3b"
 

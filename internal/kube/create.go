@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
@@ -32,6 +34,12 @@ func (s *Server) Create(ctx context.Context, req request.Request) (request.Reque
 	if !builtIn {
 		return s.createCustom(ctx, req)
 	}
+	if longestList(req.Object.Object) > maxElements {
+		return req, []result.Finding{{
+			Stage: result.StageValidation, Severity: result.Undecided,
+			Message: fmt.Sprintf("a list in it has more elements than the limit of %d, so it is not validated", maxElements),
+		}}
+	}
 	typed := newObject(kind)
 	if req.Pod != nil {
 		typed = req.Pod
@@ -47,6 +55,20 @@ func (s *Server) Create(ctx context.Context, req request.Request) (request.Reque
 		return req, refusal(req, err)
 	}
 	return withTyped(req, typed), findings
+}
+
+// maxElements bounds one list, since Kubernetes joins the faults in it in time that
+// grows with the square of their number.
+const maxElements = 5000
+
+func longestList(content map[string]any) (longest int) {
+	fieldpath.EachMap(content, func(fields map[string]any) {
+		for _, value := range fields {
+			list, _ := value.([]any)
+			longest = max(longest, len(list))
+		}
+	})
+	return longest
 }
 
 // beforeCreate does to object what a server's storage layer does before it asks

@@ -34,6 +34,8 @@ type Result struct {
 	Former map[Deployment]Deployment `json:"-"`
 	// Narrowed says that only some of the apps were checked.
 	Narrowed bool `json:"-"`
+	// Conceal, when set, hides in a stored finding what was hidden in this result.
+	Conceal func(pointer any) `json:"-"`
 	Fixing
 }
 

@@ -93,6 +93,13 @@ func (d *Draft) ApplyWithin(field fieldpath.Path, edits []yamledit.Edit) {
 		return helm.ParseValues([]byte(text))
 	}
 	value, _ := field.Get(d.final)
+	if text, _ := value.(string); d.patch != nil && len(edits) > 0 {
+		// A patch cannot change a part of a text.
+		whole, err := yamledit.Apply([]byte(text), yamledit.Locator{}, edits)
+		d.err = cmp.Or(d.err, err)
+		d.Apply(yamledit.Edit{Path: field, Value: string(whole)})
+		return
+	}
 	final, _ := parse(value) // the release was rendered with it
 	written, unreadable := parse(d.Get(field))
 	holders := append([]int{d.own}, d.stating(field)...)
@@ -102,8 +109,6 @@ func (d *Draft) ApplyWithin(field fieldpath.Path, edits []yamledit.Edit) {
 			_, present := edit.Path.Get(final)
 			switch {
 			case edit.Delete && !present:
-			case d.patch != nil:
-				d.err = cmp.Or(d.err, fmt.Errorf("a patch to %s cannot change a part of the text in %s", d.Ref(), field))
 			case d.held.Object != nil:
 				d.addThrough(d.through, d.held, field, edit)
 			case d.template != nil && (unreadable != nil || hitsPlaceholder(edit, written, final)):

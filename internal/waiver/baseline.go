@@ -99,6 +99,10 @@ func ApplyBaseline(files *workspace.Files, path string, r *result.Result) error 
 	} else if err != nil {
 		return err
 	}
+	// One that an earlier release wrote may quote a secret.
+	if r.Conceal != nil {
+		r.Conceal(b)
+	}
 	stale := len(b.Findings) - b.waiveFindings(r)
 	if stale > 0 && !r.Narrowed {
 		r.Assumptions = append(r.Assumptions, fmt.Sprintf("%d of the baseline's %d findings did not come up; --update-baseline drops them", stale, len(b.Findings)))

@@ -108,7 +108,7 @@ func BenchmarkFixGrowth(b *testing.B) {
 						b.Fatal(err)
 					}
 				}
-				args[n] = []string{dir, "-n", "shop", "--rules", filepath.Join(dir, "../rules.yaml"), "--offline", "--no-cache", "-o", "json"}
+				args[n] = []string{dir, "-n", "shop", "--rules", filepath.Join(dir, "../rules.yaml"), "--offline", "-o", "json"}
 			}
 			var few, many, check, explain []time.Duration
 			cpu := func(command string, n int) time.Duration {

@@ -66,17 +66,20 @@ func states(app *source.App, edit yamledit.Edit) bool {
 // sharedEdits finds the edits that several apps of one chart ask for, and that make no
 // difference to the others.
 func (r *Router) sharedEdits(ctx context.Context, group []*request) map[string]yamledit.Edit {
-	shared, count, asks := map[string]yamledit.Edit{}, map[string]int{}, map[*source.App]map[string]bool{}
+	shared, askers, asks := map[string]yamledit.Edit{}, map[string][]*source.App{}, map[*source.App]map[string]bool{}
 	for _, q := range group {
 		asks[q.app] = map[string]bool{}
 		for _, edit := range q.edits {
 			if key := spell(edit); movable(q.app, edit) {
-				if asks[q.app][key], count[key] = true, count[key]+1; count[key] > 1 {
+				if asks[q.app][key], askers[key] = true, append(askers[key], q.app); len(askers[key]) > 1 {
 					shared[key] = edit
 				}
 			}
 		}
 	}
+	maps.DeleteFunc(shared, func(key string, edit yamledit.Edit) bool {
+		return !source.IsNull(edit) && r.shareValues(askers[key], edit)
+	})
 	dir := r.chartDir(group[0].app)
 	for _, app := range r.readers(dir) {
 		unasked := slices.DeleteFunc(slices.Sorted(maps.Keys(shared)), func(key string) bool { return asks[app][key] || states(app, shared[key]) })
@@ -90,6 +93,20 @@ func (r *Router) sharedEdits(ctx context.Context, group []*request) map[string]y
 		}
 	}
 	return shared
+}
+
+// shareValues reports whether some apps' own values take an edit in one place, such as
+// a values file that they all read. That is as small, and nearer to them.
+func (r *Router) shareValues(apps []*source.App, edit yamledit.Edit) bool {
+	place := ""
+	for _, app := range apps {
+		writes, err := app.ValuesWriters[0]([]yamledit.Edit{edit})
+		if err != nil || len(writes) != 1 || writes[0].Template != nil || place != "" && place != r.identity(writes[0]) {
+			return false
+		}
+		place = r.identity(writes[0])
+	}
+	return true
 }
 
 // readers lists the apps that are rendered from the chart in a directory.

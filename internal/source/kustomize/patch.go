@@ -22,51 +22,70 @@ import (
 // has in its base, which is the one that patches find it by whatever prefixes are added.
 func patchWriter(app *source.App, list fieldpath.Path, write source.Writer) source.PatchWriter {
 	objects, overlays := app.Objects, app.Overlays
-	written := sync.OnceValue(func() map[[2]string]string {
-		names := map[[2]string]string{}
+	written := sync.OnceValue(func() map[[3]string]*manifest.Object {
+		bases := map[[3]string]*manifest.Object{}
 		for _, built := range slices.Backward(objects) {
 			if texts := overlays[built]; len(texts) > 0 {
-				names[[2]string{built.GetKind(), built.GetName()}] = texts[0].GetName()
+				bases[[3]string{built.GetKind(), built.GetName(), built.GetNamespace()}] = texts[0]
 			}
 		}
-		return names
+		return bases
 	})
 	return func(patches []source.Patch) ([]source.Write, error) {
-		patches = slices.Clone(patches)
+		edits := make([]yamledit.Edit, len(patches))
 		for i, p := range patches {
-			if name, ok := written()[[2]string{p.Object.GetKind(), p.Object.GetName()}]; ok {
-				patches[i].Object = p.Object.With(fieldpath.Keys("metadata", "name"), name)
+			kind, name := p.Object.GetKind(), p.Object.GetName()
+			base := cmp.Or(written()[[3]string{kind, name, p.Object.GetNamespace()}], written()[[3]string{kind, name}])
+			if base != nil {
+				p.Object = p.Object.With(fieldpath.Keys("metadata", "name"), base.GetName())
 			}
-		}
-		edits, err := AppendPatches(list, patches)
-		if err != nil {
-			return nil, err
+			if len(patches) < manyPatches {
+				base = nil
+			}
+			var err error
+			if edits[i], err = patchAt(list.Index(source.End), p, base); err != nil {
+				return nil, err
+			}
 		}
 		return write(edits)
 	}
 }
+
+// manyPatches is the number from which merge patches go without a target. For each
+// one that has a target, Kustomize compares every object with every other.
+const manyPatches = 10
 
 // AppendPatches returns the edits that add patches to the end of a list.
 func AppendPatches(list fieldpath.Path, patches []source.Patch) ([]yamledit.Edit, error) {
 	edits := make([]yamledit.Edit, len(patches))
 	for i, p := range patches {
 		var err error
-		if edits[i], err = patchAt(list.Index(source.End), p.Object, p.Edits); err != nil {
+		if edits[i], err = patchAt(list.Index(source.End), p, nil); err != nil {
 			return nil, err
 		}
 	}
 	return edits, nil
 }
 
-func patchAt(path fieldpath.Path, object *manifest.Object, edits []yamledit.Edit) (yamledit.Edit, error) {
-	patch, ok := mergePatch(object, edits)
-	if !ok {
-		patch = jsonPatch(object, edits)
+// patchAt spells one patch. Given the object's base, a merge patch names that in
+// place of a target.
+func patchAt(path fieldpath.Path, p source.Patch, base *manifest.Object) (yamledit.Edit, error) {
+	entry := map[string]any{"target": map[string]any{"kind": p.Object.GetKind(), "name": regexp.QuoteMeta(p.Object.GetName())}}
+	var patch any
+	switch merge, ok := mergePatch(p.Object, p.Edits); {
+	case !ok:
+		patch = jsonPatch(p.Object, p.Edits)
+	case base == nil:
+		patch = merge
+	case base.GetNamespace() == "":
+		patch, entry = merge, map[string]any{}
+	default:
+		patch, entry = fieldpath.Keys("metadata", "namespace").Set(merge, base.GetNamespace()), map[string]any{}
 	}
 	text, err := yaml.Marshal(patch)
-	target := map[string]any{"kind": object.GetKind(), "name": regexp.QuoteMeta(object.GetName())}
-	edit := yamledit.Edit{Path: path, Value: map[string]any{"target": target, "patch": string(text)}}
-	for _, e := range edits {
+	entry["patch"] = string(text)
+	edit := yamledit.Edit{Path: path, Value: entry}
+	for _, e := range p.Edits {
 		edit.Comment = cmp.Or(edit.Comment, e.Comment)
 	}
 	return edit, err
@@ -74,7 +93,7 @@ func patchAt(path fieldpath.Path, object *manifest.Object, edits []yamledit.Edit
 
 // mergePatch is the form that is easier to read. It serves where Kustomize knows
 // how the kind's lists merge, and the only elements meant are containers.
-func mergePatch(object *manifest.Object, edits []yamledit.Edit) (any, bool) {
+func mergePatch(object *manifest.Object, edits []yamledit.Edit) (map[string]any, bool) {
 	// Unlike a schema lookup, this needs no parsing of the whole OpenAPI document.
 	schemaLock.Lock()
 	_, builtin := openapi.IsNamespaceScoped(kyaml.TypeMeta{APIVersion: object.GetAPIVersion(), Kind: object.GetKind()})
