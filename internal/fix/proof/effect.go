@@ -49,6 +49,7 @@ func (t *trial) reroutePod(ctx context.Context, job *Job, partial bool) bool {
 		if way := t.draft.Ways[part]; way.Route != "" && !reached(part.Edits, pod, job.Expected) {
 			// Another app's edit, or an overlay's patch, may have the last word there.
 			if !t.Router.Narrow(ctx, way, nil, fmt.Sprintf("an edit to %s would not reach the pod", way.File)) {
+				t.Router.Return(way)
 				part.Close(way.Route, cmp.Or(way.Doubt, fmt.Sprintf("by the %s route, the change would not reach the pod", way.Route)))
 			}
 			missed = true

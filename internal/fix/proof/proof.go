@@ -153,8 +153,9 @@ func (t *trial) close(job *Job, why string, routes []result.Route) (closed bool)
 	return closed
 }
 
-// Twins finds each pod of one run in a later run of the same inputs. A name may
-// be random, so while the number of pods is the same, position decides.
+// Twins finds each pod of one run in a later run of the same inputs: by its name, since
+// a chart may print its objects in any order, or else by its position among those
+// whose names are random.
 func Twins(before, after *check.Run) map[*check.Pod]*check.Pod {
 	twins := pairPods(before.Pods, after.Pods)
 	maps.Copy(twins, pairPods(before.Others, after.Others))
@@ -162,17 +163,25 @@ func Twins(before, after *check.Run) map[*check.Pod]*check.Pod {
 }
 
 func pairPods(before, after []*check.Pod) map[*check.Pod]*check.Pod {
-	twins := map[*check.Pod]*check.Pod{}
-	for i, pod := range before {
-		a := &pod.Result
-		if len(before) != len(after) || after[i].Result.Owner.Kind != a.Owner.Kind {
-			i = slices.IndexFunc(after, func(other *check.Pod) bool {
-				b := &other.Result
-				return a.Name == b.Name && a.Owner == b.Owner && a.App == b.App && a.Cluster == b.Cluster
-			})
+	twins, taken := map[*check.Pod]*check.Pod{}, map[*check.Pod]bool{}
+	for _, identity := range []func(*result.Pod) result.Subject{
+		func(p *result.Pod) result.Subject {
+			return result.Subject{Pod: p.Name, Object: p.Owner, App: p.App, Cluster: p.Cluster}
+		},
+		func(p *result.Pod) result.Subject {
+			return result.Subject{Object: result.Ref{Kind: p.Owner.Kind}, App: p.App, Cluster: p.Cluster}
+		},
+	} {
+		free := map[result.Subject][]*check.Pod{}
+		for _, pod := range after {
+			if id := identity(&pod.Result); !taken[pod] {
+				free[id] = append(free[id], pod)
+			}
 		}
-		if i >= 0 {
-			twins[pod] = after[i]
+		for _, pod := range before {
+			if id := identity(&pod.Result); twins[pod] == nil && len(free[id]) > 0 {
+				twins[pod], taken[free[id][0]], free[id] = free[id][0], true, free[id][1:]
+			}
 		}
 	}
 	return twins

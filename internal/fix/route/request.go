@@ -193,6 +193,14 @@ func (r *Router) Narrow(ctx context.Context, way *Way, blamed []source.Write, wh
 	return found
 }
 
+// Return sends the parts that went to one place with a way back to their first. They
+// may have moved only for its sake, and it now gives up the route.
+func (r *Router) Return(way *Way) {
+	if way.request != nil {
+		delete(r.retreats, way.request.destination)
+	}
+}
+
 // CanNarrow reports what Narrow would, and changes nothing.
 func (r *Router) CanNarrow(ctx context.Context, way *Way, blamed []source.Write) bool {
 	if way.request == nil || containsAny(way.request.defaults, blamed) {
