@@ -54,9 +54,10 @@ func (cl *Cluster) admitClaims(ctx context.Context, pod *Pod) {
 		} else if claim := predict.EphemeralClaim(pod.Admitted.Pod, volume); claim != nil {
 			create(volume.Name, quota.PerPod, controller("ephemeral-volume-controller"), claim)
 		} else if named := volume.PersistentVolumeClaim; named != nil {
-			// One that only the rules hold exists already.
+			// One that only the rules hold exists already. One of an app that is rendered only
+			// in part may have blanks, and that app is reported by itself.
 			o := cl.Rules.Get("", "PersistentVolumeClaim", namespace, named.ClaimName)
-			if i := slices.IndexFunc(cl.inputs, func(in input) bool { return in.object == o }); i >= 0 {
+			if i := slices.IndexFunc(cl.inputs, func(in input) bool { return in.object == o }); i >= 0 && !cl.inputs[i].app.Incomplete() {
 				add(volume.Name, quota.Shared, o, cl.submit(ctx, cl.inputs[i].app, o))
 			}
 		}
