@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,8 +55,9 @@ func whyItStands(f *result.Finding) (lines []string) {
 	if cause := f.CausedBy; cause != nil {
 		lines = append(lines, fmt.Sprintf("the mutator %s (%s) causes this", cause.Mutator, cause.Origin), cause.Cure)
 	}
-	for i, share := range f.Heaviest {
-		lines = append(lines, map[bool]string{true: "the most goes to ", false: "then to "}[i == 0]+share.String())
+	lead := "the most goes to "
+	for _, share := range f.Heaviest {
+		lines, lead = append(lines, lead+share.String()), "then to "
 	}
 	return nonEmpty(lines)
 }
@@ -72,8 +72,12 @@ func (p *page) fields(pod *result.Pod, container string) {
 		if f.Setting.File != "" {
 			text += " in " + f.Setting.File
 		}
-		if f.Container == container {
-			p.detail(plain, f.Field, cmp.Or(f.Image, text), map[bool]string{true: text}[f.Image != ""])
+		switch {
+		case f.Container != container:
+		case f.Image != "":
+			p.detail(plain, f.Field, f.Image, text)
+		default:
+			p.detail(plain, f.Field, text, "")
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package remedy
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -32,9 +31,9 @@ func (sec Security) Remedy(ctx context.Context, s *Search, at *Attempt) []edit.E
 	}
 	edits := sec.withPolicyValues(ctx, s, at, tightening(at.Pod))
 	// What comes first is taken back first, and so gives way to the other level.
-	onPod := len(at.Pod.Result.Containers) > 1 != sec.OtherLevel
-	rank := map[bool]int{onPod: 1}
-	slices.SortStableFunc(edits, func(a, b edit.Edit) int { return cmp.Compare(rank[a.Container == ""], rank[b.Container == ""]) })
+	onPod := (len(at.Pod.Result.Containers) > 1) != sec.OtherLevel
+	atPreferredLevel := func(e edit.Edit) bool { return (e.Container == "") == onPod }
+	edits = slices.Concat(slices.DeleteFunc(slices.Clone(edits), atPreferredLevel), slices.DeleteFunc(edits, func(e edit.Edit) bool { return !atPreferredLevel(e) }))
 	edits = s.needed(ctx, at, s.needed(ctx, at, edits, samePath), edit.Edit.SameField)
 	return sec.withRisks(ctx, s.Try(ctx, at, edits...).Pod, edits)
 }
