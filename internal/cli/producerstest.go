@@ -74,8 +74,10 @@ placement, counts and the names of labels are compared. Any difference exits 1.`
 					continue
 				}
 				for _, o := range recording.Test(objects, catalogue) {
-					tested, wrong = tested+1, wrong+min(len(o.Differences), 1)
-					mark := map[bool]string{true: "✓", false: "✗"}[len(o.Differences) == 0]
+					mark := "✓"
+					if tested++; len(o.Differences) > 0 {
+						mark, wrong = "✗", wrong+1
+					}
 					for _, line := range append([]string{fmt.Sprintf("%s %s   %s", mark, o.Object, file)}, o.Differences...) {
 						out.WriteString(report.Printable(line) + "\n  ")
 					}

@@ -48,8 +48,10 @@ func (st *steps) container(name string, names map[*example]string) fields {
 		at = fmt.Sprintf(`spec.%s[name="%s"]`, list, name)
 	}
 	entry := fields{{"name", name}}
-	if list == "initContainers" {
-		entry.add("role", map[bool]string{true: "sidecar", false: "init"}[of("restartPolicy")(s.examples[0]) == "Always"])
+	if list == "initContainers" && of("restartPolicy")(s.examples[0]) == "Always" {
+		entry.add("role", "sidecar")
+	} else if list == "initContainers" {
+		entry.add("role", "init")
 	}
 	if len(s.examples) < len(st.examples) {
 		path, when, settled := st.about(name).condition(has)

@@ -127,7 +127,10 @@ var limitRanged = regexp.MustCompile(`([\w./, -]+) (request|limit) for (init )?c
 func BeforeAdmission(pod *manifest.Object) map[string]any {
 	content := pod.Object
 	for _, m := range limitRanged.FindAllStringSubmatch(strings.TrimPrefix(pod.GetAnnotations()["kubernetes.io/limit-ranger"], "LimitRanger plugin set:"), -1) {
-		list := map[bool]string{true: "containers", false: "initContainers"}[m[3] == ""]
+		list := "containers"
+		if m[3] != "" {
+			list = "initContainers"
+		}
 		for name := range strings.SplitSeq(m[1], ",") {
 			content = fieldpath.Keys("spec", list).Named(m[4]).Key("resources", m[2]+"s", strings.TrimSpace(name)).Delete(content)
 		}

@@ -178,7 +178,10 @@ func factor(value any) int64 {
 	if n, ok := value.(int64); ok {
 		return n
 	}
-	return map[bool]int64{true: 1, false: -math.MaxInt32}[value == nil]
+	if value == nil {
+		return 1
+	}
+	return -math.MaxInt32
 }
 
 // claims learns the size and class of a StatefulSet's volume claims.

@@ -62,9 +62,11 @@ func newSample(examples []*example, name string) sample {
 func (s sample) about(name string) sample {
 	rank := map[string]int{}
 	for _, at := range s.paths {
+		rank[at.String()] = len(at) - 100*likeness(at.String(), name)
 		// An element by its name is a better account than the first one.
-		byPosition := slices.ContainsFunc(at, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByIndex })
-		rank[at.String()] = len(at) - 100*likeness(at.String(), name) + map[bool]int{true: 10}[byPosition]
+		if slices.ContainsFunc(at, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByIndex }) {
+			rank[at.String()] += 10
+		}
 	}
 	s.name, s.paths = name, slices.Clone(s.paths)
 	slices.SortStableFunc(s.paths, func(a, b fieldpath.Path) int { return rank[a.String()] - rank[b.String()] })

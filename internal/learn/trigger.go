@@ -106,7 +106,11 @@ func (m mark) condition() string {
 
 // weight is how much a mark looks like a request for the container.
 func (m mark) weight(container string) int {
-	return 2*likeness(m.key, container+" inject sidecar agent enable") + map[bool]int{true: 1}[m.value != ""]
+	weight := 2 * likeness(m.key, container+" inject sidecar agent enable")
+	if m.value != "" {
+		weight++
+	}
+	return weight
 }
 
 // triggerOf finds what the pods with a container have, and the others lack.

@@ -42,7 +42,10 @@ func (p *producer) start(owner *manifest.Object, object, namespace map[string]an
 	version, assumed := ev.settleVersion()
 	ev.scope = given.With("version", version).With("versionAssumed", assumed).Define(p.Variables)
 	if n := p.Evidence.Examples; n > 0 {
-		examples := map[bool]string{true: "1 example", false: fmt.Sprintf("%d examples", n)}[n == 1]
+		examples := fmt.Sprintf("%d examples", n)
+		if n == 1 {
+			examples = "1 example"
+		}
 		ev.basis.assumptions = append(ev.basis.assumptions, fmt.Sprintf("what %s does was learnt from %s", p.Title, examples))
 		ev.basis.gaps = append(ev.basis.gaps, result.Gap{Reason: result.Learnt, Name: p.name, Examples: n})
 	}

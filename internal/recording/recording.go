@@ -105,7 +105,10 @@ func testOperator(catalogue *producer.Catalogue, owner *manifest.Object, made []
 			}
 		}
 		replicas, stated, _ := unstructured.NestedInt64(o.Object, "spec", "replicas")
-		counts[nearest] += map[bool]int64{true: replicas, false: 1}[stated]
+		if !stated {
+			replicas = 1
+		}
+		counts[nearest] += replicas
 		for _, text := range least {
 			differences = append(differences, fmt.Sprintf("%s %s: %s", o.GetKind(), o.GetName(), text))
 		}

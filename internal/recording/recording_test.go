@@ -17,8 +17,8 @@ import (
 // and its producer must list that version as confirmed.
 func TestRecordings(t *testing.T) {
 	files, err := filepath.Glob("../producer/recordings/*.yaml")
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no recordings: %v", err)
 	}
 	for _, file := range files {
 		base := strings.TrimSuffix(filepath.Base(file), ".yaml")

@@ -103,7 +103,7 @@ spec:
       mounted: ${members.map(m, m.own.?volumeMounts.orValue([])).flatten().map(m, m.?name.orValue(''))}
     template:
     - metadata:
-        labels: {workflows.argoproj.io/workflow: "${name}", workflows.argoproj.io/completed: "false"}
+        labels: {workflows.argoproj.io/workflow: "${regex.replace(name, '^(.{58}).*(.{5})$', '\\\\1\\\\2')}", workflows.argoproj.io/completed: "false"}
       spec:
         restartPolicy: Never
         priorityClassName: ${step.?priorityClassName.or(spec.?podPriorityClassName)}
@@ -114,7 +114,7 @@ spec:
         - >-
           ${(spec.?volumes.orValue([]) + step.?volumes.orValue([])).filter(v, v.?name.orValue('') in mounted && has(v.hostPath))}
     - spec: >-
-        ${[['affinity', 'automountServiceAccountToken', 'schedulerName', 'securityContext', 'serviceAccountName', 'tolerations']].map(keys,
+        ${[['affinity', 'automountServiceAccountToken', 'resourceClaims', 'schedulerName', 'securityContext', 'serviceAccountName', 'tolerations']].map(keys,
           merge(omit(pick(spec, keys + ['hostNetwork', 'imagePullSecrets']), keys.filter(key, key in step)), pick(step, keys)))[0]
           .transformMap(key, value, type(value) != string || !value.contains('{{'), value)}
     - >-

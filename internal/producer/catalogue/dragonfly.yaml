@@ -11,6 +11,7 @@ spec:
     files:
     - internal/resources/resources.go
     read: [1.6.1]
+    confirmed: [1.6.1]
     limits:
     - The default image is that of 1.6.1. Volumes for certificates and access lists are left out.
   version:
@@ -70,7 +71,6 @@ spec:
     containers:
     - name: dragonfly
       when: "!replaced"
-      position: first
       add:
         image: ${spec.?image.or(operator.flags[?'dragonfly-image']).orValue('docker.dragonflydb.io/dragonflydb/dragonfly:v1.39.0')}
         imagePullPolicy: ${spec.?imagePullPolicy}

@@ -12,6 +12,7 @@ spec:
     - pkg/upgrade/container/container.go
     - pkg/upgrade/job/job.go
     read: [0.20.1]
+    confirmed: [0.20.1]
     limits:
     - Each Job is bound to one of the Plan's nodes, and is predicted as fitting on any of them. Windows nodes are not followed.
     - The controller's settings are read from its variables and from the ConfigMap default-controller-env.

@@ -139,10 +139,14 @@ func (v *checker) pod(pod Pod, at fieldpath.Path) {
 }
 
 func (v *checker) fields(settings []FieldSetting, at fieldpath.Path, ofContainer bool) {
+	var holder any = corev1.PodSpec{}
+	if ofContainer {
+		holder = corev1.Container{}
+	}
 	for i, f := range settings {
 		at := at.Index(i)
 		for _, name := range f.Names(ofContainer) {
-			_, faults := manifest.Conform(map[string]any{name: nil}, map[bool]any{true: corev1.Container{}, false: corev1.PodSpec{}}[ofContainer])
+			_, faults := manifest.Conform(map[string]any{name: nil}, holder)
 			known := len(faults) == 0 && name != "resources" || !ofContainer && (name == "labels" || name == "annotations")
 			v.need(known, at, "has the field "+name+", where one such as securityContext is needed")
 		}

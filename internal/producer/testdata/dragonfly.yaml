@@ -11,10 +11,10 @@
   show: [spec.securityContext, spec.volumes]
   want: |
     pod default/cache, 3 to 3
-      regular dragonfly by dragonfly: limits.memory=1Gi
-        field spec.resources
       regular exporter
         field spec.additionalContainers[exporter].resources
+      regular dragonfly by dragonfly: limits.memory=1Gi
+        field spec.resources
       spec.securityContext: {"fsGroup":999}
       spec.volumes: [{"name":"df","persistentVolumeClaim":{"claimName":"df-cache-0"}}]
       assumption: the Dragonfly operator is assumed to be version 1.6.1; state yours with --producer dragonfly=VERSION
