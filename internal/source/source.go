@@ -67,6 +67,8 @@ type Outline struct {
 	ByHand bool
 	// Empty says that it holds nothing to check.
 	Empty bool
+	// Template says that it is text for a template engine, and no manifest as it stands.
+	Template bool
 	// Partial says that it only completes something else, as a patch does.
 	Partial bool
 	// NeedsValues says that a chart's defaults have blanks to fill in.

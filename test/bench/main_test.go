@@ -49,7 +49,8 @@ func measure(b *testing.B, path string, args ...string) cost {
 	b.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(b.Context(), path, args...)
-	cmd.Stderr = &stderr
+	// Each run starts with an empty cache, unless it names one.
+	cmd.Stderr, cmd.Env = &stderr, append(os.Environ(), "XDG_CACHE_HOME="+b.TempDir())
 	start := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(start)

@@ -37,6 +37,7 @@ func (s *survey) apps() []*source.App {
 		}
 	}
 	c.shareLooseRules(kept)
+	c.noteTemplates(kept)
 	for _, remark := range s.scan.remarks {
 		c.list = append(c.list, new(*remark))
 	}
@@ -122,10 +123,24 @@ func markNotDeployed(app *source.App, u *unit) {
 		cause, _, _ := strings.Cut(app.Err.Error(), "\n")
 		app.NotDeployed += "; by itself it fails: " + cause
 	}
-	if len(app.Objects) > 0 || app.Kind != source.KindManifests {
-		app.Assumptions = nil
-	}
+	app.Assumptions = nil
 	app.Err, app.Findings, app.Objects = nil, nil, slices.DeleteFunc(slices.Clone(app.Objects), source.IsFragment)
+}
+
+func (c *collection) noteTemplates(kept []*unit) {
+	const shown = 3
+	var paths, notes []string
+	for _, u := range kept {
+		if u.outline.Template {
+			paths, notes = append(paths, u.Path), append(notes, u.Path+" is not checked, since it is a template that no app reads")
+		}
+	}
+	if len(paths) > shown {
+		notes = []string{fmt.Sprintf("%d templates that no app reads are not checked, such as %s", len(paths), paths[0])}
+	}
+	if len(notes) > 0 {
+		c.list = append(c.list, &source.App{Route: source.Manifests, Assumptions: notes})
+	}
 }
 
 // shareLooseRules repeats the rules of the cluster without a name in each that only

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func (s Source) Recognise(t source.Target) (source.Outline, bool) {
 	}
 	f := s.read(t)
 	o := source.Outline{
-		Kind: source.KindManifests, Path: f.name, Turn: source.TurnFiles, Objects: f.objects,
+		Kind: source.KindManifests, Path: f.name, Turn: source.TurnFiles, Objects: f.objects, Template: f.isTemplate,
 		Empty:   len(f.objects) == 0 && (f.err == nil || f.isStray),
 		Deploys: f.err != nil && !f.isTemplate && source.MentionsApps(f.data),
 	}
@@ -67,7 +66,6 @@ func (s Source) Render(_ context.Context, t source.Target, _ *source.Pool) []*so
 	switch {
 	case f.isTemplate:
 		app.NotDeployed = "it is a template, and no app reads it"
-		app.Assumptions = []string{fmt.Sprintf("%s is not checked, since it is a template that no app reads", f.name)}
 	case f.isStray:
 		app.Findings = []result.Finding{{Stage: result.StageSource, Severity: result.Warning, Message: "skipped: " + f.err.Error(), Origin: result.Origin{File: f.name}}}
 	default:
