@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/helm"
+	"podtailor.dev/podtailor/internal/source/limit"
 )
 
 // placeholder is the release name that `helm template` makes up.
@@ -92,6 +94,9 @@ func release(ctx context.Context, chart *helm.Chart, settings helm.Settings, val
 	if err == nil {
 		app.Placeholder = placeholder
 		return rendered, nil
+	}
+	if errors.Is(err, limit.ErrExceeded) {
+		return nil, err
 	}
 	settings.Name = chart.Name()
 	rendered, errNamed := chart.Release(ctx, settings, values)

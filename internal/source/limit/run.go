@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/metrics"
 	"sync/atomic"
 	"text/template"
@@ -100,7 +101,7 @@ func (r *run) err() error {
 // writes must not be read.
 func Run(ctx context.Context, work func(functions template.FuncMap) error) error {
 	r := newRun()
-	done := make(chan error, 1)
+	done, ended := make(chan error, 1), make(chan struct{})
 	go func() {
 		var err error
 		defer func() {
@@ -108,10 +109,19 @@ func Run(ctx context.Context, work func(functions template.FuncMap) error) error
 				err = fmt.Errorf("rendering failed: %v", cause)
 			}
 			done <- unguarded(err)
+			close(ended)
 		}()
 		err = work(r.functions())
 	}()
 	err := r.watch(ctx, done)
+	if errors.Is(r.err(), errMemory) {
+		// What this render leaves behind would raise the ceiling of the next.
+		select {
+		case <-ended:
+		case <-time.After(time.Second):
+		}
+		runtime.GC()
+	}
 	return cmp.Or(r.err(), err)
 }
 
