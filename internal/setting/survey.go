@@ -109,7 +109,7 @@ func (f *Finder) surveyHidden(ctx context.Context, v *values, topics []topic) er
 		}
 		general := len(c.path) == 1 || generalWord.MatchString(c.path[0].Key) || !isHollow(v.at(c.path))
 		// One that holds something may have arrived in one place and been hidden in another.
-		if f.marked[c.key()] && (isHollow(v.at(c.path)) || !hiding) || again || !general && (!obscured || f.obscurity(c.path) > 0) {
+		if f.marked[c.key()] && (isHollow(v.at(c.path)) || v.at(c.path) == "" || !hiding) || again || !general && (!obscured || f.obscurity(c.path) > 0) {
 			return true
 		}
 		f.marked["hidden "+c.key()] = false
