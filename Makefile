@@ -53,7 +53,7 @@ WITH_SERVERS := KUBEBUILDER_ASSETS='$(SERVERS)' PODTAILOR_HELM3='$(HELM3)' PATH=
 
 servers:
 ifndef KUBEBUILDER_ASSETS
-	scripts/install-tools '$(TOOLS)/servers' etcd kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4
+	scripts/install-tools '$(TOOLS)/servers' etcd kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4 prometheus
 endif
 ifndef PODTAILOR_HELM3
 	scripts/install-tools '$(TOOLS)/deployers' kubernetes-helm=3.19.0 kustomize=5.8
@@ -61,9 +61,11 @@ endif
 
 e2e: build servers ## Test against a real API server, controller manager and scheduler on loopback
 	$(WITH_SERVERS) PODTAILOR_E2E_CASES=$${PODTAILOR_E2E_CASES:-2000} $(GOTEST) go test -json -count=1 -timeout 60m ./test/e2e ./test/cluster
+	$(WITH_SERVERS) go test -timeout 60m -run TestFixChartRefusals ./test/corpus
 
 e2e-quick: build servers ## The part of e2e that CI runs
 	$(WITH_SERVERS) $(GOTEST) go test -json -count=1 -short -timeout 20m ./test/e2e ./test/cluster
+	$(WITH_SERVERS) go test -run TestFixChartRefusals ./test/corpus
 
 BENCH ?= .
 bench: build servers ## Measure podtailor beside its peers on PATH; BENCH picks benchmarks
