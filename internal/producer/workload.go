@@ -56,9 +56,10 @@ func (b *builder) workload(spec format.Pod, name string, scope *expr.Scope) *Wor
 	}
 	// A document without a workload can name it only through the pod.
 	pod := unstructured.Unstructured{Object: b.pod}
-	if kind == "StatefulSet" {
+	switch kind {
+	case "StatefulSet":
 		name = cmp.Or(strings.TrimSuffix(pod.GetName(), "-0"), name)
-	} else if kind == "Job" {
+	case "Job":
 		name = cmp.Or(pod.GetLabels()["job-name"], name)
 	}
 	return &Workload{User: b.requester(""), Object: b.owned(b.merged(nil, spec.Workload, scope), map[string]any{

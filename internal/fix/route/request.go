@@ -158,7 +158,8 @@ func (r *Router) aloneInBase(requests []*request) map[*request]error {
 	for _, q := range requests {
 		for _, w := range q.writes {
 			removes := !slices.ContainsFunc(w.Edits, func(e yamledit.Edit) bool { return !e.Delete })
-			if w.InBase && !(askers[r.identity(w)] > 1 && r.Scope.KnowsReaders(w.At.File) || removes && r.Scope.Holds(w.At.File)) {
+			allowed := askers[r.identity(w)] > 1 && r.Scope.KnowsReaders(w.At.File) || removes && r.Scope.Holds(w.At.File)
+			if w.InBase && !allowed {
 				alone[q] = nil
 			}
 		}

@@ -112,7 +112,7 @@ func (s *set) applications(ctx context.Context, base map[string]any, all []param
 		if err != nil {
 			return made, err
 		}
-		made = append(made, s.Declared.Generate(application, fieldpath.Keys("spec", "template"), sync.OnceValue(func() *source.Template {
+		made = append(made, s.Generate(application, fieldpath.Keys("spec", "template"), sync.OnceValue(func() *source.Template {
 			return s.templateFor(application, base, p)
 		})))
 	}
