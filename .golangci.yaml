@@ -32,7 +32,7 @@ linters:
           - {pkg: podtailor.dev/podtailor/internal/admit/, desc: engines import the chain and never the reverse}
           - {pkg: podtailor.dev/podtailor/internal/kube, desc: the chain takes its server as an interface}
         below-admit:
-          files: ["**/internal/**", "!**/internal/{admit,check,live,doctor,fix,advice,measure,explain,learn,since,cli}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{admit,check,live,doctor,fix,advice,measure,explain,learn,since,cli}/**", "!**/kyverno/internal/**", "!$test"]
           deny:
           - {pkg: podtailor.dev/podtailor/internal/admit, desc: only check and the packages above it ask engines}
         below-check:
