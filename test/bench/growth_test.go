@@ -69,7 +69,7 @@ var growthShapes = []struct {
 	}},
 	{"overlays", false, func(files map[string]string, i int) {
 		files["base/kustomization.yaml"], files["base/web.yaml"] = "resources: [web.yaml]\n", growthWorkload("web", "{}")
-		files[fmt.Sprintf("overlays/%d/kustomization.yaml", i)] = fmt.Sprintf("resources: [../../base]\nnameSuffix: -%d\nnamespace: %s\n", i, []string{"shop", "free"}[i%2])
+		files[fmt.Sprintf("overlays/%d/kustomization.yaml", i)] = fmt.Sprintf("resources: [../../base]\nnameSuffix: -v%d\nnamespace: %s\n", i, []string{"shop", "free"}[i%2])
 	}},
 	{"one-overlay", false, func(files map[string]string, i int) {
 		files["base/kustomization.yaml"], files["prod/kustomization.yaml"] = "resources: [all.yaml]\n", "resources: [../base]\nnamespace: shop\n"

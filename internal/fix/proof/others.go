@@ -3,6 +3,9 @@ package proof
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +18,7 @@ import (
 // change, but for one that reads a file which the user named and which has no
 // other place for its edit; the fix then says so.
 func (t *trial) harmToOthers(ctx context.Context) ([]*harm, error) {
-	if len(t.writes().inFile) == 0 {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(t.writes().inFile)), t.mayHaveReaders) {
 		return nil, nil
 	}
 	known, err := t.others()
@@ -44,6 +47,15 @@ func (t *trial) harmToOthers(ctx context.Context) ([]*harm, error) {
 		}
 	}
 	return harms, nil
+}
+
+// mayHaveReaders is false for a new file outside the inputs and their work trees.
+func (t *trial) mayHaveReaders(file string) bool {
+	if t.Router.Scope.KnowsReaders(file) {
+		return true
+	}
+	_, err := t.Files.Read(file)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // others are the apps of the work tree before any edit, and those of them that are not being fixed.
