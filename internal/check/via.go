@@ -83,7 +83,8 @@ func (cl *Cluster) doubtWorkload(ctx context.Context, a *admit.Admitted, madeBy 
 		a.Assumptions = append(a.Assumptions, fmt.Sprintf("policies are assumed to accept the fields that podtailor does not know of the %s that %s makes", kind, madeBy))
 	}
 	for i, f := range a.Findings {
-		if f.Severity != result.Error || !f.Stage.IsPolicy() || !mayRead(cl.Chain.Rules().Behind(f)) {
+		// A mutating policy refuses only by failing, and its patch may need any field.
+		if f.Severity != result.Error || !f.Stage.IsPolicy() || f.Stage != result.StageMAP && !mayRead(cl.Chain.Rules().Behind(f)) {
 			continue
 		}
 		refuses := func(chain *admit.Chain, content map[string]any) bool {

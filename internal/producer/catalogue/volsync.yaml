@@ -65,6 +65,7 @@ spec:
         image: >-
           ${operator.flags[?(container + '-container-image')].or(operator.env[?('RELATED_IMAGE_' + container.upperAscii().replace('-', '_') + '_CONTAINER')])
             .orValue('quay.io/backube/volsync:' + version)}
+        volumeMounts: [{name: tempdir, mountPath: /tmp}]
         securityContext:
           allowPrivilegeEscalation: false
           capabilities: {add: "${optional.ofNonZeroValue(added)}", drop: [ALL]}
@@ -81,7 +82,7 @@ spec:
     - {when: "item != 'rsync'", field: affinity, path: "spec.${item}.moverAffinity"}
     - {field: labels, path: "spec.${item}.moverPodLabels"}
     - {note: VolSync has no setting for it}
-    approximate: ["spec.containers[${container}].args", "spec.containers[${container}].env"]
+    approximate: ["spec.containers[${container}].args", "spec.containers[${container}].env", "spec.containers[${container}].volumeMounts"]
     notes:
     - when: "!has(namespaceObject.kind)"
       severity: assumption
