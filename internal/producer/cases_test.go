@@ -23,7 +23,7 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// testCase is one element of a file in testdata. docs/writing-producers.md explains it.
+// testCase is one element of a file in testdata: objects, and the pods that they should give.
 type testCase struct {
 	Name        string            `json:"name"`
 	Versions    map[string]string `json:"versions"`
