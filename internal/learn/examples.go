@@ -17,8 +17,6 @@ import (
 	"podtailor.dev/podtailor/internal/producer/format"
 )
 
-const maxOwnerDepth = 8
-
 // example is one pod that a program made, beside what it made it from.
 type example struct {
 	// given holds what expressions call object, and item for a pod that stands for an element of a list.
@@ -45,11 +43,11 @@ func (c *cluster) examplesByKind() map[schema.GroupKind][]*example {
 	found, missing := map[schema.GroupKind][]*example{}, map[string]bool{}
 	for _, o := range c.All() {
 		reference := OwnerOf(o)
-		if reference == nil || !isWorkload(o) || kube.IsBuiltIn(KindOf(reference).Group) {
+		if reference == nil || !IsWorkload(o) || kube.IsBuiltIn(KindOf(reference).Group) {
 			continue
 		}
 		top, known := c.owner(o), false
-		for range maxOwnerDepth {
+		for range MaxOwnerDepth {
 			if top == nil {
 				break
 			}
@@ -143,7 +141,7 @@ func BeforeAdmission(pod *manifest.Object) map[string]any {
 // withoutInjected is BeforeAdmission, less the containers that injectors are seen to add elsewhere.
 func (c *cluster) withoutInjected(pod *manifest.Object) map[string]any {
 	content := BeforeAdmission(pod)
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		content = fieldpath.Keys("spec", list).Set(content, slices.DeleteFunc(slices.Clone(listAt(content, "spec", list)), func(container any) bool {
 			return c.injected[textAt(container, "name")]
 		}))
@@ -153,15 +151,13 @@ func (c *cluster) withoutInjected(pod *manifest.Object) map[string]any {
 
 // container returns a container of the example's pod, and the list that holds it.
 func (e *example) container(name string) (fields map[string]any, list string) {
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		if value, ok := fieldpath.Keys("spec", list).Named(name).Get(e.pod); ok {
 			return mapAt(value), list
 		}
 	}
 	return nil, ""
 }
-
-var containerLists = []string{"initContainers", "containers"}
 
 func containersOf(pod map[string]any) []any {
 	return slices.Concat(listAt(pod, "spec", "initContainers"), listAt(pod, "spec", "containers"))

@@ -69,7 +69,7 @@ func (c *cluster) templateOf(pod *manifest.Object) *manifest.Object {
 			return nil
 		}
 	}
-	if workload == nil || !isWorkload(workload) || workload.GetKind() == "Pod" {
+	if workload == nil || !IsWorkload(workload) || workload.GetKind() == "Pod" {
 		return nil
 	}
 	revision, generation := textAt(workload.Object, "status", "updateRevision"), workload.GetAnnotations()["deprecated.daemonset.template.generation"]

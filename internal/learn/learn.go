@@ -14,11 +14,9 @@ import (
 	"maps"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
-	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/rules"
@@ -70,31 +68,6 @@ func newCluster(objects []*manifest.Object, catalogue *producer.Catalogue) *clus
 	})
 	return &cluster{Set: rules.New(objects...), catalogue: catalogue, injected: map[string]bool{}, known: map[string]bool{}}
 }
-
-// OwnerOf returns the reference to an object's controller, or else to its first owner.
-func OwnerOf(o metav1.Object) *metav1.OwnerReference {
-	references := o.GetOwnerReferences()
-	if len(references) == 0 {
-		return nil
-	}
-	return &references[max(slices.IndexFunc(references, func(r metav1.OwnerReference) bool { return r.Controller != nil && *r.Controller }), 0)]
-}
-
-// KindOf is the kind that a reference names.
-func KindOf(r *metav1.OwnerReference) schema.GroupKind {
-	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind()
-}
-
-// owner returns the owner of an object, or nil when it has none or that is missing.
-func (c *cluster) owner(o *manifest.Object) *manifest.Object {
-	r := OwnerOf(o)
-	if r == nil {
-		return nil
-	}
-	return cmp.Or(c.Get(KindOf(r).Group, r.Kind, o.GetNamespace(), r.Name), c.Get(KindOf(r).Group, r.Kind, "", r.Name))
-}
-
-func isWorkload(o *manifest.Object) bool { return kube.IsWorkload(o.GroupVersionKind().GroupKind()) }
 
 // get follows map keys.
 func get(root any, keys ...string) any {

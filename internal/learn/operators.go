@@ -130,7 +130,7 @@ func (d *document) pod(r *role, owners []*example) fields {
 	entry.add("template", st.podTemplate(template))
 	entry.add("volumeClaimTemplates", st.claims())
 	st.learnContainers(func(e *example) (names []string) {
-		for _, list := range containerLists {
+		for _, list := range format.ContainerLists {
 			for _, c := range listAt(e.pod, "spec", list) {
 				// One that the resource spells out with its image is the user's own.
 				if name := textAt(c, "name"); st.passed[list] == nil || e.read(st.passed[list].Named(name).Key("image")) == nil {
@@ -148,7 +148,7 @@ func (d *document) pod(r *role, owners []*example) fields {
 // findPassed finds the resource's lists of containers that end up in the pod, and returns
 // the pod template that holds them, if one does.
 func (st *steps) findPassed() (template fieldpath.Path) {
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		for _, at := range st.paths {
 			if st.passed[list] != nil || !isContainerList(at) || slices.ContainsFunc(at, isElement) {
 				continue
@@ -179,7 +179,7 @@ func (st *steps) patch(template fieldpath.Path) any {
 		return fields{{"spec", "${" + st.use(template.Key("spec")) + "}"}}
 	}
 	var spec fields
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		if at := st.passed[list]; at != nil {
 			st.copied = append(st.copied, st.pattern(at)+"[*")
 			spec.add(list, "${"+st.use(at)+"}")

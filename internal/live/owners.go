@@ -8,12 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtailor.dev/podtailor/internal/learn"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
-
-// maxOwnerDepth ends a cycle of owner references.
-const maxOwnerDepth = 8
 
 // Owners follows controller references upwards. It lists the metadata of each
 // kind once, when it first meets it. It is not safe for concurrent use.
@@ -44,7 +42,7 @@ func (o *Owners) Know(kind schema.GroupKind, objects []*manifest.Object) {
 // Of lists an object's controllers, nearest first, as far as RBAC shows them.
 func (o *Owners) Of(ctx context.Context, object metav1.Object) ([]result.Ref, error) {
 	var chain []result.Ref
-	for ref := metav1.GetControllerOfNoCopy(object); ref != nil && len(chain) < maxOwnerDepth; ref = o.above[ref.UID] {
+	for ref := metav1.GetControllerOfNoCopy(object); ref != nil && len(chain) < learn.MaxOwnerDepth; ref = o.above[ref.UID] {
 		chain = append(chain, result.Ref{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: object.GetNamespace(), Name: ref.Name})
 		if err := o.list(ctx, schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind()); err != nil {
 			return nil, err

@@ -13,8 +13,6 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-var containerLists = []string{"initContainers", "containers"}
-
 // builder builds one pod.
 type builder struct {
 	*evaluation
@@ -49,7 +47,7 @@ func (b *builder) copySpec(from fieldpath.Path) {
 	if value, _ := from.Get(b.object); value != nil {
 		b.pod = fieldpath.Keys("spec").Set(b.pod, expr.WithoutNulls(value))
 	}
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		at := fieldpath.Keys("spec", list)
 		containers := b.list(at)
 		for i := range containers {
@@ -163,7 +161,7 @@ func (b *builder) size(c format.Container, name string, scope *expr.Scope) {
 
 // find returns the path of a container, or nil.
 func (b *builder) find(name string) fieldpath.Path {
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		at := fieldpath.Keys("spec", list).Named(name)
 		if _, ok := at.Get(b.pod); ok {
 			return at

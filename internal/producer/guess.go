@@ -101,7 +101,7 @@ func hasContainers(spec map[string]any) bool {
 // isWhole reports whether every container has its image, and every field its
 // type. A mistyped quantity is the user's fault, unless it is a placeholder.
 func isWhole(spec map[string]any) bool {
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		containers, _ := spec[list].([]any)
 		if slices.ContainsFunc(containers, func(c any) bool { return strings.TrimSpace(textAt(c, "image")) == "" }) {
 			return false
@@ -159,7 +159,7 @@ func (b *builder) fillIn() {
 			b.pod = f.Path.Delete(b.pod)
 		}
 	}
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		at := fieldpath.Keys("spec", list)
 		for i, c := range b.list(at) {
 			if textAt(c, "name") == "" {

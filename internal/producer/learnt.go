@@ -17,7 +17,7 @@ func (b *builder) doubtUnseen() {
 	if b.Evidence.Examples == 0 {
 		return
 	}
-	for _, list := range containerLists {
+	for _, list := range format.ContainerLists {
 		for _, c := range b.list(fieldpath.Keys("spec", list)) {
 			if name := textAt(c, "name"); b.addedBy[name] != "" {
 				for _, field := range []string{"args", "command", "env", "ports", "volumeMounts"} {
@@ -50,7 +50,7 @@ func (b *builder) doubtUnseen() {
 			b.unknown = append(b.unknown, fieldpath.Keys("spec", f.On))
 			continue
 		}
-		for _, list := range containerLists {
+		for _, list := range format.ContainerLists {
 			for _, c := range b.list(fieldpath.Keys("spec", list)) {
 				if name := textAt(c, "name"); b.owner != nil || b.addedBy[name] != "" {
 					b.unknown = append(b.unknown, fieldpath.Keys("spec", list).Named(name).Key(f.On))

@@ -16,6 +16,7 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/producer"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -26,7 +27,6 @@ var (
 		"affinity", "hostIPC", "hostNetwork", "hostPID", "nodeSelector", "priorityClassName", "runtimeClassName", "securityContext", "tolerations",
 	}
 	containerFields = []string{"image", "name", "resources", "restartPolicy", "securityContext"}
-	containerLists  = []string{"initContainers", "containers"}
 )
 
 func pick(value any, keys []string) map[string]any {
@@ -74,7 +74,7 @@ func allContainers(pod map[string]any) []any {
 // judgedSpec cuts a pod's spec down to the fields that are compared.
 func judgedSpec(pod map[string]any) map[string]any {
 	spec := pick(pod["spec"], podFields)
-	for _, key := range containerLists {
+	for _, key := range format.ContainerLists {
 		for _, c := range listAt(pod, key) {
 			list, _ := spec[key].([]any)
 			spec[key] = append(list, pick(c, containerFields))
@@ -156,7 +156,7 @@ func Cut(objects []*manifest.Object, catalogue *producer.Catalogue) (cut []map[s
 		if owner != nil {
 			content = fieldpath.Keys("metadata", "ownerReferences").Set(content, []any{map[string]any{"apiVersion": owner.APIVersion, "kind": owner.Kind, "name": owner.Name}})
 		}
-		if isWorkload(o) {
+		if learn.IsWorkload(o) {
 			template, at := templateOf(o), predict.TemplatePath(o.GetKind())
 			content = fieldpath.Keys("metadata", "annotations").Delete(fieldpath.Keys("spec").Set(content, pick(o.Object["spec"], []string{"replicas"})))
 			content = at.Key("spec").Set(content, judgedSpec(template))

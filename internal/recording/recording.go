@@ -19,9 +19,6 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// maxOwnerDepth ends a cycle of owner references.
-const maxOwnerDepth = 8
-
 // Outcome is the comparison for one custom resource, or one injected pod.
 type Outcome struct {
 	Object result.Ref
@@ -35,13 +32,13 @@ func Test(objects []*manifest.Object, catalogue *producer.Catalogue) (outcomes [
 	made := map[*manifest.Object][]*manifest.Object{}
 	for _, o := range objects {
 		switch owner := ownerOf(set, o); {
-		case owner == nil || !isWorkload(o):
+		case owner == nil || !learn.IsWorkload(o):
 		case !kube.IsBuiltIn(owner.Group()):
-			for i := 0; i < maxOwnerDepth && ownerOf(set, owner) != nil && !kube.IsBuiltIn(ownerOf(set, owner).Group()); i++ {
+			for i := 0; i < learn.MaxOwnerDepth && ownerOf(set, owner) != nil && !kube.IsBuiltIn(ownerOf(set, owner).Group()); i++ {
 				owner = ownerOf(set, owner)
 			}
 			made[owner] = append(made[owner], o)
-		case o.GetKind() == "Pod" && isWorkload(owner):
+		case o.GetKind() == "Pod" && learn.IsWorkload(owner):
 			if differences, injected := testInjection(set, catalogue, owner, o); injected {
 				outcomes = append(outcomes, Outcome{o.Ref(), differences})
 			}
@@ -70,8 +67,6 @@ func ownerOf(set *rules.Set, o *manifest.Object) *manifest.Object {
 	}
 	return nil
 }
-
-func isWorkload(o *manifest.Object) bool { return kube.IsWorkload(o.GroupVersionKind().GroupKind()) }
 
 func templateOf(o *manifest.Object) map[string]any {
 	if o.GetKind() == "Pod" {

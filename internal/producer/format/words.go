@@ -79,3 +79,6 @@ func SplitImage(image string) (repository, tag string) {
 	}
 	return image, ""
 }
+
+// ContainerLists are the fields of a pod's spec that hold containers, in the order in which they start.
+var ContainerLists = []string{"initContainers", "containers"}
