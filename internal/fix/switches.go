@@ -31,7 +31,7 @@ func switchesFor(ctx context.Context, pod *check.Pod, needs []edit.Edit) (senten
 		for _, i := range found.Removes {
 			names = append(names, needs[i].Name())
 		}
-		sentences = append(sentences, fmt.Sprintf("the chart's value %s: %t takes away %s, if the pod can do without", found.Value, found.To, strings.Join(result.Distinct(names), " and ")))
+		sentences = append(sentences, fmt.Sprintf("if the pod can do without %s, set the chart's value %s: %t", strings.Join(result.Distinct(names), " and "), found.Value, found.To))
 	}
 	return sentences
 }

@@ -44,9 +44,13 @@ func (s *Search) refusesNeeds(ctx context.Context, at *Attempt) bool {
 }
 
 // needsOf lists, as removals, all that a pod asks for beyond the restricted level.
+// An Unconfined profile is no need, since the runtime's default is often enough.
 func needsOf(pod *check.Pod) (needs []edit.Edit) {
 	for _, v := range podsecurity.Forbidden(podsecurity.Restricted, pod.Admitted.Object.Object) {
 		path, _ := fieldpath.Parse(v.Field) // it was printed from one
+		if v.Actual == unconfined && path[len(path)-1].Key == "type" {
+			continue
+		}
 		if path[len(path)-1].Key != "runAsNonRoot" || slices.ContainsFunc(contextsOf(pod, v.Container), securityContext.asksForRoot) {
 			need := edit.Edit{Container: v.Container, Path: path, Remove: true}
 			need.Old = need.Get(pod.Admitted.Object.Object)
@@ -86,7 +90,7 @@ func (s *Search) explainNeeds(at *Attempt, needs []edit.Edit, refusals []result.
 		ways = append(ways, "have it exempted from "+strings.Join(result.Distinct(exemptions), " and "))
 	}
 	s.Obstacles = append(s.Obstacles, Obstacle{
-		Reason: fmt.Sprintf("the pod needs what is forbidden by %s, and podtailor does not take that away: %s", strings.Join(result.Distinct(rules), " and "), strings.Join(fields, ", ")),
+		Reason: fmt.Sprintf("podtailor does not remove settings that the pod may need, and these are forbidden by %s: %s", strings.Join(result.Distinct(rules), " and "), strings.Join(fields, ", ")),
 		WayOut: strings.Join(ways, ", and "), Needs: needs,
 	})
 }

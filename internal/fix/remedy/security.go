@@ -110,8 +110,14 @@ func (c securityContext) dropping(capability string) edit.Edit {
 	return e
 }
 
-// tightening lists every edit that tightens a pod and contradicts nothing that it
-// says. A field that containers inherit is there at both levels.
+// Seccomp and AppArmor profiles have the same types.
+const (
+	unconfined     = string(corev1.SeccompProfileTypeUnconfined)
+	runtimeDefault = string(corev1.SeccompProfileTypeRuntimeDefault)
+)
+
+// tightening lists every edit that tightens a pod and takes away nothing that it
+// plainly needs. A field that containers inherit is there at both levels.
 func tightening(pod *check.Pod) (edits []edit.Edit) {
 	containers := contextsOf(pod, "")
 	// Validation allows a Windows pod only runAsNonRoot.
@@ -130,7 +136,10 @@ func tightening(pod *check.Pod) (edits []edit.Edit) {
 			add(c.own("readOnlyRootFilesystem") == nil, c.set("readOnlyRootFilesystem", true))
 		}
 		add(c.own("runAsNonRoot") != true && !slices.ContainsFunc(contextsOf(pod, c.container), securityContext.asksForRoot), c.set("runAsNonRoot", true))
-		add(linux && c.effective("seccompProfile") == nil, c.set("seccompProfile.type", string(corev1.SeccompProfileTypeRuntimeDefault)))
+		add(linux && c.effective("seccompProfile") == nil, c.set("seccompProfile.type", runtimeDefault))
+		for _, field := range []string{"seccompProfile.type", "appArmorProfile.type"} {
+			add(c.own(field) == unconfined, c.set(field, runtimeDefault))
+		}
 	}
 	return edits
 }

@@ -27,6 +27,11 @@ func (sec Security) withRisks(ctx context.Context, pod *check.Pod, edits []edit.
 			users = sec.weighUsers(ctx, pod, &e)
 		case "readOnlyRootFilesystem":
 			e.Risk = "a read-only root filesystem stops a container that writes outside its volumes"
+		case "type":
+			if e.Old == unconfined {
+				e.Guess, e.Comment = true, "podtailor: a guess, was Unconfined"
+				e.Risk = "a container that asked to be Unconfined may need something that RuntimeDefault blocks"
+			}
 		case "drop":
 			for _, port := range c.spec().Ports {
 				if port.ContainerPort < firstUnprivilegedPort && !c.adds("NET_BIND_SERVICE") {

@@ -24,7 +24,8 @@ func (p *Part) isClusterWide() bool {
 // beyondProfiles says why no profile can make a part's edits, or nothing.
 func (p *Part) beyondProfiles() string {
 	for _, e := range p.Edits {
-		if slices.Contains([]string{"fsGroup", "supplementalGroups", "privileged"}, e.Path[len(e.Path)-1].Key) {
+		if slices.Contains([]string{"fsGroup", "supplementalGroups", "privileged"}, e.Path[len(e.Path)-1].Key) ||
+			slices.Contains(e.Path, fieldpath.Step{Key: "appArmorProfile"}) {
 			return "a profile cannot set " + e.Name()
 		}
 	}
