@@ -89,7 +89,7 @@ func (v value) report(ctx context.Context, app *source.App, pods []*check.Pod) [
 	fields := v.fields()
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		path, _ := fieldpath.Parse(name) // it was printed from one
-		if has, _ := within.Join(path).Get(pod.Admitted.Object.Object); !holds(has, fields[name]) {
+		if has, _ := within.Join(path).Get(pod.Admitted.Object.Object); !quantity.Includes(has, fields[name]) {
 			violation.Field, violation.Bound = name, quantity.Text(fields[name])
 			f.Violations = append(f.Violations, violation)
 		}
@@ -108,16 +108,6 @@ func (v value) report(ctx context.Context, app *source.App, pods []*check.Pod) [
 		pod.Result.Findings[len(pod.Result.Findings)-1].At = ref.Origin
 	}
 	return nil
-}
-
-func holds(has, wanted any) bool {
-	a, errA := quantity.Parse(has)
-	b, errB := quantity.Parse(wanted)
-	if list, isList := wanted.([]any); isList {
-		present, _ := has.([]any)
-		return !slices.ContainsFunc(list, func(w any) bool { return !slices.ContainsFunc(present, func(p any) bool { return holds(p, w) }) })
-	}
-	return errA == nil && errB == nil && a.Equal(b) || has != nil && quantity.Text(has) == quantity.Text(wanted)
 }
 
 // meantFor picks the pod and container that the keys above a value name. A value

@@ -14,7 +14,7 @@ type comparer struct {
 	fields []Field
 }
 
-func (c *comparer) add(change Change, before, after any) {
+func (c *comparer) add(change ChangeType, before, after any) {
 	c.fields = append(c.fields, Field{change, c.at.String(), before, after})
 }
 

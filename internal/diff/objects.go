@@ -32,20 +32,20 @@ type Report struct {
 // Differs reports whether there is any difference.
 func (r *Report) Differs() bool { return len(r.Objects)+len(r.Pods)+len(r.Quotas) > 0 }
 
-// Change says how something differs.
-type Change string
+// ChangeType says how something differs.
+type ChangeType string
 
 // The changes. Only a list is reordered.
 const (
-	Added     Change = "added"
-	Removed   Change = "removed"
-	Changed   Change = "changed"
-	Reordered Change = "reordered"
+	Added     ChangeType = "added"
+	Removed   ChangeType = "removed"
+	Changed   ChangeType = "changed"
+	Reordered ChangeType = "reordered"
 )
 
 // Entry is one object, pod or quota that differs.
 type Entry struct {
-	Change Change `json:"change"`
+	Change ChangeType `json:"change"`
 	result.Ref
 	App     string `json:"app,omitempty"`
 	Cluster string `json:"cluster,omitempty"`
@@ -57,10 +57,10 @@ type Entry struct {
 
 // Field is one difference within an entry.
 type Field struct {
-	Change Change `json:"change"`
-	Path   string `json:"path"`
-	Before any    `json:"before,omitempty"`
-	After  any    `json:"after,omitempty"`
+	Change ChangeType `json:"change"`
+	Path   string     `json:"path"`
+	Before any        `json:"before,omitempty"`
+	After  any        `json:"after,omitempty"`
 }
 
 // Options say how objects are compared.

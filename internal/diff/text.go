@@ -45,7 +45,7 @@ type printer struct {
 }
 
 // line writes one line, marked and coloured as its change.
-func (p *printer) line(indent int, change Change, text string) {
+func (p *printer) line(indent int, change ChangeType, text string) {
 	sign, colour := "~", "33"
 	switch change {
 	case Added:
@@ -111,7 +111,7 @@ func (p *printer) field(f Field) {
 	}
 }
 
-func (p *printer) value(change Change, path string, lines []string) {
+func (p *printer) value(change ChangeType, path string, lines []string) {
 	p.line(2, change, path+": "+lines[0])
 	for _, line := range lines[1:] {
 		p.line(2, change, "  "+line)

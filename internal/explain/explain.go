@@ -100,11 +100,11 @@ func withSettings(ctx context.Context, run *check.Run, only func(*check.Pod) boo
 
 // experiment asks each chart about all its places at once, on all cores.
 func (e *explainer) experiment(ctx context.Context, controls []control) error {
-	asked := map[*source.App][]setting.Place{}
+	asked := map[*source.App][]setting.Target{}
 	for _, c := range controls {
 		for _, at := range c.places {
 			if at.rendered() != nil {
-				asked[at.app] = append(asked[at.app], setting.Place{Object: at.object, Path: at.path})
+				asked[at.app] = append(asked[at.app], setting.Target{Object: at.object, Path: at.path})
 			}
 		}
 	}

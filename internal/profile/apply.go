@@ -24,12 +24,12 @@ type Outcome struct {
 	// pod that was given.
 	Pod map[string]any
 	// Changes is empty when the pod is as it was.
-	Changes  []Change
+	Changes  []FieldChange
 	Warnings []Warning
 }
 
-// Change is one field that was set, added to or removed.
-type Change struct {
+// FieldChange is one field that was set, added to or removed.
+type FieldChange struct {
 	// By is a profile, as in "PodProfile ci/runners", or ByAnnotation.
 	By string `json:"by"`
 	// Field is a path below the pod's spec, or one that starts with metadata.

@@ -60,7 +60,7 @@ func (t *tailor) mirror() {
 		name, _ := c.raw["image"].(string)
 		if moved, i := image.Mirror(name, mirrors); i >= 0 {
 			t.set(fieldpath.Keys(c.list).Index(c.index).Key("image"), moved)
-			t.Changes = append(t.Changes, Change{By: authors[i], Field: fieldpath.Keys(c.list).Named(c.name).Key("image").String(), From: name, To: moved})
+			t.Changes = append(t.Changes, FieldChange{By: authors[i], Field: fieldpath.Keys(c.list).Named(c.name).Key("image").String(), From: name, To: moved})
 		}
 	}
 }
@@ -79,7 +79,7 @@ func (t *tailor) label(p *Profile) {
 				t.warn(by, "%s does not add %s: the pod's annotations would be too large", by, at)
 			default:
 				t.Pod = at.Set(t.Pod, entries[key])
-				t.Changes = append(t.Changes, Change{By: by, Field: at.String(), To: entries[key]})
+				t.Changes = append(t.Changes, FieldChange{By: by, Field: at.String(), To: entries[key]})
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func (t *tailor) place(p *Profile) {
 		want, _ := p.placement.nodeSelector[label].(string)
 		if has, present := mapAt(t.Pod, "spec", "nodeSelector")[label]; !present {
 			t.set(at, want)
-			t.Changes = append(t.Changes, Change{By: by, Field: at.String(), To: want})
+			t.Changes = append(t.Changes, FieldChange{By: by, Field: at.String(), To: want})
 		} else if has != want {
 			t.warn(by, "%s leaves %s as it is: the pod already has another value", by, at)
 		}
@@ -74,7 +74,7 @@ func (t *tailor) place(p *Profile) {
 
 func (t *tailor) setList(p *Profile, at fieldpath.Path, list []any) {
 	t.set(at, list)
-	t.Changes = append(t.Changes, Change{By: p.Ref.String(), Field: at.String()})
+	t.Changes = append(t.Changes, FieldChange{By: p.Ref.String(), Field: at.String()})
 }
 
 func withMissing(list, entries []any, same func(a, b any) bool) []any {

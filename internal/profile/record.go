@@ -11,8 +11,8 @@ const recordVersion = 1
 
 // record is the value of the changes annotation.
 type record struct {
-	Version int      `json:"version"`
-	Changes []Change `json:"changes"`
+	Version int           `json:"version"`
+	Changes []FieldChange `json:"changes"`
 }
 
 // record adds the changes to those of an earlier call, such as the webhook's

@@ -135,7 +135,7 @@ func (t *tailor) carryOut(c *container) map[string]any {
 				continue
 			}
 			wish := p.claim(list)
-			change := Change{By: cmp.Or(wish.by, p.by), Field: field + "." + fieldpath.Keys(list, string(name)).String()}
+			change := FieldChange{By: cmp.Or(wish.by, p.by), Field: field + "." + fieldpath.Keys(list, string(name)).String()}
 			if has := c.has[k]; has != nil {
 				change.From = spell(has)
 			}

@@ -119,7 +119,7 @@ func (s securing) put(obstacle string, value any, keys ...string) {
 	case obstacle != "":
 		s.warn(by, "%s leaves %s as it is: %s", by, s.name(keys...), obstacle)
 	default:
-		change := Change{By: by, Field: s.name(keys...), To: fmt.Sprint(value)}
+		change := FieldChange{By: by, Field: s.name(keys...), To: fmt.Sprint(value)}
 		if old != nil {
 			change.From = fmt.Sprint(old)
 		}
@@ -173,7 +173,7 @@ func (s securing) drop(names []string) {
 	}
 	if len(longer) > len(dropped) {
 		s.set(s.path("capabilities", "drop"), longer)
-		s.Changes = append(s.Changes, Change{By: s.profile.Ref.String(), Field: s.name("capabilities", "drop")})
+		s.Changes = append(s.Changes, FieldChange{By: s.profile.Ref.String(), Field: s.name("capabilities", "drop")})
 	}
 }
 

@@ -33,7 +33,7 @@ func standing(r *result.Result) []entry {
 // causesOf groups the findings that stand: errors first, then the largest.
 func causesOf(r *result.Result) []cause {
 	var causes []cause
-	for _, entries := range largestFirst(groupBy(standing(r), entry.causeKey)) {
+	for _, entries := range largestFirst(result.GroupBy(standing(r), entry.causeKey)) {
 		causes = append(causes, entries)
 	}
 	slices.SortStableFunc(causes, func(a, b cause) int { return rank(a[0].Severity) - rank(b[0].Severity) })
@@ -42,21 +42,6 @@ func causesOf(r *result.Result) []cause {
 
 func rank(s result.Severity) int {
 	return slices.Index([]result.Severity{result.Error, result.Undecided, result.Warning}, s)
-}
-
-// groupBy keeps the order in which the groups first appear.
-func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, seen := index[k]
-		if !seen {
-			i, index[k], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
 }
 
 func largestFirst[T any](groups [][]T) [][]T {

@@ -69,7 +69,7 @@ func nonEmpty(texts []string) []string {
 // messages gives an example of each of the commonest complaints, with its hint.
 func (c cause) messages(most int) []string {
 	var texts []string
-	kinds := largestFirst(groupBy(c, entry.complaint))
+	kinds := largestFirst(result.GroupBy(c, entry.complaint))
 	for _, kind := range kinds[:min(len(kinds), most)] {
 		e, message := kind[0], kind[0].Message
 		switch {
@@ -110,7 +110,7 @@ func (c cause) cures() []string {
 		all = append(all, e.cures()...)
 	}
 	var texts []string
-	for _, same := range largestFirst(groupBy(all, func(s result.Source) result.Source { return s })) {
+	for _, same := range largestFirst(result.GroupBy(all, func(s result.Source) result.Source { return s })) {
 		s := same[0]
 		text := strings.TrimSpace(s.Path + "   " + cmp.Or(s.Origin.String(), s.By))
 		switch {
@@ -163,7 +163,7 @@ func firstFew(texts []string, most int, noun string) []string {
 // oneLine joins a text's lines, and cuts it where it stops being a summary.
 func oneLine(text string) string {
 	const longest = 500
-	runes := []rune(strings.Join(strings.Fields(text), " "))
+	runes := []rune(strings.Join(strings.Fields(strings.ReplaceAll(text, "\nhint: ", "; hint: ")), " "))
 	if len(runes) > longest {
 		return string(runes[:longest]) + "…"
 	}

@@ -51,7 +51,7 @@ func failuresOf(r *result.Result) (faults [][]result.App, unreachable []result.A
 			broken = append(broken, app)
 		}
 	}
-	return largestFirst(groupBy(broken, func(app result.App) string { return cmp.Or(app.Cause, app.Reason) })), unreachable
+	return largestFirst(result.GroupBy(broken, func(app result.App) string { return cmp.Or(app.Cause, app.Reason) })), unreachable
 }
 
 // faultText spells out the first of the apps that one fault breaks.
@@ -74,7 +74,7 @@ func unreachableText(apps []result.App) string {
 // hosts names where most of the apps could not be fetched from.
 func hosts(apps []result.App) string {
 	var names []string
-	for _, same := range largestFirst(groupBy(apps, func(app result.App) string { return app.Unreachable })) {
+	for _, same := range largestFirst(result.GroupBy(apps, func(app result.App) string { return app.Unreachable })) {
 		names = append(names, same[0].Unreachable)
 	}
 	return some(names)

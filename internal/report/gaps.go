@@ -14,7 +14,7 @@ var notInAKind = regexp.MustCompile(`[^A-Za-z0-9]+`)
 // gaps says what a summary's verdicts leave out, in sentences that each follow a space.
 func gaps(r *result.Result) (text string) {
 	var kinds []string
-	for _, same := range largestFirst(groupBy(r.NotPredicted, func(ref result.Ref) string { return ref.Kind })) {
+	for _, same := range largestFirst(result.GroupBy(r.NotPredicted, func(ref result.Ref) string { return ref.Kind })) {
 		kinds = append(kinds, plural(len(same), notInAKind.ReplaceAllString(same[0].Kind, "?")))
 	}
 	if len(kinds) > 0 {
@@ -22,7 +22,7 @@ func gaps(r *result.Result) (text string) {
 	}
 	pods := map[result.GapReason]int{}
 	for _, pod := range r.Pods {
-		for _, same := range groupBy(pod.Gaps, func(gap result.Gap) result.GapReason { return gap.Reason }) {
+		for _, same := range result.GroupBy(pod.Gaps, func(gap result.Gap) result.GapReason { return gap.Reason }) {
 			pods[same[0].Reason]++
 		}
 	}

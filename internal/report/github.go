@@ -24,7 +24,7 @@ func GitHub(w io.Writer, r *result.Result, all bool) error {
 		lines = append(lines, annotation("error", inRepository(unreachable[0].Origin), "podtailor", unreachableText(unreachable)+"\nsuch as "+unreachable[0].Reason))
 	}
 	for _, c := range causesOf(r) {
-		for _, same := range largestFirst(groupBy(c, func(e entry) result.Origin { return place(e.Finding) })) {
+		for _, same := range largestFirst(result.GroupBy(c, func(e entry) result.Origin { return place(e.Finding) })) {
 			lines = append(lines, annotations(same)...)
 		}
 	}
@@ -41,7 +41,7 @@ func GitHub(w io.Writer, r *result.Result, all bool) error {
 // annotations words the findings of one cause on one line, each complaint once.
 func annotations(entries []entry) []string {
 	var lines []string
-	for _, same := range groupBy(entries, entry.unnamed) {
+	for _, same := range result.GroupBy(entries, entry.unnamed) {
 		e, command := same[0], "warning"
 		if e.Severity == result.Error {
 			command = "error"

@@ -96,7 +96,7 @@ func SARIF(w io.Writer, r *result.Result) error {
 		notify("warning", "Left out: "+plural(len(entries)-mostResults, "more finding")+".")
 		entries = entries[:mostResults]
 	}
-	for _, same := range groupBy(entries, func(e entry) string { return ruleID(e.Finding) }) {
+	for _, same := range result.GroupBy(entries, func(e entry) string { return ruleID(e.Finding) }) {
 		title := cause(same).title()
 		driver.Rules = append(driver.Rules, sarifRule{
 			ID: ruleID(same[0].Finding), Short: plainText(title), Full: plainText("What podtailor predicts of " + title + "."),

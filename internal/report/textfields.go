@@ -15,7 +15,7 @@ func (p *page) fieldCures(findings ...result.Finding) {
 		all = append(all, f.Settings...)
 	}
 	all = result.Distinct(all)
-	for _, same := range groupBy(all, func(s result.FieldSetting) result.FieldSetting { s.Container = ""; return s }) {
+	for _, same := range result.GroupBy(all, func(s result.FieldSetting) result.FieldSetting { s.Container = ""; return s }) {
 		s, whose := same[0].Setting, whoseField(same)
 		switch {
 		case s.Route != result.RouteNone:

@@ -47,7 +47,7 @@ func (p *page) undecided(pods []*result.Pod) {
 // asked for, several that say the same of different objects are one block.
 func (p *page) looseFindings(r *result.Result, all bool) {
 	entries := slices.DeleteFunc(standing(r), func(e entry) bool { return e.pod != nil })
-	for _, same := range groupBy(entries, func(e entry) [2]string { return [2]string{string(e.Severity) + ruleID(e.Finding), e.unnamed()} }) {
+	for _, same := range result.GroupBy(entries, func(e entry) [2]string { return [2]string{string(e.Severity) + ruleID(e.Finding), e.unnamed()} }) {
 		if len(same) > 2 && !all {
 			p.gap()
 			p.cause(same, 1)

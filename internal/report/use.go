@@ -53,7 +53,7 @@ func (p *page) usages(pod *result.Pod, c result.Container) {
 // totals writes how the fixes change each namespace's sums.
 func (p *page) totals(totals []result.Total) {
 	p.gap()
-	for _, same := range groupBy(totals, func(t result.Total) [2]string { return [2]string{t.Cluster, t.Namespace} }) {
+	for _, same := range result.GroupBy(totals, func(t result.Total) [2]string { return [2]string{t.Cluster, t.Namespace} }) {
 		var changes []string
 		for _, t := range same {
 			changes = append(changes, fmt.Sprintf("%s %s → %s", t.Field, t.Before, t.After))

@@ -13,3 +13,18 @@ func Distinct[T comparable](values []T) []T {
 	}
 	return out
 }
+
+// GroupBy divides items by a key, in the order in which the keys first appear.
+func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, seen := index[k]
+		if !seen {
+			i, index[k], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}

@@ -20,7 +20,7 @@ import (
 func TestPublicCharts(t *testing.T) {
 	questions := []struct {
 		name  string
-		wants func(pod Place) []Want
+		wants func(pod Target) []Want
 		// least is the share of the wants that must be met, in percent.
 		least, met, asked int
 	}{
@@ -95,8 +95,8 @@ func counted(t *testing.T, release *helm.Release) (*Finder, *int) {
 }
 
 // podsOf finds the pod specs of a release.
-func podsOf(release *helm.Release) []Place {
-	var pods []Place
+func podsOf(release *helm.Release) []Target {
+	var pods []Target
 	for _, object := range release.Objects {
 		if strings.HasPrefix(object.GetAnnotations()["helm.sh/hook"], "test") || strings.Contains(object.Group(), ".") {
 			continue
@@ -104,14 +104,14 @@ func podsOf(release *helm.Release) []Place {
 		fieldpath.Walk(nil, object.Object, func(at fieldpath.Path, value any) {
 			fields, _ := value.(map[string]any)
 			if _, isPod := fields["containers"].([]any); isPod {
-				pods = append(pods, Place{object, byName(object.Object, at)})
+				pods = append(pods, Target{object, byName(object.Object, at)})
 			}
 		})
 	}
 	return pods
 }
 
-func resourcesOf(pod Place) []fieldpath.Path {
+func resourcesOf(pod Target) []fieldpath.Path {
 	var paths []fieldpath.Path
 	for _, key := range []string{"initContainers", "containers"} {
 		found, _ := pod.Path.Key(key).Get(pod.Object.Object)
@@ -123,7 +123,7 @@ func resourcesOf(pod Place) []fieldpath.Path {
 	return paths
 }
 
-func wantResources(pod Place) []Want {
+func wantResources(pod Target) []Want {
 	var wants []Want
 	for _, path := range resourcesOf(pod) {
 		current, _ := path.Get(pod.Object.Object)
@@ -136,7 +136,7 @@ func wantResources(pod Place) []Want {
 	return wants
 }
 
-func wantNoCPULimit(pod Place) []Want {
+func wantNoCPULimit(pod Target) []Want {
 	var wants []Want
 	for _, path := range resourcesOf(pod) {
 		if _, has := path.Key("limits", "cpu").Get(pod.Object.Object); has {
@@ -146,7 +146,7 @@ func wantNoCPULimit(pod Place) []Want {
 	return wants
 }
 
-func wantToleration(pod Place) []Want {
+func wantToleration(pod Target) []Want {
 	found, _ := pod.Path.Key("tolerations").Get(pod.Object.Object)
 	list, _ := found.([]any)
 	wanted := append(slices.Clone(list), map[string]any{"key": "pool", "operator": "Exists"})

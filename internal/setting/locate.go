@@ -8,8 +8,8 @@ import (
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
-// Place is a path in one of the release's objects. It need not exist yet.
-type Place struct {
+// Target is a path in one of the release's objects. It need not exist yet.
+type Target struct {
 	Object *manifest.Object
 	Path   fieldpath.Path
 }
@@ -17,7 +17,7 @@ type Place struct {
 // Locate returns the value that controls a place. When each of its keys has a
 // value of its own, it returns the map that holds them, or else the first.
 func (f *Finder) Locate(ctx context.Context, object *manifest.Object, path fieldpath.Path) (fieldpath.Path, bool) {
-	if f.Prepare(ctx, []Place{{object, path}}) != nil {
+	if f.Prepare(ctx, []Target{{object, path}}) != nil {
 		return nil, false
 	}
 	v, _ := f.values()
@@ -27,7 +27,7 @@ func (f *Finder) Locate(ctx context.Context, object *manifest.Object, path field
 
 // Prepare makes the experiments for many places at once, so that Locate renders
 // nothing more for them.
-func (f *Finder) Prepare(ctx context.Context, asked []Place) error {
+func (f *Finder) Prepare(ctx context.Context, asked []Target) error {
 	v, err := f.values()
 	if err != nil {
 		return err

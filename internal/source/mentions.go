@@ -11,14 +11,29 @@ import (
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 
+// DeclaringGroups maps each kind that declares apps to its API group.
+var DeclaringGroups = map[string]string{
+	"Application":    "argoproj.io",
+	"ApplicationSet": "argoproj.io",
+	"HelmRelease":    "helm.toolkit.fluxcd.io",
+	"Kustomization":  "kustomize.toolkit.fluxcd.io",
+	"ResourceSet":    "fluxcd.controlplane.io",
+}
+
 var (
-	declaringKind  = regexp.MustCompile(`kind"?: *["']?(Application|ApplicationSet|Kustomization|HelmRelease|ResourceSet)["']?[ \t]*([,}#\r\n]|$)`)
-	declaringGroup = regexp.MustCompile(`apiVersion"?: *["']?(argoproj\.io|\w+\.toolkit\.fluxcd\.io|fluxcd\.controlplane\.io)/`)
+	kindInText  = regexp.MustCompile(`kind"?: *["']?(\w+)["']?[ \t]*([,}#\r\n]|$)`)
+	groupInText = regexp.MustCompile(`apiVersion"?: *["']?([\w.]+)/`)
 )
 
 // MentionsApps reports whether text that cannot be parsed, such as a template,
 // spells out an object that declares apps.
-func MentionsApps(text []byte) bool { return declaringGroup.Match(text) && declaringKind.Match(text) }
+func MentionsApps(text []byte) bool {
+	groups := map[string]bool{}
+	for _, match := range groupInText.FindAllSubmatch(text, -1) {
+		groups[string(match[1])] = true
+	}
+	return slices.ContainsFunc(kindInText.FindAllSubmatch(text, -1), func(match [][]byte) bool { return groups[DeclaringGroups[string(match[1])]] })
+}
 
 // IsChartOfApps reports whether the chart in a directory can declare apps.
 func IsChartOfApps(t tree.Tree, dir string) bool {

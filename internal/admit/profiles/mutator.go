@@ -123,7 +123,7 @@ func (m *mutator) finding(severity result.Severity, by, message string) result.F
 	return f
 }
 
-func authors(changes []profile.Change) string {
+func authors(changes []profile.FieldChange) string {
 	var names []string
 	for _, change := range changes {
 		names = append(names, change.By)

@@ -12,6 +12,7 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/setting"
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/discover"
 )
 
 // changes lists a harm for each of an app's objects that differs in what none of its
@@ -36,7 +37,7 @@ func (t *trial) changes(ctx context.Context, app *source.App, twins map[*source.
 	var harms []*harm
 	for _, d := range t.unrelated(ctx, app, twin, parts) {
 		if len(harms) == 0 || harms[len(harms)-1].object != d.Object {
-			harms = append(harms, &harm{"the edit would do more than it is meant to: " + d.Text + in, routes, app, d.Object})
+			harms = append(harms, &harm{"the edit would also change something else: " + d.Text + in, routes, app, d.Object})
 		}
 	}
 	return harms
@@ -73,9 +74,6 @@ func (t *trial) declaration(app *source.App) *manifest.Object {
 	return t.declared[by][[2]string{app.Kind, app.Name}]
 }
 
-// declaresApps lists the kinds whose changes are judged by the apps that they declare.
-var declaresApps = []string{"Application", "ApplicationSet", "HelmRelease", "Kustomization"}
-
 // unrelated lists what differs in an app's objects without having been asked for.
 func (t *trial) unrelated(ctx context.Context, before, after *source.App, parts []*route.Part) []setting.Unasked {
 	// asked holds the paths that may change, and the parents that come and go with them.
@@ -100,7 +98,8 @@ func (t *trial) unrelated(ctx context.Context, before, after *source.App, parts 
 	}
 	allowed := func(o *manifest.Object, path fieldpath.Path) bool {
 		kind := o.GetKind()
-		if slices.Contains(declaresApps, kind) && o.Group() != "" && len(path) > 0 || before.Release == nil && kind == "ConfigMap" && t.holdsValues(o) {
+		// A declaration is judged by the apps that it declares.
+		if discover.Declares(o) && len(path) > 0 || before.Release == nil && kind == "ConfigMap" && t.holdsValues(o) {
 			return true
 		}
 		for i := 1; i <= len(path); i++ {

@@ -85,30 +85,7 @@ func reached(edits []edit.Edit, pod, expected *check.Pod) bool {
 		at, _ := e.In(expected.Admitted.Object.Object)
 		got, _ := at.Get(pod.Admitted.Object.Object)
 		want, _ := at.Get(expected.Admitted.Object.Object)
-		return !holds(got, want)
+		// A webhook's tolerations come after the server's own, and a profile may repeat the terms of an affinity.
+		return !quantity.Includes(got, want)
 	})
-}
-
-// holds lets a list or a map have more than is wanted, and in any order: a
-// webhook's tolerations come after the server's own, and a profile may repeat
-// the terms of an affinity.
-func holds(got, want any) bool {
-	switch want := want.(type) {
-	case []any:
-		list, _ := got.([]any)
-		return !slices.ContainsFunc(want, func(w any) bool {
-			return !slices.ContainsFunc(list, func(g any) bool { return holds(g, w) })
-		})
-	case map[string]any:
-		fields, _ := got.(map[string]any)
-		for key, w := range want {
-			if !holds(fields[key], w) {
-				return false
-			}
-		}
-		return true
-	}
-	a, errA := quantity.Parse(got)
-	b, errB := quantity.Parse(want)
-	return got == want || errA == nil && errB == nil && a.Equal(b)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podtailor.dev/podtailor/internal/quantity"
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/workspace"
 	"podtailor.dev/podtailor/internal/yamledit"
@@ -53,7 +54,7 @@ func (d *Draft) commit(base *workspace.Files, requests []*request) map[*request]
 func apply(base *workspace.Files, writes []source.Write) ([]byte, error) {
 	file := writes[0].At.File
 	var targets []yamledit.Target
-	for _, writes := range grouped(writes, textOf) {
+	for _, writes := range result.GroupBy(writes, textOf) {
 		target, made := yamledit.Target{At: writes[0].At}, map[string]bool{}
 		for _, w := range writes {
 			fresh := slices.DeleteFunc(slices.Clone(w.Edits), func(e yamledit.Edit) bool { return made[spell(e)] })

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/yamledit"
 )
@@ -13,7 +14,7 @@ import (
 // moveToDefaults makes an edit once, in the values.yaml of the repository's own chart,
 // where several apps need it and it changes no other.
 func (r *Router) moveToDefaults(ctx context.Context, requests []*request) {
-	for _, group := range grouped(requests, func(q *request) string { return r.chartDir(q.app) }) {
+	for _, group := range result.GroupBy(requests, func(q *request) string { return r.chartDir(q.app) }) {
 		if len(group) < 2 {
 			continue
 		}

@@ -27,10 +27,10 @@ func (r *Router) writeObjects(ctx context.Context, d *Draft, route result.Route,
 		}
 		return destination{p.App, route, p.Writes[0].Object.Ref()}
 	}
-	for _, parts := range grouped(parts, to) {
+	for _, parts := range result.GroupBy(parts, to) {
 		q := &request{destination: to(parts[0]), parts: parts}
 		var patches []source.Patch
-		for _, writes := range grouped(writesOf(parts), func(w Write) result.Ref { return w.Object.Ref() }) {
+		for _, writes := range result.GroupBy(writesOf(parts), func(w Write) result.Ref { return w.Object.Ref() }) {
 			patches = append(patches, source.Patch{Object: writes[0].Object, Edits: r.editsOf(writes)})
 			q.edits = append(q.edits, patches[len(patches)-1].Edits...)
 		}

@@ -66,7 +66,7 @@ func (p *Part) Field() fieldpath.Path { return p.Edits[0].Field() }
 func Parts(holders Holders, pod, expected *check.Pod, edits []edit.Edit) []*Part {
 	var ofPod, ofContainers []*Part
 	_, isTest := pod.App.Hook(pod.Owner)
-	for _, edits := range grouped(edits, func(e edit.Edit) [2]string { return [2]string{e.Container, e.Field().String()} }) {
+	for _, edits := range result.GroupBy(edits, func(e edit.Edit) [2]string { return [2]string{e.Container, e.Field().String()} }) {
 		p := &Part{
 			App: pod.App, Pod: pod, Container: edits[0].Container, Edits: edits,
 			Optional: isTest && pod.Result.Verdict == result.Fits, early: len(ownerErrors(expected)) < len(ownerErrors(pod)),

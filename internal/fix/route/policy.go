@@ -22,7 +22,9 @@ func (r *Router) takesPolicy(p *Part, way *Way) bool {
 	set := p.Pod.Cluster.Rules
 	named := slices.Contains(r.Routes, result.RoutePolicy)
 	if why, closed := r.closed(p, result.RoutePolicy); closed || !named && !p.Pod.LacksWebhook() {
-		way.pass(when(p.Pod.LacksWebhook(), why))
+		if p.Pod.LacksWebhook() {
+			way.pass(why)
+		}
 		return false
 	}
 	if export.Served(set) == "" && (!named || len(set.APIVersions) > 0) {
@@ -34,13 +36,6 @@ func (r *Router) takesPolicy(p *Part, way *Way) bool {
 		return false
 	}
 	return true
-}
-
-func when(holds bool, text string) string {
-	if holds {
-		return text
-	}
-	return ""
 }
 
 // policyFile compiles the profiles of some parts, and shows them in a comment.

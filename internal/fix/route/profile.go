@@ -61,7 +61,7 @@ type document struct {
 }
 
 func byDocument(parts []*Part) [][]*Part {
-	return grouped(parts, func(p *Part) document { return document{p.Pod, p.isClusterWide()} })
+	return result.GroupBy(parts, func(p *Part) document { return document{p.Pod, p.isClusterWide()} })
 }
 
 func (r *Router) writeProfiles(d *Draft, parts []*Part) error {

@@ -192,17 +192,3 @@ func (r *Router) closed(p *Part, route result.Route) (why string, closed bool) {
 
 // Finder returns the one Finder of an app's release.
 func (r *Router) Finder(app *source.App) *setting.Finder { return r.chart(app).finder }
-
-// grouped divides items by a key, in the order in which the keys first come.
-func grouped[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	position := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, known := position[k]; !known {
-			position[k], groups = len(groups), append(groups, nil)
-		}
-		groups[position[k]] = append(groups[position[k]], item)
-	}
-	return groups
-}

@@ -46,7 +46,7 @@ func isRendered(p *Part) bool {
 }
 
 func (r *Router) writeValues(ctx context.Context, d *Draft, parts []*Part) error {
-	groups := grouped(parts, func(p *Part) *source.App { return p.App })
+	groups := result.GroupBy(parts, func(p *Part) *source.App { return p.App })
 	group, planning := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, parts := range groups {

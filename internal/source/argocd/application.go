@@ -34,7 +34,7 @@ type Source struct {
 // Recognise implements source.Source.
 func (*Source) Recognise(t source.Target) (source.Outline, bool) {
 	d := t.Declared
-	if d == nil || (d.GetKind() != "Application" && d.GetKind() != "ApplicationSet") || d.Group() != group {
+	if d == nil || d.Group() != group || source.DeclaringGroups[d.GetKind()] != group {
 		return source.Outline{}, false
 	}
 	spec, _ := d.Object.Object["spec"].(map[string]any)

@@ -38,7 +38,7 @@ func apply(d *source.Declared, spec kustomizationSpec, app *source.App) error {
 
 // isSet looks among both labels and annotations, as Flux does.
 func isSet(object *manifest.Object, key, value string) bool {
-	key = groups["Kustomization"] + "/" + key
+	key = source.DeclaringGroups["Kustomization"] + "/" + key
 	return strings.EqualFold(source.Annotation(object, key), value) || strings.EqualFold(source.String(object, "metadata", "labels", key), value)
 }
 
@@ -92,7 +92,7 @@ var namespaced = []string{"HelmRelease", "ConfigMap", "Secret", "ServiceAccount"
 // namespace. Flux has none.
 func requireNamespaces(d *source.Declared, app *source.App) {
 	for _, object := range app.Objects {
-		isOwn := !strings.Contains(object.Group(), ".") || object.Group() == groups["HelmRelease"]
+		isOwn := !strings.Contains(object.Group(), ".") || object.Group() == source.DeclaringGroups["HelmRelease"]
 		if object.GetNamespace() == "" && isOwn && (source.IsWorkload(object) || slices.Contains(namespaced, object.GetKind())) {
 			app.Findings = append(app.Findings, result.Finding{
 				Stage: result.StageSource, Severity: result.Error, Object: object.Ref(), Path: "metadata.namespace", Origin: object.Locate(fieldpath.Keys("metadata")),

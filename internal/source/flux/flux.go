@@ -24,17 +24,10 @@ type Source struct {
 	Overlays *kustomize.Builder
 }
 
-// groups maps the kinds that declare apps to their API groups.
-var groups = map[string]string{
-	"HelmRelease":   "helm.toolkit.fluxcd.io",
-	"Kustomization": "kustomize.toolkit.fluxcd.io",
-	"ResourceSet":   "fluxcd.controlplane.io",
-}
-
 // Recognise implements source.Source.
 func (s Source) Recognise(t source.Target) (source.Outline, bool) {
 	d := t.Declared
-	if d == nil || groups[d.GetKind()] == "" || d.Group() != groups[d.GetKind()] {
+	if d == nil || d.Group() != source.DeclaringGroups[d.GetKind()] || !strings.Contains(d.Group(), "fluxcd.") {
 		return source.Outline{}, false
 	}
 	o := source.Outline{Kind: d.GetKind(), Turn: source.TurnWaiting, Deploys: true, SyncsItself: true}
