@@ -2,11 +2,16 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"podtailor.dev/podtailor/internal/cli"
 )
@@ -17,31 +22,36 @@ func TestReference(t *testing.T) {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# Commands\n\n<!-- Generated from the help texts by `make generate`. -->\n\n%s\n\n", root.Long)
 	page.WriteString("`podtailor completion bash|zsh|fish|powershell` prints a shell's completion script.\n")
-	checkFlags := map[string]bool{}
-	if check, _, err := root.Find([]string{"check"}); err == nil {
-		for line := range strings.Lines(check.Flags().FlagUsages()) {
-			checkFlags[strings.Join(strings.Fields(line), " ")] = true
-		}
+	check, _, err := root.Find([]string{"check"})
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, cmd := range root.Commands() {
+	kubectl := pflag.NewFlagSet("kubectl", pflag.ContinueOnError)
+	genericclioptions.NewConfigFlags(true).AddFlags(kubectl)
+	for _, cmd := range below(root) {
 		if cmd.Example == "" {
 			t.Errorf("%s has no example", cmd.Name())
 		}
-		fmt.Fprintf(&page, "\n## %s\n\n`%s`\n\n%s\n\n```sh\n%s\n```\n", cmd.Name(), cmd.UseLine(), description(cmd.Long, cmd.Short), cmd.Example)
-		var own string
-		shared := 0
-		for line := range strings.Lines(cmd.Flags().FlagUsages()) {
-			if cmd.Name() != "check" && cmd.Flags().Lookup("values") != nil && checkFlags[strings.Join(strings.Fields(line), " ")] {
-				shared++
-			} else {
-				own += line
+		name := strings.TrimPrefix(cmd.CommandPath(), "podtailor ")
+		fmt.Fprintf(&page, "\n## %s\n\n`%s`\n\n%s\n\n```sh\n%s\n```\n", name, cmd.UseLine(), description(cmd.Long, cmd.Short), cmd.Example)
+		own, shared := pflag.NewFlagSet(name, pflag.ContinueOnError), map[string]bool{}
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			switch {
+			case has(kubectl, flag):
+				shared["kubectl's flags, such as `--context`"] = true
+			case cmd != check && has(check.Flags(), flag) && cmd.Flags().Lookup("values") != nil:
+				shared["the input and rule flags of [check](#check)"] = true
+			case cmd.Name() == "doctor" && has(check.Flags(), flag):
+				shared["the rule and output flags of [check](#check)"] = true
+			default:
+				own.AddFlag(flag)
 			}
+		})
+		if len(shared) > 0 {
+			fmt.Fprintf(&page, "\nIt also takes %s.\n", strings.Join(slices.Sorted(maps.Keys(shared)), ", and "))
 		}
-		if shared > 0 {
-			page.WriteString("\nIt takes the input and rule flags of [check](#check).\n")
-		}
-		if own != "" {
-			fmt.Fprintf(&page, "\n```text\n%s```\n", own)
+		if own.HasAvailableFlags() {
+			fmt.Fprintf(&page, "\n```text\n%s```\n", own.FlagUsages())
 		}
 	}
 
@@ -55,6 +65,19 @@ func TestReference(t *testing.T) {
 	if diff := cmp.Diff(string(stored), page.String()); err != nil || diff != "" {
 		t.Errorf("run `make generate`: %v\n%s", err, diff)
 	}
+}
+
+// below lists the commands under one, each followed by its own.
+func below(parent *cobra.Command) (all []*cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		all = append(append(all, cmd), below(cmd)...)
+	}
+	return all
+}
+
+func has(flags *pflag.FlagSet, flag *pflag.Flag) bool {
+	other := flags.Lookup(flag.Name)
+	return other != nil && other.Usage == flag.Usage
 }
 
 func description(long, short string) string {

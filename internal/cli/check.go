@@ -25,9 +25,9 @@ func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check INPUT...",
 		Short: "Predict every pod and give the cluster's verdict on each",
-		Long: `Predict every pod that the inputs cause, those that operators spawn and the
-containers that webhooks inject included, and say whether the cluster will admit
-and schedule each.
+		Long: `Predict every pod that the inputs will create, including the pods of operators and
+the containers that webhooks inject, and say whether the cluster will admit and
+schedule each one.
 
 An INPUT is a file, a directory, a chart (directory, archive, oci:// or a name in
 a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
@@ -37,17 +37,14 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
   # A chart from a repository
   podtailor check web --repo https://charts.example.com --version 2.1.0 --rules rules/
 
-  # A pull request: fail only on what it brings
+  # A pull request: fail only on new findings
   podtailor check . --since origin/main -o markdown
 
   # Against the cluster that kubectl points at
   podtailor check ./chart -n ci --live
 
-  # Whatever another tool renders, as JSON
-  kustomize build overlays/prod | podtailor check - --rules rules/ -o json
-
-  # A custom resource, for the operator version that you run
-  podtailor check keeper.yaml --producer clickhouse=0.25.3`,
+  # The output of another tool
+  kustomize build overlays/prod | podtailor check - --rules rules/`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.open(cmd, args)
 			if err != nil {
@@ -114,7 +111,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 	}
 	flags.add(cmd)
 	output.add(cmd)
-	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the findings that stand now into the baseline")
+	cmd.Flags().BoolVar(&updateBaseline, "update-baseline", false, "write the current findings to the baseline")
 	cmd.Flags().StringVar(&ref, "since", "", "fail only on what is new since the merge base with this Git `ref`")
 	cmd.Flags().BoolVar(&flags.dryRun, "server-dry-run", false, "also send each predicted pod and each object to the cluster as a dry run; implies --live")
 	flags.addLive(cmd)

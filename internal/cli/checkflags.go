@@ -33,7 +33,7 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	addInputFlags(flags, &o.Inputs)
 	addRuleFlags(flags, o)
 	flags.StringArrayVar(&o.PostRender, "post-render", nil, "apply the profiles in this `path` as the post-renderer would; repeats")
-	flags.StringArrayVar(&o.Inputs.Exclude, "exclude", nil, "pass over the paths that match this `glob`, in gitignore's syntax, when scanning a directory; repeats")
+	flags.StringArrayVar(&o.Inputs.Exclude, "exclude", nil, "skip paths that match this .gitignore `pattern` when scanning a directory; repeats")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write rendered apps and reports in the cache")
 	flags.StringVar(&f.configFile, "config", "", "config `file` (default: "+config.FileName+" in the input or the working directory)")
 	flags.BoolFunc("server-side", "whether your own helm or kubectl applies server-side (default: only Helm 4 does)", func(text string) error {
@@ -41,7 +41,7 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 		o.ServerSide = &stated
 		return err
 	})
-	flags.BoolVar(&o.Tests, "tests", false, "count Helm's test pods as any other; by default they only warn")
+	flags.BoolVar(&o.Tests, "tests", false, "fail on Helm's test pods too; by default they only give warnings")
 }
 
 // addLive adds --app, --cluster, --live and kubectl's flags. It comes after the command's own.
@@ -50,8 +50,8 @@ func (f *checkFlags) addLive(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&only.Apps, "app", nil, "work only on the apps whose names match this `glob`; repeats")
 	cmd.Flags().StringArrayVar(&only.Clusters, "cluster", nil, "work only on the clusters whose names match this `glob`; repeats")
 	cmd.Flags().BoolVar(&f.live, "live", false, "take the rules from the current cluster, reached with kubectl's flags")
-	cmd.Flags().BoolVar(&f.allowLookup, "allow-lookup", false, "with --live, answer a chart's lookup from the cluster; of a Secret it gets the keys, and never the values")
-	cmd.Flags().StringVar(&f.release, "from-release", "", "take the release's `name`, namespace and values from the cluster, and check its upgrade; implies --live")
+	cmd.Flags().BoolVar(&f.allowLookup, "allow-lookup", false, "with --live, let a chart's lookup read the cluster, except for the values of Secrets")
+	cmd.Flags().StringVar(&f.release, "from-release", "", "check an upgrade of the Helm release with this `name`, using its current values; implies --live")
 	own := map[string]bool{"kubeconfig": true, "context": true}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { own[flag.Name] = true })
 	f.cluster.add(cmd)
@@ -60,9 +60,9 @@ func (f *checkFlags) addLive(cmd *cobra.Command) {
 }
 
 func addRuleFlags(flags *pflag.FlagSet, o *check.Options) {
-	flags.StringArrayVar(&o.Rules, "rules", nil, "file or directory of the cluster's rules: namespaces, quotas, policies, nodes, profiles; repeats")
-	flags.StringToStringVar(&o.Producers, "producer", nil, "state an operator's version, as in `NAME=VERSION`; repeats")
-	flags.StringSliceVar(&o.AssumePass, "assume-pass", nil, "assume that a `rule` which cannot be evaluated offline passes; repeats")
+	flags.StringArrayVar(&o.Rules, "rules", nil, "`path` to the cluster's rules, such as namespaces, quotas, policies and nodes; repeats")
+	flags.StringToStringVar(&o.Producers, "producer", nil, "give an operator's or injector's version as `NAME=VERSION`, or disable it with NAME=off; repeats")
+	flags.StringSliceVar(&o.AssumePass, "assume-pass", nil, "assume that this undecided `rule` passes; repeats")
 }
 
 // session is a checker at work for one command.

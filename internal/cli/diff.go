@@ -23,12 +23,12 @@ their merge keys, quantities by value. What only a server sets is ignored, and
 the values of Secrets are never shown.
 
 A and B are files, directories, charts, Kustomize overlays, or - for standard
-input. Chart flags apply to both. The exit code is 0 for no difference, 1 for
-one, 2 for bad input.`,
+input. Chart flags apply to both. The exit code is 0 if nothing differs, 1 if
+something does, and 2 for bad input.`,
 		Example: `  # Two renderings
   podtailor diff old.yaml new.yaml
 
-  # What runs against what you wrote, without the server's defaults in the way
+  # What is running against what you wrote, ignoring the server's defaults
   kubectl get deploy web -o yaml | podtailor diff --defaults - web.yaml
 
   # What an upgrade does to pods and quota use

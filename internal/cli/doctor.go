@@ -17,9 +17,9 @@ func newDoctorCommand() *cobra.Command {
 		Short: "Find what is stuck in the current cluster, and why",
 		Long: `Find the workloads and custom resources whose pods are missing or pending, and the
 running pods that would be refused at their next restart. For each, give the
-cause, who adds the container, and the setting that cures it.
+cause, who adds the container, and the setting that fixes it.
 
-It only reads. It looks at every namespace unless -n names one.`,
+It changes nothing, and looks at every namespace unless -n names one.`,
 		Example: `  # The whole cluster
   podtailor doctor
 
@@ -45,7 +45,7 @@ It only reads. It looks at every namespace unless -n names one.`,
 		},
 	}
 	addRuleFlags(cmd.Flags(), &options.Check)
-	cmd.Flags().BoolP("all-namespaces", "A", true, "accepted as kubectl has it; all namespaces are the default")
+	cmd.Flags().BoolP("all-namespaces", "A", true, "look at all namespaces")
 	output.addFormats(cmd)
 	cluster.add(cmd)
 	return cmd

@@ -29,13 +29,8 @@ func newFixCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fix INPUT...",
 		Short: "Find the smallest change that makes every pod fit, and prove it",
-		Long: `Find the smallest change that gets every pod admitted and scheduled, put it where
-you keep your settings, and prove it by checking the edited files again. The
-change is printed as a diff, followed by the state after it. --write applies it.
-
-Every value says where it came from. One that could stop a container, such as a
-guessed memory limit, or runAsNonRoot for an image whose user is unknown, is
-written only with --accept-guesses.`,
+		Long: `Find the smallest change to your files that gets every pod admitted and scheduled,
+prove it by checking them again, and print it as a diff. --write applies it.`,
 		Example: `  # Show the fix for a chart
   podtailor fix ./chart -n ci -f values.yaml --rules rules/
 
@@ -46,10 +41,10 @@ written only with --accept-guesses.`,
   # Move the images that a policy refuses to your mirror
   podtailor fix ./chart -f values.yaml --rules rules/ --mirror docker.io=registry.example.com/hub
 
-  # Bring every container to what it has used in the last two weeks
+  # Size every container from its use over the last two weeks
   podtailor fix ./chart -n ci -f values.yaml --resize --prometheus http://localhost:9090
 
-  # Get a profile's toleration onto every pod, through the chart's own values
+  # Add a profile's toleration to every pod, through the chart's own values
   podtailor fix ./chart -f values.yaml --want tolerate-ci.yaml --write`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.options.Inputs.OutDir = cmp.Or(options.Out, ".")
@@ -100,13 +95,13 @@ written only with --accept-guesses.`,
 	f.StringVar(&options.Out, "out", ".", "`directory` for new files")
 	f.BoolVar(&acceptGuesses, "accept-guesses", false, "let --write write a value that could stop a container, such as a guessed memory limit")
 	f.StringToStringVar(&sizes, "size", nil, "size for a missing request or limit, as in `[CONTAINER:]KEY=VALUE` with a key such as requests.cpu; repeats")
-	f.StringArrayVar(&mirrors, "mirror", nil, "let images of one registry be taken from another, as in `FROM=TO`, with docker.io for bare names and * for any; repeats")
-	f.StringArrayVar(&options.Want, "want", nil, "reach what the profiles in this `path` describe, through settings where there are any; repeats")
-	f.StringSliceVar(&routes, "routes", nil, "take only the routes in this `list`, such as value,field (default: all)")
+	f.StringArrayVar(&mirrors, "mirror", nil, "move refused images to another registry, as in `FROM=TO`; FROM is docker.io for bare names, or * for any; repeats")
+	f.StringArrayVar(&options.Want, "want", nil, "also make the changes that the profiles in this `path` describe; repeats")
+	f.StringSliceVar(&routes, "routes", nil, "write only by the routes in this `list`, such as value,field (default: all)")
 	f.BoolVar(&flags.dryRun, "server-dry-run", false, "learn from dry runs what unknown webhooks inject, and have the cluster confirm the result; implies --live")
-	f.BoolVar(&options.Resize, "resize", false, "also change pods that fit, where they are far from their measured use")
-	f.StringSliceVar(&options.Advice, "advice", nil, "also cure advice: all of it, or with = only these `rules`")
-	f.Lookup("advice").NoOptDefVal = strings.Join(fix.Curable, ",")
+	f.BoolVar(&options.Resize, "resize", false, "also resize pods that fit but are far from their measured use")
+	f.StringSliceVar(&options.Advice, "advice", nil, "also fix advice warnings; --advice=RULE fixes only the named `rules`")
+	f.Lookup("advice").NoOptDefVal = fix.AllAdvice
 	addMeasureFlags(f, &options.Prometheus)
 	flags.addLive(cmd)
 	return cmd

@@ -23,10 +23,10 @@ func newInitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write a " + config.FileName + " from what a repository holds",
-		Long: `Render a repository once, and write a config with which a bare podtailor check
-checks it. The config lists the environments of each chart of Applications, and
-excludes the test data and scaffolds that do not render. Read it, add your
-clusters' rules, and commit it.`,
+		Long: `Write a config so that podtailor check needs no arguments in this repository. It
+lists the environments of each chart that holds Argo CD Applications, and excludes
+test data and scaffolds that do not render. Review it, add your clusters' rules,
+and commit it.`,
 		Example: `  podtailor init
   podtailor check`,
 		Args: cobra.MaximumNArgs(1),
@@ -61,6 +61,6 @@ clusters' rules, and commit it.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&force, "force", false, "replace a config that exists")
 	flags.BoolVar(&options.Fetch.Offline, "offline", false, "take remote charts and repositories from the cache only")
-	flags.StringVar(&options.Fetch.CacheDir, "cache-dir", "", "`directory` for remote charts and repositories (default: podtailor in the user's cache)")
+	flags.StringVar(&options.Fetch.CacheDir, "cache-dir", "", "cache `directory` (default: podtailor in the user's cache directory)")
 	return cmd
 }

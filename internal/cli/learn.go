@@ -27,11 +27,10 @@ func newLearnCommand() *cobra.Command {
 		Use:   "learn [FILE...]",
 		Short: "Write producers for the operators and injectors that a cluster runs",
 		Long: `Write a PodProducer for each operator and injector that podtailor does not know,
-from what it has made: custom resources with the workloads and pods that they own,
-and pods with more containers than their templates.
+by studying the pods and containers that it has created.
 
-The files are dumps from kubectl get -o yaml. With none, the current cluster is read.
-What the examples do not settle is undecided. No variable or argument is copied.`,
+Each FILE is the output of kubectl get -o yaml. Without a file, the current cluster
+is read. Environment variables and arguments are never copied.`,
 		Example: `  podtailor learn > rules/learnt.yaml
   podtailor check . --rules rules/
 
@@ -63,7 +62,7 @@ What the examples do not settle is undecided. No variable or argument is copied.
 			return err
 		},
 	}
-	cmd.Flags().StringToStringVar(&versions, "producer", nil, "switch a built-in producer off, as in `NAME=off`; repeats")
+	cmd.Flags().StringToStringVar(&versions, "producer", nil, "disable a built-in producer, as in `NAME=off`; repeats")
 	cluster.add(cmd)
 	return cmd
 }

@@ -51,15 +51,15 @@ type outputFlags struct {
 
 func (f *outputFlags) add(cmd *cobra.Command) {
 	f.addFormats(cmd)
-	cmd.Flags().StringVar(&f.baseline, "baseline", "", "`file` of findings that may stand")
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "`file` of known findings that do not fail the run")
 }
 
 func (f *outputFlags) addFormats(cmd *cobra.Command) {
 	f.markdown = report.Markdown
 	addFormat(cmd, &f.format, "text", "json", "sarif", "junit", "github", "markdown", "html")
 	cmd.Flags().BoolVar(&f.allowUndecided, "allow-undecided", false, "exit 0 rather than 3 when something is undecided")
-	cmd.Flags().BoolVar(&f.all, "all", false, "list every pod and error, where a large report gives only their causes")
-	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit 3 for a kind that is not predicted, a guessed pod, an unknown webhook that selects a pod, or an unknown version")
+	cmd.Flags().BoolVar(&f.all, "all", false, "list every pod and error, rather than group a large report by cause")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit 3 if an unknown kind, webhook or operator version could affect the pods")
 }
 
 // waive marks the findings that the config ignores or the baseline holds.

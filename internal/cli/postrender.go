@@ -19,8 +19,7 @@ func newPostRenderCommand() *cobra.Command {
 		Use:   "post-render --profiles PATH",
 		Short: "Apply profiles to manifests, from standard input to standard output",
 		Long: `Apply PodProfiles to the pod templates in a stream of manifests, hooks included.
-Everything else stays byte for byte. Use it where a policy refuses the workload
-itself, so that no pod ever reaches the webhook.`,
+Everything else is left exactly as it is.`,
 		Example: `  # As a filter
   helm template web ./chart -n shop | podtailor post-render --profiles profiles.yaml -n shop
 
@@ -32,7 +31,7 @@ itself, so that no pod ever reaches the webhook.`,
   helm upgrade --install web ./chart -n shop --post-renderer podtailor --post-renderer-args=post-render \
     --post-renderer-args=--profiles=profiles.yaml --post-renderer-args=--namespace=shop
 
-  # Spell the quantities in custom resources as their operators will
+  # Write the quantities in custom resources in canonical form
   kustomize build . | podtailor post-render --respell`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -62,8 +61,8 @@ itself, so that no pod ever reaches the webhook.`,
 			return err
 		},
 	}
-	cmd.Flags().StringArrayVar(&paths, "profiles", nil, "file or directory of PodProfiles and ClusterPodProfiles (repeats)")
+	cmd.Flags().StringArrayVar(&paths, "profiles", nil, "file or directory of PodProfiles and ClusterPodProfiles; repeats")
 	cmd.Flags().StringVarP(&opts.Namespace, "namespace", "n", "default", "namespace of objects and PodProfiles that name none")
-	cmd.Flags().BoolVar(&opts.Respell, "respell", false, "give the quantities in custom resources their stable spelling")
+	cmd.Flags().BoolVar(&opts.Respell, "respell", false, "write the quantities in custom resources in canonical form, such as 100m for 0.1")
 	return cmd
 }

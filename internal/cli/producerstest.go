@@ -22,12 +22,12 @@ func newProducersTestCommand() *cobra.Command {
 	var cut bool
 	cmd := &cobra.Command{
 		Use:   "test PATH...",
-		Short: "Hold producers to recorded pods",
+		Short: "Compare producers with recorded pods",
 		Long: `Compare what producers predict with what the real programs made.
 
 Each file is a recording: a dump of custom resources with the workloads and pods that
 they own, or of workloads with their injected pods. It may hold PodProducers too. A
-directory stands for the files in it. Containers, resources, images, security contexts,
+directory means all the files in it. Containers, resources, images, security contexts,
 placement, counts and the names of labels are compared. Any difference exits 1.`,
 		Example: `  kubectl get -o yaml caches,deploy,sts,pods > dump.yaml
   podtailor producers test dump.yaml --rules cache-producer.yaml

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/klog/v2"
 
 	"podtailor.dev/podtailor/internal/source/argocd"
@@ -64,10 +65,10 @@ func NewRoot() *cobra.Command {
 		Use:   "podtailor",
 		Short: "Predict the pods you never wrote, and make them fit your cluster",
 		Long: `podtailor predicts every pod that charts, operators and injectors will cause,
-gives your cluster's own verdict on each, and writes the smallest fix.
+says whether your cluster will accept each one, and writes the smallest fix.
 
-Exit codes: 0 everything fits; 1 an error finding stands; 2 wrong usage, or input
-that cannot be read or rendered; 3 no error, but something is undecided.`,
+The exit code is 0 if everything fits, 1 if an error was found, 2 for wrong usage or
+input that cannot be read or rendered, and 3 if something could not be decided.`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -89,5 +90,18 @@ that cannot be read or rendered; 3 no error, but something is undecided.`,
 		newLearnCommand(),
 		newVersionCommand(),
 	)
+	hideEmptyDefaults(root)
 	return root
+}
+
+// hideEmptyDefaults keeps "(default [])" out of the help of the flags that take a map.
+func hideEmptyDefaults(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "stringToString" {
+			flag.DefValue = ""
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		hideEmptyDefaults(sub)
+	}
 }

@@ -16,8 +16,7 @@ func newSnapshotCommand() *cobra.Command {
 LimitRanges, policies and their parameters, classes, nodes, node pools, profiles,
 webhook configurations, and operators' versions and CRDs.
 
-It only reads, and the file holds no Secret. What RBAC hides is recorded, and
-leaves the pods that it could affect undecided.`,
+It changes nothing in the cluster, and the file holds no Secret.`,
 		Example: `  # Keep the rules in Git, and check against them offline
   podtailor snapshot --context prod > rules/prod.yaml
   podtailor check . --rules rules/prod.yaml

@@ -91,6 +91,9 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 	if o.Out = cmp.Or(o.Out, "."); o.Progress == nil {
 		o.Progress = func(string) {}
 	}
+	if slices.Contains(o.Advice, AllAdvice) {
+		o.Advice = curable
+	}
 	if err := route.CheckLinks(o.Out); err != nil {
 		return nil, err
 	}
@@ -137,7 +140,6 @@ func Run(ctx context.Context, checker *check.Checker, files *workspace.Files, o 
 		return nil, err
 	}
 	f.run.Result = f.result(earlier)
-	checker.Conceal(f.run) // the reasons quote messages too
 	return &Outcome{Files: f.files, Run: f.run}, nil
 }
 

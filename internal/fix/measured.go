@@ -16,8 +16,11 @@ import (
 // rollout names, among the rules of advice, the warning of a stuck rollout.
 const rollout = "rollout"
 
-// Curable lists the advice that Options.Advice may name.
-var Curable = []string{advice.HPAWithoutRequests, advice.QOSLost, advice.UnusedValue, advice.DefaultsDropped, rollout}
+// AllAdvice in Options.Advice names all that is curable.
+const AllAdvice = "all"
+
+// curable lists the advice that Options.Advice may name.
+var curable = []string{advice.HPAWithoutRequests, advice.QOSLost, advice.UnusedValue, advice.DefaultsDropped, rollout}
 
 // Beyond asks for changes to pods that fit.
 type Beyond struct {
@@ -39,8 +42,8 @@ func (b Beyond) leaves(f result.Finding) bool {
 // measure takes the measurements, and gives the aim the remedies that were asked for.
 func (f *fixer) measure(ctx context.Context, a *aim) (err error) {
 	for _, rule := range f.Advice {
-		if !slices.Contains(Curable, rule) {
-			return fmt.Errorf("--advice %q: use one of %s", rule, strings.Join(Curable, ", "))
+		if !slices.Contains(curable, rule) {
+			return fmt.Errorf("--advice %q: use one of %s", rule, strings.Join(curable, ", "))
 		}
 	}
 	if a.Measured, err = measure.Take(ctx, f.run.Pods, f.Prometheus); err != nil {

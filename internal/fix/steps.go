@@ -14,16 +14,17 @@ import (
 	"podtailor.dev/podtailor/internal/source/helm"
 )
 
-// result is the state after the fixes, with the fixes.
+// result adds the fixes to the state after them, which is already concealed.
 func (f *fixer) result(earlier route.Profiles) result.Result {
-	r := f.run.Result
+	r, secrets := f.run.Result, f.checker.Secrets(f.run)
 	r.Fixing = f.report
-	r.Unfixed, r.Diff = f.unfixed(), f.copiedValues().Hide(f.files.Diff(f.checker.Secrets(f.run).Spellings()...))
+	r.Unfixed = f.unfixed()
 	for _, edit := range f.files.Edits() {
 		if added, removed, isNew := f.files.LineCounts(edit); added+removed > 0 {
 			r.Files = append(r.Files, result.EditedFile{File: edit.Path, Added: added, Removed: removed, New: isNew})
 		}
 	}
+	secrets.Redact(&f.conflicts)
 	r.Findings = slices.Concat(r.Findings, f.conflicts)
 	if r.Findings == nil {
 		r.Findings = []result.Finding{}
@@ -36,11 +37,14 @@ func (f *fixer) result(earlier route.Profiles) result.Result {
 	} else if values := cmp.Or(f.kept, f.newValuesFile()); values != "" {
 		text := "Pass the values to helm and to `podtailor check` with -f " + helm.ShellWord(values) + "."
 		if f.kept != "" {
-			text = "This result counts on " + values + ", which fix read without being given it. " + text
+			text = "This result depends on " + values + ", which fix read although no -f names it. " + text
 		}
 		r.Steps = slices.Insert(r.Steps, 0, result.Step{Text: text})
 	}
 	r.Steps = append(r.Steps, f.unusedSizes()...)
+	secrets.Redact(&r.Fixing) // the reasons quote messages too
+	// A diff hides its own, so that it still applies.
+	r.Diff = f.copiedValues().Hide(f.files.Diff(secrets.Spellings()...))
 	return r
 }
 

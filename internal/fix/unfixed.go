@@ -73,34 +73,34 @@ func (f *fixer) hasOwnReason(pod *check.Pod, finding result.Finding) bool {
 // beyondReach explains a finding for which no change was found.
 func beyondReach(subject result.Subject, f result.Finding) result.Unfixed {
 	rule := tally.RuleOf(f)
-	reason, wayOut := fmt.Sprintf("podtailor has no cure for what %s refuses", rule), "change the field that its message names"
+	reason, wayOut := fmt.Sprintf("podtailor knows no fix for this refusal by %s", rule), "change the field that its message names"
 	switch f.Stage {
 	case result.StageVAP, result.StageGatekeeper, result.StageKyverno, result.StageLimitRange, result.StagePodSecurity:
 		switch {
 		case f.About("resources"):
-			reason = fmt.Sprintf("no change to requests and limits that was tried satisfies %s", rule)
-			wayOut = "change what its message names; if it bounds a size without saying how, give one with --size"
+			reason = fmt.Sprintf("none of the requests and limits that podtailor tried satisfies %s", rule)
+			wayOut = "change the field that its message names, or give a size that it allows with --size"
 		case f.About("securityContext"):
-			reason = fmt.Sprintf("no security context that keeps what the pod has, and that was tried, satisfies %s", rule)
+			reason = fmt.Sprintf("none of the stricter security contexts that podtailor tried satisfies %s", rule)
 		case slices.ContainsFunc([]string{"labels", "annotations", "imagePullSecrets"}, f.About):
 			reason = fmt.Sprintf("%s asks for a label, an annotation or a pull secret, whose value podtailor cannot know", rule)
-			wayOut = "give the pod's labels, annotations or imagePullSecrets in a ClusterPodProfile with --want; those of a workload itself are yours to set"
+			wayOut = "give the pod's labels, annotations or imagePullSecrets in a ClusterPodProfile with --want; set those of the workload itself by hand"
 		}
 	case result.StageValidation:
-		reason = "the object is invalid, and what it is meant to say is not plain"
+		reason = "the object is invalid, and podtailor cannot tell what was meant"
 	case result.StageQuota, result.StageCapacity:
 		reason, wayOut = tooSmall(f)
 	case result.StageScheduler:
-		reason = "no toleration for nodes that the pod selects, or that its release's values or its operator have, gives it a node"
+		reason = "no node takes the pod, even with the tolerations that podtailor tried: those for the nodes that it selects, and those in its release's values or on its operator"
 		wayOut = "select a pool that has room for it, or give its placement with --want"
 		if f.Rule == "replicas" {
 			reason, wayOut = "its replicas outnumber the nodes that can take them, and fix changes neither", f.Hint
 		}
 	case result.StageValues, result.StageQuantity:
-		reason, wayOut = fmt.Sprintf("what %s is meant to be is not plain", f.Path), "correct it by hand"
+		reason, wayOut = fmt.Sprintf("podtailor cannot tell what %s was meant to be", f.Path), "correct it by hand"
 	}
 	if cause := f.CausedBy; cause != nil {
-		reason = fmt.Sprintf("the refusal is of what the mutator %s does to the pod, and podtailor edits no rule", cause.Mutator)
+		reason = fmt.Sprintf("the pod is refused for a change that the mutator %s makes, and podtailor never edits a rule", cause.Mutator)
 		wayOut = strings.TrimSpace("change the mutator at " + cause.Origin.String() + "\n" + cause.Cure)
 	}
 	return result.Unfixed{Subject: subject, Reasons: []string{reason}, WayOut: wayOut}

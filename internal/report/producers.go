@@ -40,8 +40,8 @@ func Producers(w io.Writer, list []producer.Description, o TextOptions) error {
 	}
 	_ = table.Flush()
 	p.gap()
-	p.line(p.paint(faint, "VERSION is assumed unless the rules or --producer tell another. At a CONFIRMED version the real"))
-	p.line(p.paint(faint, "program gave the same pods. `podtailor producers NAME` says more."))
+	p.line(p.paint(faint, "VERSION is assumed unless the rules or --producer give another. At a CONFIRMED version, the real"))
+	p.line(p.paint(faint, "program made the predicted pods. `podtailor producers NAME` says more."))
 	_, err := io.WriteString(w, p.String())
 	return err
 }

@@ -60,7 +60,7 @@ func Summary(r *result.Result) string {
 		summary += fmt.Sprintf(" Waived: %s.", plural(waived, "finding"))
 	}
 	if n := loose[result.Error]; n > 0 {
-		summary = fmt.Sprintf("Found %s beyond single pods. %s", plural(n, "error"), summary)
+		summary = fmt.Sprintf("Found %s not tied to one pod. %s", plural(n, "error"), summary)
 	}
 	if n := loose[result.Undecided]; n > 0 {
 		summary += fmt.Sprintf(" %s could not be decided.", plural(n, "input"))
@@ -68,7 +68,7 @@ func Summary(r *result.Result) string {
 	if n := len(r.Errors); n > 0 {
 		summary += fmt.Sprintf(" %s could not be checked.", plural(n, "input"))
 		if waived := n - len(r.StandingErrors()); waived > 0 {
-			summary += fmt.Sprintf(" Of those, %d may stand.", waived)
+			summary += fmt.Sprintf(" Of those, %d waived.", waived)
 		}
 	}
 	return summary

@@ -32,7 +32,7 @@ func (s *Search) withoutEscapes(ctx context.Context, at *Attempt, edits []edit.E
 		for _, f := range at.Findings {
 			if rule := tally.RuleOf(f); with.Left.By(rule) < at.Left.By(rule) && !s.asksFor(f, e.Path[1].Key, key) {
 				s.Obstacles = append(s.Obstacles, Obstacle{
-					Reason: fmt.Sprintf("podtailor does not set %s, by which the pod would escape %s and not meet it", e.Path, rule),
+					Reason: fmt.Sprintf("podtailor does not set %s, which would exempt the pod from %s rather than satisfy it", e.Path, rule),
 					WayOut: "take it out of the wanted profile, and set it yourself if the pod is meant to be exempt",
 				})
 				return true

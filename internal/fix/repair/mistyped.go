@@ -80,7 +80,7 @@ func mistypedFields(ctx context.Context, files *workspace.Files, pod *check.Pod,
 
 // retyped describes a repair without quoting the value, which may be a secret.
 func retyped(path fieldpath.Path, was string, meant any, repeats bool) result.Edit {
-	edit := result.Edit{Field: path.String(), From: was, To: manifest.Describe(meant), Source: "what the value spells"}
+	edit := result.Edit{Field: path.String(), From: was, To: manifest.Describe(meant), Source: "the same value with the right type"}
 	if repeats {
 		edit.Source += ", without its repeated key"
 	}

@@ -34,7 +34,7 @@ func unsettled(ctx context.Context, holders route.Holders, f result.Finding) (Re
 	}
 	return Repair{
 		Finding: f, Subject: result.Subject{Object: f.Object, App: f.App, Cluster: f.Cluster}, Part: part,
-		Edit: result.Edit{Field: path[max(len(path)-2, 0):].String(), From: quantity.Text(value), To: spelling.Stable, Source: "the same quantity, as an operator spells it"},
+		Edit: result.Edit{Field: path[max(len(path)-2, 0):].String(), From: quantity.Text(value), To: spelling.Stable, Source: "the same quantity, in canonical form"},
 	}, true
 }
 

@@ -162,7 +162,7 @@ func noteAutoscaler(s *remedy.Search, c result.Container, edits []edit.Edit) []e
 	for _, t := range s.Pod.Targets() {
 		for i, e := range edits {
 			if t.Covers(c) && slices.Equal(e.Path, quantity.Request(t.Resource).Path()) {
-				edits[i].Note = fmt.Sprintf("%s scales on %s as a share of this request, so its target now means another load", t.Autoscaler.Ref(), t.Resource)
+				edits[i].Note = fmt.Sprintf("%s scales on %s as a share of this request, so it will now scale at a different load", t.Autoscaler.Ref(), t.Resource)
 			}
 		}
 	}
