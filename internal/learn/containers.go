@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -102,10 +103,12 @@ func (st *steps) container(name string, names map[*example]string) fields {
 
 const unknownImage = "unknown.invalid/image"
 
-// image accounts for an image that copies no field. Only its tag may differ.
+// image accounts for an image that copies no field. Only its tag may differ, and the newest is the one to expect.
 func (s sample) image(value func(*example) any) (template string, ok bool) {
-	first := quantity.Text(value(s.examples[0]))
-	repository, _ := format.SplitImage(first)
+	newest := quantity.Text(value(slices.MaxFunc(s.examples, func(a, b *example) int {
+		return cmp.Compare(padded(quantity.Text(value(a))), padded(quantity.Text(value(b))))
+	})))
+	repository, newestTag := format.SplitImage(newest)
 	if slices.ContainsFunc(s.examples, func(e *example) bool {
 		other, _ := format.SplitImage(quantity.Text(value(e)))
 		return other != repository
@@ -117,9 +120,16 @@ func (s sample) image(value func(*example) any) (template string, ok bool) {
 		return tag
 	}
 	if a, _ := s.explain(tagOf, regexp.MustCompile(`(?i)(version|tag)$`).MatchString); a.path != nil {
-		return fmt.Sprintf("%s:${%s.orValue(%s)}", literal(repository), expression(a.path), quote(quantity.Text(tagOf(s.examples[0])))), true
+		return fmt.Sprintf("%s:${%s.orValue(%s)}", literal(repository), expression(a.path), quote(newestTag)), true
 	}
-	return literal(first), true
+	return literal(newest), true
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// padded makes the numbers in a text sort by their value.
+func padded(text string) string {
+	return digits.ReplaceAllStringFunc(text, func(number string) string { return fmt.Sprintf("%020s", number) })
 }
 
 // outline keeps of a probe its timing, without its command or address, and of ports those on the node.

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -18,7 +19,6 @@ import (
 // document is a producer while it is being learnt.
 type document struct {
 	name, title string
-	learntFrom  int
 	head, body  fields
 	schema      map[string]any
 	// used holds the patterns of the fields that the producer reads, and copied of those that it passes on whole.
@@ -26,12 +26,22 @@ type document struct {
 	copied []string
 	// undefaulted holds the settings of resources that a container is seen to take without any default.
 	undefaulted map[string]bool
-	// bearings holds those of each example.
-	bearings [][]format.Bearing
+	// bearings holds those of each distinct example.
+	bearings map[string][]format.Bearing
 }
 
-func newDocument(name, title string, examples int) *document {
-	return &document{name: name, title: literal(title), learntFrom: examples, used: map[string]bool{}, undefaulted: map[string]bool{}}
+func newDocument(name, title string) *document {
+	return &document{name: name, title: literal(title), used: map[string]bool{}, undefaulted: map[string]bool{}, bearings: map[string][]format.Bearing{}}
+}
+
+// addExample records what an example sets, and the containers that came of it. Examples that are
+// alike in these count once, so that a snapshot stays the same while such workloads come and go.
+func (d *document) addExample(bearings []format.Bearing, containers []any) {
+	sizes := sets.New[string]()
+	for _, c := range containers {
+		sizes.Insert(fmt.Sprint(amountsOf(get(c, "resources"))))
+	}
+	d.bearings[fmt.Sprint(bearings, sets.List(sizes))] = bearings
 }
 
 // plainValue matches a number, a size or a choice, none of which is a secret.
@@ -60,7 +70,7 @@ func (d *document) evidence() fields {
 		}
 		seen[literal(pattern)] = sets.List(sets.New(texts...))
 	}
-	out := fields{{"examples", d.learntFrom}}
+	out := fields{{"examples", len(d.bearings)}}
 	out.add("fields", sets.List(patterns))
 	out.add("values", seen)
 	return out

@@ -127,7 +127,7 @@ func (c *cluster) injectors() (documents []*document) {
 }
 
 func injector(t trigger, examples []*example, containers []string) *document {
-	d := newDocument(containers[0]+".injector", "the injector of "+containers[0], len(examples))
+	d := newDocument(containers[0]+".injector", "the injector of "+containers[0])
 	d.head = fields{{"webhook", t.fields()}}
 	s := newSample(examples, containers[0])
 	// Of a template, an injector reads the annotations, and may copy from the first container.
@@ -155,7 +155,8 @@ func injector(t trigger, examples []*example, containers []string) *document {
 	d.body = fields{{"inject", []any{st.finish(entry)}}}
 	keys := slices.AppendSeq(slices.Clone(t.keys), maps.Keys(d.used))
 	for _, e := range examples {
-		d.bearings = append(d.bearings, format.AnnotationBearings(mapAt(e.given, "object"), keys))
+		added := slices.DeleteFunc(containersOf(e.pod), func(c any) bool { return !slices.Contains(containers, textAt(c, "name")) })
+		d.addExample(format.AnnotationBearings(mapAt(e.given, "object"), keys), added)
 	}
 	return d
 }

@@ -19,14 +19,14 @@ func (c *cluster) operators() (documents []*document) {
 	byKind := c.examplesByKind()
 	for _, kind := range slices.SortedFunc(maps.Keys(byKind), func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) }) {
 		var owners []*example
-		seen := map[*manifest.Object]bool{}
+		containers := map[*manifest.Object][]any{}
 		for _, e := range byKind[kind] {
-			if !seen[e.owner] {
-				seen[e.owner] = true
+			if _, seen := containers[e.owner]; !seen {
 				owners = append(owners, &example{owner: e.owner, given: map[string]any{"object": e.owner.Object}})
 			}
+			containers[e.owner] = append(containers[e.owner], containersOf(e.pod)...)
 		}
-		d := newDocument(strings.ToLower(kind.String()), "the operator of "+kind.Kind, len(owners))
+		d := newDocument(strings.ToLower(kind.String()), "the operator of "+kind.Kind)
 		d.head = fields{{"owners", []any{fields{{"group", kind.Group}, {"kind", kind.Kind}}}}}
 		c.kinds = append(c.kinds, kind)
 		d.schema = schemaOf(c.CRD(kind), owners[0].owner)
@@ -36,7 +36,7 @@ func (c *cluster) operators() (documents []*document) {
 		}
 		d.body = fields{{"pods", pods}}
 		for _, e := range owners {
-			d.bearings = append(d.bearings, format.Bearings(e.owner.Object))
+			d.addExample(format.Bearings(e.owner.Object), containers[e.owner])
 		}
 		documents = append(documents, d)
 	}

@@ -135,6 +135,9 @@ func (st *steps) count(passing bool) any {
 		return fields{{"min", 1}}
 	}
 	a, ok := st.explain(func(e *example) any { return e.count }, countWords.MatchString)
+	if at := st.wantedCount(); a.path == nil && at != nil {
+		a, ok = account{path: at, alwaysSet: true}, true
+	}
 	if a.alwaysSet {
 		a.fallback = max(factor(st.schemaDefault(a.path)), 0)
 	}
@@ -157,6 +160,19 @@ func (st *steps) count(passing bool) any {
 		return nil
 	}
 	return count
+}
+
+// wantedCount finds the field that asks for the pods which an operator sends itself, when
+// some of them are missing, as they are while one is replaced or refused.
+func (st *steps) wantedCount() fieldpath.Path {
+	for _, at := range st.paths {
+		if st.examples[0].workload == nil && countWords.MatchString(at[len(at)-1].Key) &&
+			slices.ContainsFunc(st.examples, func(e *example) bool { return e.count > 1 && e.read(at) == e.count }) &&
+			!slices.ContainsFunc(st.examples, func(e *example) bool { return e.read(at) == nil || factor(e.read(at)) < e.count }) {
+			return at
+		}
+	}
+	return nil
 }
 
 func (st *steps) product() (template any, ok bool) {

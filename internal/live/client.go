@@ -46,6 +46,9 @@ type Client struct {
 	served   *served
 	flags    Flags
 	lookups  memo.Map[lookupKey, map[string]any]
+	// pods holds the unfinished pods by namespace once all were listed, so that they are not
+	// listed again. They are encoded, which takes a fraction of the memory.
+	pods map[string][][]byte
 }
 
 // Connect reaches the cluster and learns what it serves.

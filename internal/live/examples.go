@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -94,26 +95,35 @@ func (c *Client) examplesOf(ctx context.Context, kind schema.GroupKind, listed m
 	return objects, err
 }
 
-// examplePods keeps one pod for each revision of a built-in workload, and all that operators own.
-func (c *Client) examplePods(ctx context.Context) (pods []*manifest.Object, err error) {
-	taken := sets.New[[2]string]()
-	var failed error
-	err = Each(ctx, c.Typed.CoreV1().Pods("").List, metav1.ListOptions{}, func(pod *corev1.Pod) {
+// examplePods keeps all that operators own, and the newest of each revision of a built-in workload.
+func (c *Client) examplePods(ctx context.Context) ([]*manifest.Object, error) {
+	taken := map[[2]string]*corev1.Pod{}
+	err := c.listAllPods(ctx, func(pod *corev1.Pod) {
 		owner := learn.OwnerOf(pod)
 		if owner == nil || pod.DeletionTimestamp != nil {
 			return
 		}
-		revision := [2]string{string(owner.UID), pod.Labels[appsv1.ControllerRevisionHashLabelKey]}
-		if kube.IsBuiltIn(learn.KindOf(owner).Group) && taken.Has(revision) {
-			return
+		key := [2]string{pod.Namespace, pod.Name}
+		if kube.IsBuiltIn(learn.KindOf(owner).Group) {
+			key[1] = strings.Join([]string{owner.Kind, owner.Name, pod.Labels[appsv1.ControllerRevisionHashLabelKey]}, "/")
 		}
-		taken.Insert(revision)
-		pod.APIVersion, pod.Kind, pod.ManagedFields, pod.Status = "v1", "Pod", nil, corev1.PodStatus{}
-		var content map[string]any
-		failed = cmp.Or(failed, manifest.Convert(pod, &content))
-		pods = append(pods, manifest.New(content, result.InCluster))
+		if other := taken[key]; other == nil || other.CreationTimestamp.Before(&pod.CreationTimestamp) {
+			taken[key] = pod
+		}
 	})
-	return pods, cmp.Or(err, failed)
+	if err != nil {
+		return nil, err
+	}
+	var pods []*manifest.Object
+	for _, pod := range taken {
+		pod.APIVersion, pod.Kind, pod.Status = "v1", "Pod", corev1.PodStatus{}
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(pod)
+		if err != nil {
+			return nil, err
+		}
+		pods = append(pods, manifest.New(content, result.InCluster))
+	}
+	return pods, nil
 }
 
 // takeLearnt adds producers for the operators and injectors that the catalogue lacks.

@@ -1,8 +1,11 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -17,11 +20,45 @@ import (
 
 // EachPod visits the pods of a namespace, or of all for "", that have not finished.
 func (c *Client) EachPod(ctx context.Context, namespace string, visit func(*corev1.Pod)) error {
-	unfinished := metav1.ListOptions{FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
-	if err := Each(ctx, c.Typed.CoreV1().Pods(namespace).List, unfinished, visit); err != nil {
-		return fmt.Errorf("list pods: %w", err)
+	if c.pods == nil {
+		unfinished := metav1.ListOptions{FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
+		if err := Each(ctx, c.Typed.CoreV1().Pods(namespace).List, unfinished, visit); err != nil {
+			return fmt.Errorf("list pods: %w", err)
+		}
+		return nil
+	}
+	namespaces := []string{namespace}
+	if namespace == "" {
+		namespaces = slices.Sorted(maps.Keys(c.pods))
+	}
+	for _, name := range namespaces {
+		for _, data := range c.pods[name] {
+			pod := &corev1.Pod{}
+			if err := pod.Unmarshal(data); err != nil {
+				return fmt.Errorf("list pods: %w", err)
+			}
+			visit(pod)
+		}
 	}
 	return nil
+}
+
+// listAllPods visits every pod, and keeps for EachPod those that have not finished.
+func (c *Client) listAllPods(ctx context.Context, visit func(*corev1.Pod)) error {
+	kept := map[string][][]byte{}
+	var failed error
+	err := Each(ctx, c.Typed.CoreV1().Pods("").List, metav1.ListOptions{}, func(pod *corev1.Pod) {
+		pod.ManagedFields = nil
+		if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+			data, err := pod.Marshal()
+			kept[pod.Namespace], failed = append(kept[pod.Namespace], data), cmp.Or(failed, err)
+		}
+		visit(pod)
+	})
+	if err = cmp.Or(err, failed); err == nil {
+		c.pods = kept
+	}
+	return err
 }
 
 // replicas finds the existing replicas of predicted pods, as far as RBAC shows them.

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -38,17 +39,41 @@ const usual = `
 ---
 `
 
-// Connect returns a client of a cluster with the given objects, of which those
+// Server is a cluster, with a client of it.
+type Server struct {
+	Client *live.Client
+
+	mutex    sync.Mutex
+	requests map[string]int
+}
+
+// Requests counts those for a path so far.
+func (s *Server) Requests(path string) int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.requests[path]
+}
+
+// Connect is Serve for a test that needs only the client.
+func Connect(t *testing.T, objects, refusal string) *live.Client {
+	t.Helper()
+	return Serve(t, objects, refusal).Client
+}
+
+// Serve starts a cluster with the given objects, of which those
 // without a namespace are cluster-wide. It refuses each new pod with refusal, unless
 // that is empty.
-func Connect(t *testing.T, objects, refusal string) *live.Client {
+func Serve(t *testing.T, objects, refusal string) *Server {
 	t.Helper()
 	all, err := manifest.Read("cluster", []byte(usual+objects))
 	if err != nil {
 		t.Fatal(err)
 	}
-	answers := answersFor(all)
+	answers, s := answersFor(all), &Server{requests: map[string]int{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mutex.Lock()
+		s.requests[r.URL.Path]++
+		s.mutex.Unlock()
 		w.Header().Set("Content-Type", "application/json")
 		answer, found := answers[r.URL.Path]
 		failure := apierrors.NewNotFound(schema.GroupResource{}, path.Base(r.URL.Path)).ErrStatus
@@ -69,11 +94,11 @@ func Connect(t *testing.T, objects, refusal string) *live.Client {
 	}))
 	t.Cleanup(server.Close)
 	overrides := &clientcmd.ConfigOverrides{ClusterInfo: clientcmdapi.Cluster{Server: server.URL}}
-	client, err := live.Connect(t.Context(), clientcmd.NewDefaultClientConfig(clientcmdapi.Config{}, overrides), live.Flags{})
+	s.Client, err = live.Connect(t.Context(), clientcmd.NewDefaultClientConfig(clientcmdapi.Config{}, overrides), live.Flags{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return client
+	return s
 }
 
 // answersFor gives discovery, lists and objects by their paths.
