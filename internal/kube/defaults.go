@@ -16,3 +16,14 @@ func Stored(o *manifest.Object, into runtime.Object) error {
 	legacyscheme.Scheme.Default(into)
 	return nil
 }
+
+// Defaulted is Stored for an object of any kind. It returns one of another group,
+// or a faulty one, as it is.
+func Defaulted(o *manifest.Object) map[string]any {
+	var content map[string]any
+	typed, err := legacyscheme.Scheme.New(o.GroupVersionKind())
+	if err != nil || Stored(o, typed) != nil || manifest.Convert(typed, &content) != nil {
+		return o.Object
+	}
+	return content
+}

@@ -18,7 +18,10 @@ import (
 )
 
 // celProgram is a template's K8sNativeValidation code.
-type celProgram struct{ validator validating.Validator }
+type celProgram struct {
+	validator       validating.Validator
+	generatesPolicy bool
+}
 
 func compileCEL(t *templates.ConstraintTemplate) (*celProgram, error) {
 	source, err := schema.GetSourceFromTemplate(t)
@@ -52,7 +55,7 @@ func compileCEL(t *templates.ConstraintTemplate) (*celProgram, error) {
 	messages, err := source.GetMessageExpressions()
 	wording := compiler.CompileCondition(messages, cel.OptionalVariableDeclarations{}, environment.StoredExpressions)
 	validator := validating.NewValidator(validations, matcher, compile(nil, err), wording, onError, nil)
-	return &celProgram{validator}, errors.Join(errs...)
+	return &celProgram{validator, source.GenerateVAP == nil || *source.GenerateVAP}, errors.Join(errs...)
 }
 
 func (p *celProgram) run(ctx context.Context, r *review, c *constraint) answer {

@@ -1,13 +1,11 @@
 package gatekeeper
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/crds"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/target"
-	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
 	"github.com/open-policy-agent/opa/v1/ast"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -16,7 +14,6 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
-	"podtailor.dev/podtailor/internal/result"
 )
 
 // constraint is one constraint with its template.
@@ -28,10 +25,9 @@ type constraint struct {
 	defaulted  *unstructured.Unstructured
 	parameters ast.Value
 	// match lacks its namespace selector, which may have no answer.
-	match      match.Match
-	namespaces *metav1.LabelSelector
-	// severity is empty for a constraint that never acts on a new object.
-	severity result.Severity
+	match       match.Match
+	namespaces  *metav1.LabelSelector
+	enforcement enforcement
 	// tooSlow spares later objects the wait for a constraint that ran out of time.
 	tooSlow atomic.Bool
 }
@@ -51,7 +47,7 @@ func readConstraint(o *manifest.Object, templates map[string]*template) (*constr
 		return nil, o.Errorf(nil, "%w", err)
 	}
 	var err error
-	if c.severity, err = c.enforcement(); err != nil {
+	if c.enforcement, err = c.readEnforcement(); err != nil {
 		return nil, o.Errorf(fieldpath.Keys("spec", "enforcementAction"), "%w", err)
 	}
 	return c, nil
@@ -80,41 +76,4 @@ func (c *constraint) conform() error {
 	}
 	c.parameters, err = ast.InterfaceToValue(parameters)
 	return err
-}
-
-// enforcement is the weight of the constraint's violations.
-func (c *constraint) enforcement() (result.Severity, error) {
-	name, _, _ := unstructured.NestedString(c.defaulted.Object, "spec", "enforcementAction")
-	action := util.EnforcementAction(name)
-	if action == "" {
-		action = util.Deny
-	}
-	if err := util.ValidateEnforcementAction(action, c.defaulted.Object); err != nil {
-		return "", err
-	}
-	switch {
-	case c.template != nil && !c.template.onCreate:
-		return "", nil
-	case action == util.Deny:
-		return result.Error, nil
-	case action != util.Scoped:
-		return result.Warning, nil
-	}
-	points := []string{util.AuditEnforcementPoint, util.WebhookEnforcementPoint}
-	if c.template == nil || c.template.native {
-		points = append(points, util.VAPEnforcementPoint)
-	}
-	var severity result.Severity
-	for _, point := range points {
-		actions, err := util.ScopedActionForEP(point, c.defaulted)
-		switch {
-		case err != nil:
-			return "", err
-		case point != util.AuditEnforcementPoint && slices.Contains(actions, string(util.Deny)):
-			return result.Error, nil
-		case len(actions) > 0:
-			severity = result.Warning
-		}
-	}
-	return severity, nil
 }

@@ -10,8 +10,13 @@ package gatekeeper
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/go-logr/logr"
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/unknown"
@@ -22,6 +27,10 @@ import (
 
 // timeLimit is how long one constraint may take over one object.
 const timeLimit = 5 * time.Second
+
+// discardLogs sets a logger. Without one, Gatekeeper's packages print a stack trace
+// when they log in a run that is 30 seconds old.
+var discardLogs = sync.OnceFunc(func() { log.SetLogger(logr.Discard()) })
 
 // New returns the engine for the set's templates, constraints and mutators. It
 // fails on one that Gatekeeper would not accept.
@@ -36,6 +45,7 @@ func newEngine(ctx context.Context, set *rules.Set, limit time.Duration) (admit.
 	if len(templates)+len(constraints)+len(mutators) == 0 {
 		return admit.Engine{}, nil
 	}
+	discardLogs()
 	install, err := readInstallation(set)
 	if err != nil {
 		return admit.Engine{}, err
@@ -48,13 +58,18 @@ func newEngine(ctx context.Context, set *rules.Set, limit time.Duration) (admit.
 	if err != nil {
 		return admit.Engine{}, err
 	}
+	for kind, t := range compiled {
+		// An install may turn these policies off, and a snapshot shows that.
+		policy := set.Get(admissionregistrationv1.GroupName, "ValidatingAdmissionPolicy", "", "gatekeeper-"+strings.ToLower(kind))
+		t.native = t.native && (policy != nil || !listsAll(set, "validatingadmissionpolicies"))
+	}
 	v := &validator{install: install, limit: limit, snapshot: set.Snapshot}
 	for _, o := range constraints {
 		c, err := readConstraint(o, compiled)
 		if err != nil {
 			return admit.Engine{}, err
 		}
-		if c.severity != "" {
+		if c.enforcement != (enforcement{}) {
 			v.constraints = append(v.constraints, c)
 		}
 	}

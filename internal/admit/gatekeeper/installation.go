@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/unknown"
@@ -57,20 +58,24 @@ func readInstallation(set *rules.Set) (*installation, error) {
 	if in.mutating, err = readWebhook(set, "MutatingWebhookConfiguration", "mutation.gatekeeper.sh"); err != nil {
 		return nil, err
 	}
-	hidden := slices.ContainsFunc(set.Hidden, func(h rules.Hidden) bool { return strings.HasPrefix(h.Resource, "mutatingwebhookconfigurations") })
-	in.mutating.off = set.Snapshot && !hidden && in.validating.given && !in.mutating.given
+	in.mutating.off = listsAll(set, "mutatingwebhookconfigurations") && in.validating.given && !in.mutating.given
 	return in, nil
+}
+
+// listsAll reports whether the rules hold every object of a resource that the cluster has.
+func listsAll(set *rules.Set, resource string) bool {
+	return set.Snapshot && !slices.ContainsFunc(set.Hidden, func(h rules.Hidden) bool { return strings.HasPrefix(h.Resource, resource) })
 }
 
 // reach says whether a request reaches a webhook and gets past the Config.
 func (in *installation) reach(ctx context.Context, w webhook, p process.Process, req *admit.Request) unknown.Reach {
-	if in.excludes(p, req.Namespace.Name) {
+	if in.excludes(p, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace.Name}}) {
 		return unknown.Reach{}
 	}
 	return w.reach(ctx, req)
 }
 
-func (in *installation) excludes(p process.Process, namespace string) bool {
-	excluded, err := in.excluder.IsNamespaceExcluded(p, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}})
+func (in *installation) excludes(p process.Process, object client.Object) bool {
+	excluded, err := in.excluder.IsNamespaceExcluded(p, object)
 	return err == nil && excluded
 }

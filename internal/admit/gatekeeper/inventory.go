@@ -9,6 +9,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
 	"podtailor.dev/podtailor/internal/admit"
+	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/rules"
 )
 
@@ -18,7 +19,7 @@ func (in *installation) inventory(set *rules.Set) func() storage.Store {
 	return sync.OnceValue(func() storage.Store {
 		root := map[string]any{}
 		for _, o := range set.All() {
-			if len(in.synced) > 0 && !in.synced[o.GroupVersionKind().GroupKind()] || in.excludes(process.Sync, o.GetNamespace()) {
+			if len(in.synced) > 0 && !in.synced[o.GroupVersionKind().GroupKind()] || in.excludes(process.Sync, &o.Unstructured) {
 				continue
 			}
 			_, path, _, err := (&target.K8sValidationTarget{}).ProcessData(&o.Unstructured)
@@ -34,7 +35,7 @@ func (in *installation) inventory(set *rules.Set) func() storage.Store {
 				}
 				parent = child
 			}
-			parent[path[len(path)-1]] = admit.WithoutSecrets(o.Object)
+			parent[path[len(path)-1]] = admit.WithoutSecrets(kube.Defaulted(o))
 		}
 		return inmem.NewFromObjectWithOpts(map[string]any{"inventory": root}, inmem.OptReturnASTValuesOnRead(true))
 	})

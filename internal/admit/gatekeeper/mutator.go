@@ -58,7 +58,7 @@ func (m *mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation
 	var out admit.Mutation
 	seen := m.install.reach(ctx, m.install.mutating, process.Mutation, req)
 	if !seen.Possible {
-		return out
+		return admit.Mutation{Skipped: true}
 	}
 	target := mutable(req)
 	mutated, err := false, error(nil)

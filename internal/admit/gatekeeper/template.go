@@ -29,8 +29,7 @@ import (
 type template struct {
 	crd     *apiextensions.CustomResourceDefinition
 	program program
-	// native marks CEL, which Gatekeeper can also enforce through a generated
-	// ValidatingAdmissionPolicy.
+	// native says that Gatekeeper makes a ValidatingAdmissionPolicy of the template's CEL.
 	native bool
 	// referential marks Rego that reads data.inventory.
 	referential bool
@@ -93,7 +92,7 @@ func compileTemplate(ctx context.Context, o *manifest.Object, framework *client.
 	if err != nil {
 		return nil, err
 	}
-	t := &template{native: celschema.HasCELEngine(source)}
+	t := &template{}
 	if t.crd, err = framework.CreateCRD(ctx, source); err != nil {
 		return nil, o.Errorf(nil, "%w", err)
 	}
@@ -102,8 +101,11 @@ func compileTemplate(ctx context.Context, o *manifest.Object, framework *client.
 		slices.Contains(code.Operations, admissionregistrationv1.OperationAll)
 	rego := slices.IndexFunc(code.Code, func(c templates.Code) bool { return c.Engine == regoschema.Name })
 	switch {
-	case t.native: // Gatekeeper prefers CEL where a template has both.
-		t.program, err = compileCEL(source)
+	case celschema.HasCELEngine(source): // Gatekeeper prefers CEL where a template has both.
+		var p *celProgram
+		if p, err = compileCEL(source); err == nil {
+			t.program, t.native = p, p.generatesPolicy
+		}
 	case rego >= 0:
 		var p *regoProgram
 		if p, err = compileRego(ctx, code.Code[rego], inventory); err == nil {

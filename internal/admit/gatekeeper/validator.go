@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/controller/config/process"
-	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/unknown"
@@ -45,9 +44,9 @@ func (v *validator) Validate(ctx context.Context, req *admit.Request) admit.Outc
 
 func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen unknown.Reach, implied implication) admit.Outcome {
 	var out admit.Outcome
-	matches, err := match.Matches(&c.match, &match.Matchable{Object: r.object, Namespace: r.namespace.Namespace, Source: r.source})
+	severity, err := c.weigh(r, implied.severity)
 	applies := seen.Within(r.namespace, c.namespaces)
-	if (err == nil && !matches) || !applies.Possible {
+	if severity == "" || !applies.Possible {
 		return out
 	}
 	var a answer
@@ -57,10 +56,6 @@ func (v *validator) judge(ctx context.Context, r *review, c *constraint, seen un
 		a = v.run(ctx, r, c)
 	}
 	a = a.unless(applies.Doubt)
-	severity := c.severity
-	if implied.severity != "" {
-		severity = implied.severity
-	}
 	slices.Sort(a.violations)
 	for _, message := range slices.Compact(a.violations) {
 		f := admit.Deny(finding(c.source, severity, implied.prefix+message), message, r.object.Object)

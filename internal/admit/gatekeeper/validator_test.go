@@ -24,9 +24,6 @@ const (
 func TestValidate(t *testing.T) {
 	limits, always := regoTemplate(limitsRego), constraintWith("")
 	gold := constraintWith("match: {namespaceSelector: {matchLabels: {tier: gold}}}")
-	scoped := func(action, point string) string {
-		return constraintWith(fmt.Sprintf("enforcementAction: scoped, scopedEnforcementActions: [{action: %s, enforcementPoints: [{name: %s}]}]", action, point))
-	}
 	const unlessRoot = `[{name: m, expression: "request.userInfo.username != 'root'"}], `
 	webhook := func(fields string) string {
 		return "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: g}, webhooks: [{" + fields + "name: validation.gatekeeper.sh}]}"
@@ -42,11 +39,20 @@ func TestValidate(t *testing.T) {
 		"deny":                  {[]string{limits, always}, []string{"error " + noLimits}},
 		"warn":                  {[]string{limits, constraintWith("enforcementAction: warn")}, []string{"warning " + noLimits}},
 		"dryrun":                {[]string{limits, constraintWith("enforcementAction: dryrun")}, []string{"warning " + noLimits}},
-		"scoped to the webhook": {[]string{limits, scoped("deny", "validation.gatekeeper.sh")}, []string{"error " + noLimits}},
-		"scoped to audit":       {[]string{limits, scoped("deny", "audit.gatekeeper.sh")}, []string{"warning " + noLimits}},
-		"scoped to gator":       {[]string{limits, scoped("deny", "gator.gatekeeper.sh")}, nil},
+		"scoped to the webhook": {[]string{limits, scopedTo("deny", "validation.gatekeeper.sh")}, []string{"error " + noLimits}},
+		"scoped to audit":       {[]string{limits, scopedTo("deny", "audit.gatekeeper.sh")}, []string{"warning " + noLimits}},
+		"scoped to gator":       {[]string{limits, scopedTo("deny", "gator.gatekeeper.sh")}, nil},
 		"CEL scoped to a generated policy": {
-			[]string{celTemplate(`validations: [{expression: "false", message: never}]`), scoped("deny", "vap.k8s.io")}, []string{"error [c] never"},
+			[]string{celTemplate(`validations: [{expression: "false", message: never}]`), scopedTo("deny", "vap.k8s.io")}, []string{"error [c] never"},
+		},
+		"CEL scoped to a policy that is not generated": {
+			[]string{celTemplate(`generateVAP: false, validations: [{expression: "false"}]`), scopedTo("deny", "vap.k8s.io")}, nil,
+		},
+		"a generated policy knows no source or scope": {
+			[]string{celTemplate(`validations: [{expression: "false", message: never}]`), constraintWith("match: {source: Generated, scope: Cluster}")}, []string{"error [c] never"},
+		},
+		"the webhook knows the source": {
+			[]string{celTemplate(`generateVAP: false, validations: [{expression: "false"}]`), constraintWith("match: {source: Generated}")}, nil,
 		},
 		"other kind":         {[]string{limits, constraintWith("match: {kinds: [{apiGroups: [apps], kinds: [Deployment]}]}")}, nil},
 		"excluded namespace": {[]string{limits, constraintWith("match: {excludedNamespaces: [sh*]}")}, nil},
@@ -94,10 +100,20 @@ violation[{"msg": "x"}] { input.review.userInfo.username == "eve" }`), always}, 
 				"{apiVersion: v1, kind: ConfigMap, metadata: {name: m, namespace: shop}, data: {k: seen}}"},
 			[]string{"error [c] seen", partial},
 		},
+		"the inventory holds the server's defaults": {
+			[]string{regoTemplate(`violation[{"msg": data.inventory.namespace.shop.v1.Service.s.spec.type}] { true }`), always,
+				"{apiVersion: v1, kind: Service, metadata: {name: s, namespace: shop}, spec: {ports: [{port: 80}]}}"},
+			[]string{"error [c] ClusterIP", partial},
+		},
+		"the inventory lacks an excluded Namespace": {
+			[]string{regoTemplate(`violation[{"msg": "x"}] { data.inventory.cluster.v1.Namespace.shop }`), always, shop,
+				"{apiVersion: config.gatekeeper.sh/v1alpha1, kind: Config, metadata: {name: config}, spec: {match: [{excludedNamespaces: [shop], processes: [sync]}]}}"},
+			[]string{partial},
+		},
 		"a Secret's values stay hidden": {
 			[]string{regoTemplate(`violation[{"msg": json.marshal(data.inventory.namespace.shop.v1.Secret.s)}] { true }`), always,
 				"{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop}, stringData: {k: hunter2}}"},
-			[]string{`error [c] {"apiVersion":"v1","data":{"k":""},"kind":"Secret","metadata":{"name":"s","namespace":"shop"}}`, partial},
+			[]string{`error [c] {"apiVersion":"v1","data":{"k":""},"kind":"Secret","metadata":{"name":"s","namespace":"shop"},"type":"Opaque"}`, partial},
 		},
 	}
 	for name, c := range cases {
