@@ -139,6 +139,10 @@ func (c *Chain) mutate(ctx context.Context, a *Admitted) {
 func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed bool) {
 	before := a.Request
 	mutation := m.Mutate(ctx, &before)
+	mutation.Findings = slices.Clone(mutation.Findings)
+	for i, f := range mutation.Findings {
+		mutation.Findings[i].FailedMutation = f.Severity == result.Error && f.Stage.IsPolicy()
+	}
 	a.note(mutation.Outcome)
 	a.Approximate = append(a.Approximate, mutation.Approximate...)
 	a.Unknown = append(a.Unknown, mutation.Unknown...)

@@ -11,19 +11,6 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// fieldOf names the last field of a path that is not the user's own word.
-func fieldOf(at fieldpath.Path) string {
-	if len(at) > 1 && at[0].Key == "metadata" {
-		return at[1].Key
-	}
-	for _, step := range slices.Backward(at) {
-		if step.Kind == fieldpath.ByKey {
-			return step.Key
-		}
-	}
-	return ""
-}
-
 // doubtApproximate admits the pod again with other values in the fields that its producers
 // know only roughly. A rule whose answer then changes is undecided.
 func (cl *Cluster) doubtApproximate(ctx context.Context, pod *Pod) {
@@ -35,6 +22,7 @@ func (cl *Cluster) doubtApproximate(ctx context.Context, pod *Pod) {
 		return
 	}
 	defer cl.doubtUnknown(pod, unknown)
+	defer cl.doubtMutations(pod, partial{rough: slices.Concat(paths, unknown)})
 	paths = slices.DeleteFunc(slices.Clone(paths), func(at fieldpath.Path) bool { return !cl.Chain.Rules().MayRead(pod.Admitted.Namespace, at) })
 	if len(cl.varyingRefusals(ctx, pod, paths)) == 0 {
 		return
@@ -60,6 +48,19 @@ func (cl *Cluster) doubtApproximate(ctx context.Context, pod *Pod) {
 		})
 	}
 	pod.Admitted = &admitted
+}
+
+// doubtMutations makes a failed mutation undecided where it names a rough field.
+func (cl *Cluster) doubtMutations(pod *Pod, unsure partial) {
+	pod.Admitted.Findings = slices.Clone(pod.Admitted.Findings)
+	for i, f := range pod.Admitted.Findings {
+		if !f.FailedMutation {
+			continue
+		}
+		if fields := unsure.behind(f, cl.Chain.Rules().Behind(f)); len(fields) > 0 {
+			pod.Admitted.Findings[i] = doubted(f, fmt.Sprintf("its change may depend on the pod's %s, which podtailor knows only in part", strings.Join(fields, " or ")))
+		}
+	}
 }
 
 // varyingRefusals gives one refusal of each rule that refuses the pod for some values

@@ -26,11 +26,7 @@ func (cl *Cluster) doubtUnknown(pod *Pod, unknown []fieldpath.Path) {
 			}
 			undecidedOnPod := slices.IndexFunc(pod.Admitted.Findings, func(g result.Finding) bool { return g.Severity == result.Undecided && idOf(g) == idOf(f) })
 			if cause := cl.unknownCause(f, unknown); cause != nil {
-				a.Findings[i] = result.Finding{
-					Stage: f.Stage, Severity: result.Undecided, Rule: f.Rule, Origin: f.Origin, Containers: f.Containers,
-					Message: fmt.Sprintf("its answer depends on %s, which podtailor does not know", cause),
-					Hint:    "it may say: " + f.Message,
-				}
+				a.Findings[i] = doubted(f, fmt.Sprintf("its answer depends on %s, which podtailor does not know", cause))
 			} else if a != pod.Admitted && undecidedOnPod >= 0 && !slices.ContainsFunc(pod.Admitted.Findings, idOf(f).refuses) {
 				a.Findings[i] = pod.Admitted.Findings[undecidedOnPod]
 			}

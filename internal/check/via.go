@@ -16,34 +16,11 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 )
 
-// workloadFields are the fields of workloads that a producer may leave out.
-var workloadFields = map[string][]string{
-	"Deployment":  {"minReadySeconds", "progressDeadlineSeconds", "revisionHistoryLimit", "strategy"},
-	"ReplicaSet":  {"minReadySeconds"},
-	"StatefulSet": {"minReadySeconds", "persistentVolumeClaimRetentionPolicy", "podManagementPolicy", "revisionHistoryLimit", "updateStrategy", "volumeClaimTemplates"},
-	"DaemonSet":   {"minReadySeconds", "revisionHistoryLimit", "updateStrategy"},
-	"Job":         {"activeDeadlineSeconds", "backoffLimit", "completions", "parallelism", "ttlSecondsAfterFinished"},
-	"CronJob":     {"backoffLimit", "concurrencyPolicy", "JobsHistoryLimit", "schedule", "startingDeadlineSeconds", "ttlSecondsAfterFinished"},
-}
-
-// leftOut names the fields of a workload of which its producer says nothing.
-func leftOut(workload *manifest.Object) []string {
-	var names []string
-	for part, fields := range map[string][]string{"metadata": {"annotations", "labels"}, "spec": workloadFields[workload.GetKind()]} {
-		for _, name := range fields {
-			if _, given := fieldpath.Keys(part, name).Get(workload.Object); !given {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
 // admitVia admits the workload through which an operator makes a pod, and what its
 // controller makes of it, down to the pod. It returns that, and who sends it.
 func (cl *Cluster) admitVia(ctx context.Context, req admit.Request, pod *Pod, template map[string]any) (map[string]any, *authenticationv1.UserInfo) {
 	made := pod.Spawned
-	missing := leftOut(manifest.New(made.Workload.Object, result.Origin{}))
+	unsure := partial{leftOut(manifest.New(made.Workload.Object, result.Origin{})), slices.Concat(made.Approximate, made.Unknown)}
 	next := predict.Child{Object: predict.Around(made.Workload.Object, made.Count, template), User: made.Workload.User}
 	invalid := false
 	for next.Object["kind"] != "Pod" {
@@ -53,7 +30,7 @@ func (cl *Cluster) admitVia(ctx context.Context, req admit.Request, pod *Pod, te
 			invalid = invalid || f.Stage == result.StageValidation
 			return f.Stage == result.StageValidation || f.Stage == result.StagePodSecurity
 		})
-		cl.doubtWorkload(ctx, a, made.MadeBy, missing, template)
+		cl.doubtWorkload(ctx, a, made.MadeBy, unsure, template)
 		pod.workloads = append(pod.workloads, a)
 		var err error
 		if next, err = predict.ChildOf(a.Object); err != nil {
@@ -71,20 +48,18 @@ func (cl *Cluster) admitVia(ctx context.Context, req admit.Request, pod *Pod, te
 	return next.Object, next.User
 }
 
-// doubtWorkload makes a refusal undecided where its policy names a field that the
-// producer left out, unless the template is the cause: the policy refuses it as a
+// doubtWorkload makes a refusal undecided where its policy names a field that is
+// known only in part, unless the template is the cause: the policy refuses it as a
 // pod too, as under Kyverno's autogen, or other resources would satisfy it.
-func (cl *Cluster) doubtWorkload(ctx context.Context, a *admit.Admitted, madeBy string, missing []string, template map[string]any) {
+func (cl *Cluster) doubtWorkload(ctx context.Context, a *admit.Admitted, madeBy string, unsure partial, template map[string]any) {
 	kind, req := a.Object.GetKind(), admit.Request{Namespace: a.Namespace, User: a.User, Spawned: true}
-	mayRead := func(rule admit.RuleInfo) bool {
-		return rule.ReadsUnnamed || slices.ContainsFunc(missing, func(name string) bool { return rule.Own.Names(name) || rule.Shared.Names(name) })
-	}
-	if slices.ContainsFunc(cl.Chain.Rules(), func(rule admit.RuleInfo) bool { return admit.Rules{rule}.Name(kind) && mayRead(rule) }) {
+	if slices.ContainsFunc(cl.Chain.Rules(), func(rule admit.RuleInfo) bool {
+		return admit.Rules{rule}.Name(kind) && len(unsure.behind(result.Finding{}, rule)) > 0
+	}) {
 		a.Assumptions = append(a.Assumptions, fmt.Sprintf("policies are assumed to accept the fields that podtailor does not know of the %s that %s makes", kind, madeBy))
 	}
 	for i, f := range a.Findings {
-		// A mutating policy refuses only by failing, and its patch may need any field.
-		if f.Severity != result.Error || !f.Stage.IsPolicy() || f.Stage != result.StageMAP && !mayRead(cl.Chain.Rules().Behind(f)) {
+		if f.Severity != result.Error || !f.Stage.IsPolicy() || len(unsure.behind(f, cl.Chain.Rules().Behind(f))) == 0 {
 			continue
 		}
 		refuses := func(chain *admit.Chain, content map[string]any) bool {
@@ -94,11 +69,7 @@ func (cl *Cluster) doubtWorkload(ctx context.Context, a *admit.Admitted, madeBy 
 		}
 		passes := func(variant map[string]any) bool { return !refuses(cl.Chain, variant) }
 		if (cl.policiesOnly == nil || !refuses(cl.policiesOnly, template)) && !slices.ContainsFunc(resized(a.Object), passes) {
-			a.Findings[i] = result.Finding{
-				Stage: f.Stage, Severity: result.Undecided, Rule: f.Rule, Origin: f.Origin,
-				Message: fmt.Sprintf("it judges the %s that %s makes, which podtailor knows only in part", kind, madeBy),
-				Hint:    "it may say: " + f.Message,
-			}
+			a.Findings[i] = doubted(f, fmt.Sprintf("it judges the %s that %s makes, which podtailor knows only in part", kind, madeBy))
 		}
 	}
 }

@@ -86,6 +86,8 @@ type Finding struct {
 	// UnknownRequester marks a rule that is undecided since it depends on who sends
 	// the request.
 	UnknownRequester bool `json:"-"`
+	// FailedMutation marks a refusal that comes of a mutation which could not be made.
+	FailedMutation bool `json:"-"`
 	// Origin is the rule's place, or the faulty field's when no rule is at work.
 	Origin Origin `json:"origin,omitzero"`
 	// Object is set when the finding is about an object other than the pod,

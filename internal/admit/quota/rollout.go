@@ -95,7 +95,7 @@ func keepsEveryPod(deployment *manifest.Object, replicas int64) bool {
 }
 
 // held is what the old pods keep once they are scaled to the new replicas. Where
-// their number is unknown, they are taken to be no larger than the new ones.
+// their number is unknown, podtailor assumes that they are no larger than the new ones.
 func held(running rules.Usage, name corev1.ResourceName, each resource.Quantity, replicas int64) resource.Quantity {
 	used := running.Used[name]
 	if running.Pods > replicas {
