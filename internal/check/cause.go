@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
 )
 
@@ -12,6 +13,13 @@ import (
 // message may name none, or only the first. Each container's value is given to all
 // in turn, to see whether the refusal stays.
 func (p *Pod) Guilty(ctx context.Context, f result.Finding, field string) (names []string) {
+	// A volume may have an image too, for which no container is to blame.
+	var volumes []fieldpath.Path
+	for _, v := range p.Admitted.Pod.Spec.Volumes {
+		if field == "image" && v.Image != nil {
+			volumes = append(volumes, fieldpath.Keys("spec", "volumes").Named(v.Name))
+		}
+	}
 	for _, suspect := range p.Result.Containers {
 		value, _ := suspect.Path().Key(field).Get(p.Admitted.Object.Object)
 		alike := func(pod map[string]any) map[string]any {
@@ -20,10 +28,13 @@ func (p *Pod) Guilty(ctx context.Context, f result.Finding, field string) (names
 					pod = c.Path().Key(field).Set(pod, value)
 				}
 			}
+			for _, at := range volumes {
+				pod = at.Set(pod, map[string]any{"name": at[len(at)-1].Key, "emptyDir": map[string]any{}})
+			}
 			return pod
 		}
 		tried := p
-		if len(p.Result.Containers) > 1 {
+		if len(p.Result.Containers) > 1 || len(volumes) > 0 {
 			tried, _ = p.Try(ctx, Trial{Template: alike(p.Template()), Late: alike}) // without a trial, nobody is guilty
 		}
 		if tried != nil && slices.ContainsFunc(tried.Result.Findings, func(g result.Finding) bool { return isAgain(f, g) && g.About(field) }) {

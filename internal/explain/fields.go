@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/producer/settings"
@@ -90,11 +91,18 @@ func curingFields(ctx context.Context, pod *check.Pod, f *result.Finding) (field
 			return v.Container == "" || slices.Contains([]string{"securityContext.runAsNonRoot", "securityContext.seccompProfile.type"}, v.Field)
 		})
 		// A policy may read labels only to choose its pods.
-		if asksFor(*f, path[1].Key) && onPod && (path[0].Key != "metadata" || len(fields) == 0 && !f.About("resources")) {
+		if asksFor(*f, path[1].Key) && onPod && (path[0].Key != "metadata" || len(fields) == 0 && !f.About("resources") && readsPod(pod, *f)) {
 			fields = append(fields, field{pod, "", path, &f.Settings})
 		}
 	}
 	return fields
+}
+
+// readsPod reports whether a refusal may be of the pod's metadata. A policy that refuses
+// a workload, and speaks of neither pods nor templates, reads the workload's own.
+func readsPod(pod *check.Pod, f result.Finding) bool {
+	rule := admit.Rules{pod.Cluster.Chain.Rules().Behind(f)}
+	return f.Object.Kind == "" || f.Object.Kind == "Pod" || rule.Name("pod") || rule.Name("template")
 }
 
 // heavyFields lists the resources of the containers that a capacity error names.
