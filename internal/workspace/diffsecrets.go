@@ -14,6 +14,7 @@ var (
 	// These name a Secret rather than hold one.
 	referenceKey = regexp.MustCompile(`(?i)^existing|(pull|from|tls|extra|env|cert)[_-]?secrets?$|name$`)
 	word         = regexp.MustCompile(`^\w+$`)
+	yamlLine     = regexp.MustCompile(`[^\r\n\x{85}\x{2028}\x{2029}]*(?:\r\n|(?s:.))|.+`)
 )
 
 // IsSecretKey reports whether a key is named like one that holds a secret.
@@ -26,7 +27,12 @@ const minSecretLength = 4
 
 // secretsByLine finds the texts to hide on each line, counted from zero.
 func secretsByLine(lines, known []string) map[int][]string {
-	s := secretScan{lines: lines, found: map[int][]string{}}
+	s := secretScan{found: map[int][]string{}}
+	for i, line := range lines {
+		for _, part := range yamlLine.FindAllString(line, -1) {
+			s.lines, s.within = append(s.lines, part), append(s.within, i)
+		}
+	}
 	s.stream(strings.Join(lines, ""), 0)
 	var parts []string
 	for _, secret := range known {
@@ -47,8 +53,14 @@ func secretsByLine(lines, known []string) map[int][]string {
 }
 
 type secretScan struct {
-	lines []string
-	found map[int][]string
+	// lines are as YAML counts them, and within has the line of the diff for each.
+	lines  []string
+	within []int
+	found  map[int][]string
+}
+
+func (s *secretScan) add(line int, secret string) {
+	s.found[s.within[line]] = append(s.found[s.within[line]], secret)
 }
 
 // stream scans YAML that starts after offset lines of the file.
@@ -138,13 +150,13 @@ func (s *secretScan) mark(n *yamlv3.Node, offset int) {
 	}
 	isBlock := n.Style&(yamlv3.LiteralStyle|yamlv3.FoldedStyle) != 0
 	if !isBlock && strings.Contains(s.lines[first], n.Value) {
-		s.found[first] = append(s.found[first], n.Value)
+		s.add(first, n.Value)
 		return
 	}
 	// A line shows no more of the value than it has characters.
 	left := len(strings.Join(strings.Fields(n.Value), ""))
 	if !isBlock {
-		s.found[first] = append(s.found[first], strings.TrimSpace(s.lines[first]))
+		s.add(first, strings.TrimSpace(s.lines[first]))
 		if line := strings.TrimRight(s.lines[first], ", \t\r\n"); n.Style != 0 && (strings.HasSuffix(line, `"`) || strings.HasSuffix(line, "'")) {
 			return
 		}
@@ -154,10 +166,11 @@ func (s *secretScan) mark(n *yamlv3.Node, offset int) {
 		if len(words) == 0 {
 			continue
 		}
-		if !isBlock && indentation(s.lines[i]) <= indentation(s.lines[first]) && n.Style == 0 {
+		// A value that starts on a line of its own, or within braces, need not be indented further.
+		if n.Style == 0 && indentation(s.lines[i]) <= indentation(s.lines[first]) && !strings.Contains(n.Value, words[0][:strings.IndexAny(words[0]+",", ",]}")]) {
 			return
 		}
-		s.found[i] = append(s.found[i], strings.TrimSpace(s.lines[i]))
+		s.add(i, strings.TrimSpace(s.lines[i]))
 		left -= len(strings.ReplaceAll(strings.Join(words, ""), `\`, ""))
 	}
 }

@@ -46,13 +46,14 @@ type unreachable struct {
 func (u unreachable) Unwrap() error { return u.error }
 
 var (
-	userInfo = regexp.MustCompile(`(https?|oci)://[^/@\s]+@`)
+	// A password may hold an @. The user of an SSH address is no secret, and stays unless it has one.
+	userInfo = regexp.MustCompile(`(?i)(https?|oci)://[^/\s]+@|(\w+)://[^/\s:]*:[^/\s]*@`)
 	// Git also takes user@host:path.
 	hostPart = regexp.MustCompile(`^(?:[\w+]+://(?:[^/]*@)?([^/?#]+)|[^/@]+@([^/:]+):)`)
 )
 
 // Redact removes the credentials from every URL in text.
-func Redact(text string) string { return userInfo.ReplaceAllString(text, "$1://") }
+func Redact(text string) string { return userInfo.ReplaceAllString(text, "$1$2://") }
 
 func hostOf(location string) string {
 	if m := hostPart.FindStringSubmatch(location); m != nil {
