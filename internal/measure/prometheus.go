@@ -8,6 +8,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/api"
@@ -73,13 +74,13 @@ func (c *client) ask(ctx context.Context, query string) (map[workloadContainer]f
 		return nil, err
 	case len(warnings) > 0:
 		return nil, fmt.Errorf("its answer may be incomplete: %s", warnings[0])
-	case !isVector:
+	case !isVector || slices.Contains(vector, nil):
 		return nil, errors.New("its answer is no list of series")
 	}
 	values := map[workloadContainer]float64{}
 	for _, sample := range vector {
-		// This leaves out NaN and infinities, and what no quantity could hold.
-		if value := float64(sample.Value); value >= 0 && value < math.MaxInt64/1e3 {
+		// This leaves out NaN and infinities, and what no quantity could hold with its headroom.
+		if value := float64(sample.Value); value >= 0 && value < math.MaxInt64/2e3 {
 			values[workloadContainer{string(sample.Metric["workload"]), string(sample.Metric["container"])}] = value
 		}
 	}

@@ -4,8 +4,8 @@
 package waiver
 
 import (
+	"cmp"
 	"errors"
-	"regexp"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/result"
@@ -63,8 +63,17 @@ func former(r *result.Result, id result.Identity) result.Identity {
 // Pattern compiles text in which * stands for anything, slashes too, since a
 // cluster may be named by its URL. The empty pattern matches everything.
 func Pattern(text string) func(string) bool {
-	if text == "" {
-		text = "*"
+	parts := strings.Split(cmp.Or(text, "*"), "*")
+	if len(parts) == 1 {
+		return func(name string) bool { return name == text }
 	}
-	return regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, ".*") + `$`).MatchString
+	return func(name string) bool {
+		rest, found := strings.CutPrefix(name, parts[0])
+		for _, part := range parts[1 : len(parts)-1] {
+			if found {
+				_, rest, found = strings.Cut(rest, part)
+			}
+		}
+		return found && strings.HasSuffix(rest, parts[len(parts)-1])
+	}
 }

@@ -26,8 +26,9 @@ func ViolationsIn(message string) []result.Violation {
 			}
 		}
 	} else if m := amounts.FindStringSubmatch(message); m != nil {
-		used, limited := strings.Split(m[2], ","), strings.Split(m[3], ",")
-		for i, pair := range strings.Split(m[1], ",") {
+		asked, used, limited := strings.Split(m[1], ","), strings.Split(m[2], ","), strings.Split(m[3], ",")
+		// An event's message may be cut short.
+		for i, pair := range asked[:min(len(asked), len(used), len(limited))] {
 			key, _, _ := strings.Cut(pair, "=")
 			found = append(found, overQuota(key, amountOf(limited[i]), amountOf(pair), amountOf(used[i])))
 		}
@@ -37,7 +38,7 @@ func ViolationsIn(message string) []result.Violation {
 
 func amountOf(pair string) resource.Quantity {
 	_, text, _ := strings.Cut(pair, "=")
-	amount, _ := resource.ParseQuantity(text) // the plugin has printed it
+	amount, _ := quantity.Parse(text) // zero for one that is cut short
 	return amount
 }
 
