@@ -16,7 +16,7 @@ const MaxLength = 64
 
 var (
 	hugeExponent = regexp.MustCompile(`[eE][+-]?0*[1-9]\d{2,}$`)
-	byteUnit     = regexp.MustCompile(`^([\d.]+) ?(?i:([kmgtp])(i?)b?)$`)
+	byteUnit     = regexp.MustCompile(`^(\d+\.?\d*|\.\d+) ?(?i:([kmgtp])(i?)b?)$`)
 )
 
 // Text is a decoded YAML or JSON scalar as the API server receives it.

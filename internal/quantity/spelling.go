@@ -58,7 +58,8 @@ func stable(q resource.Quantity) string {
 // roundUp uses the largest binary unit that leaves three digits.
 func roundUp(q resource.Quantity) string {
 	bytes := q.Value()
-	if bytes < 100 {
+	// The Value of a large negative quantity may be positive.
+	if q.Sign() < 0 || bytes < 100 {
 		return ""
 	}
 	suffix, unit := "", int64(1)
