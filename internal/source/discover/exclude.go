@@ -30,8 +30,8 @@ func newExclusions(o Options) *exclusions {
 		for _, text := range given.Patterns {
 			// Shells complete a path with ./, which means nothing to gitignore.
 			pattern := text
-			if rest, ok := strings.CutPrefix(text, "./"); ok {
-				pattern = "/" + rest
+			if strings.HasPrefix(strings.TrimPrefix(text, "!"), "./") {
+				pattern = strings.Replace(text, "./", "/", 1)
 			}
 			x.patterns = append(x.patterns, &exclusion{Pattern: gitignore.ParsePattern(pattern, nil), text: text, dir: dir, alsoScanned: given.Dir == ""})
 		}

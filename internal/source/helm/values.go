@@ -175,10 +175,8 @@ func (v *Values) Set(parse Parser, assignment string, from ValueSource) error {
 	name, text, _ := strings.Cut(assignment, "=")
 	l := layer{ValueSource: from, values: map[string]any{}, text: strings.ReplaceAll(text, `\,`, ","), target: Target(name)}
 	merged, _ := deepCopy(v.merged).(map[string]any)
-	err := parse(assignment, l.values)
-	if err == nil {
-		err = parse(assignment, merged)
-	}
+	_ = parse(assignment, l.values) // Helm's verdict is that on all the values
+	err := parse(assignment, merged)
 	if err == nil {
 		v.merged, v.layers = merged, append(v.layers, l)
 		return nil
