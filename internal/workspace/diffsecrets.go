@@ -5,16 +5,22 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 )
+
+const lineBreaks = `\r\n\x{85}\x{2028}\x{2029}`
 
 var (
 	secretKey = regexp.MustCompile(`(?i)(passw(or)?d|passphrase|secrets?|tokens?|credentials?|(api|access|private|secret|license)[_.-]?key)$`)
 	// These name a Secret rather than hold one.
 	referenceKey = regexp.MustCompile(`(?i)^existing|(pull|from|tls|extra|env|cert)[_-]?secrets?$|name$`)
 	word         = regexp.MustCompile(`^\w+$`)
-	yamlLine     = regexp.MustCompile(`[^\r\n\x{85}\x{2028}\x{2029}]*(?:\r\n|(?s:.))|.+`)
+	yamlLine     = regexp.MustCompile(`[^` + lineBreaks + `]*(?:\r\n|[` + lineBreaks + `])|.+`)
+	// A node starts at its anchor or tag, and comments may stand between those and its value.
+	beforeValue = regexp.MustCompile(`^(?:[&!][^ \t` + lineBreaks + `]*|#[^` + lineBreaks + `]*|[ \t` + lineBreaks + `])*`)
+	quoted      = regexp.MustCompile(`^(?s:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
 )
 
 // IsSecretKey reports whether a key is named like one that holds a secret.
@@ -57,6 +63,8 @@ type secretScan struct {
 	lines  []string
 	within []int
 	found  map[int][]string
+	// text is the stream in which a node's position counts, from each line to its end.
+	text []string
 }
 
 func (s *secretScan) add(line int, secret string) {
@@ -65,6 +73,11 @@ func (s *secretScan) add(line int, secret string) {
 
 // stream scans YAML that starts after offset lines of the file.
 func (s *secretScan) stream(text string, offset int) {
+	defer func(outer []string) { s.text = outer }(s.text)
+	s.text = nil
+	for _, line := range yamlLine.FindAllStringIndex(text, -1) {
+		s.text = append(s.text, text[line[0]:])
+	}
 	for decoder := yamlv3.NewDecoder(strings.NewReader(text)); ; {
 		var doc yamlv3.Node
 		if decoder.Decode(&doc) != nil {
@@ -144,8 +157,11 @@ func fieldOf(n *yamlv3.Node, key string) *yamlv3.Node {
 // mark notes a scalar on each line that it may reach. Where the value is not
 // spelled as it reads, the whole of a line is to be hidden.
 func (s *secretScan) mark(n *yamlv3.Node, offset int) {
-	first := offset + n.Line - 1
-	if n.Kind != yamlv3.ScalarNode || n.Value == "" || n.Tag == "!!bool" || n.Tag == "!!null" || first >= len(s.lines) {
+	if n.Kind != yamlv3.ScalarNode || n.Value == "" || n.Tag == "!!bool" || n.Tag == "!!null" || n.Line > len(s.text) {
+		return
+	}
+	rest, first := s.valueOf(n)
+	if first += offset; first >= len(s.lines) {
 		return
 	}
 	isBlock := n.Style&(yamlv3.LiteralStyle|yamlv3.FoldedStyle) != 0
@@ -153,13 +169,18 @@ func (s *secretScan) mark(n *yamlv3.Node, offset int) {
 		s.add(first, n.Value)
 		return
 	}
+	if text := quoted.FindString(rest); text != "" {
+		for i := first; i < min(first+breaksIn(text)+1, len(s.lines)); i++ {
+			if line := strings.TrimSpace(s.lines[i]); line != "" {
+				s.add(i, line)
+			}
+		}
+		return
+	}
 	// A line shows no more of the value than it has characters.
 	left := len(strings.Join(strings.Fields(n.Value), ""))
 	if !isBlock {
 		s.add(first, strings.TrimSpace(s.lines[first]))
-		if line := strings.TrimRight(s.lines[first], ", \t\r\n"); n.Style != 0 && (strings.HasSuffix(line, `"`) || strings.HasSuffix(line, "'")) {
-			return
-		}
 	}
 	for i := first + 1; i < len(s.lines) && left > 0; i++ {
 		words := strings.Fields(s.lines[i])
@@ -171,9 +192,22 @@ func (s *secretScan) mark(n *yamlv3.Node, offset int) {
 			return
 		}
 		s.add(i, strings.TrimSpace(s.lines[i]))
-		left -= len(strings.ReplaceAll(strings.Join(words, ""), `\`, ""))
+		left -= len(strings.Join(words, ""))
 	}
 }
+
+// valueOf returns the text from where a scalar's value starts, and that line, counted from zero.
+func (s *secretScan) valueOf(n *yamlv3.Node) (rest string, line int) {
+	rest = s.text[n.Line-1]
+	for range n.Column - 1 {
+		_, size := utf8.DecodeRuneInString(rest)
+		rest = rest[size:]
+	}
+	before := beforeValue.FindString(rest)
+	return rest[len(before):], n.Line - 1 + breaksIn(before)
+}
+
+func breaksIn(text string) int { return len(yamlLine.FindAllString(text+".", -1)) - 1 }
 
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
