@@ -45,6 +45,9 @@ type entry struct {
 	head format.Spec
 	own  bool
 	load func() (*producer, error)
+	// replaces is the built-in producer of the same name. Its implied and retires
+	// still hold where the user's has none, as they did before the format had them.
+	replaces *entry
 }
 
 // producer is a whole document, ready to evaluate.
@@ -87,7 +90,7 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 		if e.isLearnt() {
 			learnt = append(learnt, e)
 		} else {
-			entries[p.name] = e
+			e.replaces, entries[p.name] = entries[p.name], e
 		}
 	}
 	byName := func(a, b *entry) int { return cmp.Compare(a.name, b.name) }
@@ -107,6 +110,9 @@ func Load(set *rules.Set, versions map[string]string, kubeVersion string) (*Cata
 	for _, e := range c.entries {
 		for _, owner := range e.head.Owners {
 			c.byOwner[schema.GroupKind(owner)] = append(c.byOwner[schema.GroupKind(owner)], e)
+		}
+		if e.head.Implied == nil && e.replaces != nil {
+			e = e.replaces
 		}
 		if e.head.Implied != nil {
 			for _, kind := range e.head.Implied.By {

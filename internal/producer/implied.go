@@ -70,6 +70,9 @@ func (c *Catalogue) findRetired() map[result.Ref]bool {
 	for kind, entries := range c.byOwner {
 		for _, owner := range c.set.OfKind(kind.Group, kind.Kind) {
 			for _, e := range entries {
+				if e.replaces != nil && e.head.Retires == nil {
+					e = e.replaces
+				}
 				if p, err := e.load(); err != nil || p.Retires == nil {
 					continue
 				}
