@@ -6,4 +6,5 @@
   # The installed program, since pre-commit's own Go build would lack podtailor-kyverno.
   language: system
   pass_filenames: false
-  files: (\.(ya?ml|json|jsonnet|libsonnet|tpl|gotmpl|tgz|env|helmignore)|Chart\.lock|Kustomization)$
+  # A chart can read any file, and no pattern of files matches one that was deleted.
+  always_run: true

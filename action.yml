@@ -51,6 +51,9 @@ runs:
       [ -z "$SINCE" ] || args+=("--since=$SINCE")
       export PATH="$RUNNER_TEMP/podtailor/bin:$PATH"
       if [ -n "$SARIF" ]; then
+        mkdir -p -- "$(dirname -- "$SARIF")"
+        # Wrong usage leaves no log, and an upload of the empty file would hide that error behind its own.
+        trap '[ -s "$SARIF" ] || rm -f -- "$SARIF"' EXIT
         podtailor check "${args[@]}" -o sarif >"$SARIF"
       else
         podtailor check "${args[@]}" -o github

@@ -36,18 +36,22 @@ func TestAction(t *testing.T) {
 	const odd = "a $pod; *.yaml"
 	writeFile(t, dir, odd, []byte("{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: c}]}}"))
 	writeFile(t, dir, ".podtailor.yaml", []byte("inputs: [.]"))
-	for _, c := range []struct{ args, sarif, want string }{
-		{args: odd + "\n\n--namespace=shop\n", want: "shop/web"},
-		{args: "", want: "::error file="},
-		{args: odd, sarif: "out.sarif", want: `"level": "error"`},
+	for _, c := range []struct {
+		args, sarif, want string
+		exitCode          int
+	}{
+		{args: odd + "\n\n--namespace=shop\n", want: "shop/web", exitCode: 1},
+		{args: "", want: "::error file=", exitCode: 1},
+		{args: odd, sarif: "new/out.sarif", want: `"level": "error"`, exitCode: 1},
+		{args: "--no-such-flag", sarif: "none.sarif", want: "unknown flag", exitCode: 2},
 	} {
 		cmd := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", "enable -n mapfile readarray 2>/dev/null || true\n"+steps[last].Run)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "BASH_COMPAT=32", "RUNNER_TEMP="+temp, "ARGS="+c.args, "SINCE=", "SARIF="+c.sarif)
 		out, err := cmd.CombinedOutput()
-		if c.sarif != "" {
-			out, _ = os.ReadFile(filepath.Join(dir, c.sarif))
+		if log, err := os.ReadFile(filepath.Join(dir, c.sarif)); err == nil {
+			out = log
 		}
-		if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), c.want) {
+		if cmd.ProcessState.ExitCode() != c.exitCode || !strings.Contains(string(out), c.want) {
 			t.Errorf("%+v: got %v and %s", c, err, out)
 		}
 	}
