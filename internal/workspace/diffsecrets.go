@@ -19,7 +19,7 @@ var (
 	word         = regexp.MustCompile(`^\w+$`)
 	yamlLine     = regexp.MustCompile(`[^` + lineBreaks + `]*(?:\r\n|[` + lineBreaks + `])|.+`)
 	// A node starts at its anchor or tag, and comments may stand between those and its value.
-	beforeValue = regexp.MustCompile(`^(?:[&!][^ \t` + lineBreaks + `]*|#[^` + lineBreaks + `]*|[ \t` + lineBreaks + `])*`)
+	beforeValue = regexp.MustCompile(`^(?:&[\w-]*|![^ \t` + lineBreaks + `]*|#[^` + lineBreaks + `]*|[ \t` + lineBreaks + `])*`)
 	quoted      = regexp.MustCompile(`^(?s:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
 )
 

@@ -11,7 +11,7 @@ import (
 // However a password is written, no line of a diff shows it.
 func FuzzSecretLines(f *testing.F) {
 	const secret = "hunter2"
-	for _, value := range []string{"hunter2", "'a\n  hunter2'", "\"a\\tb\n  hunter2\"", "|\n  a\n\n  # hunter2\n", ">-\n  a\n  hunter2", "\n  a\n  hunter2", "!!str &a hunter2",
+	for _, value := range []string{"hunter2", "'a\n  hunter2'", "\"a\\tb\n  hunter2\"", "|\n  a\n\n  # hunter2\n", ">-\n  a\n  hunter2", "\n  a\n  hunter2", "!!str &a hunter2", "&a:hunter2",
 		"'\n  hunter2'", "'a''\n  hunter2'", "&a # it's\n  \"\n  \\x61\\x61\\x61\\x61\n  hunter2\"", "&a\n  # a comment\n  hunter2", "&a\n  # a comment\n  |\n  hunter2"} {
 		f.Add("a: 1\npassword: " + value + "\nb: 2\n")
 	}
