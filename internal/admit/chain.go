@@ -84,12 +84,23 @@ type Admitted struct {
 	Received map[string]map[string]any
 	// Approximate and Unknown gather those of the mutations.
 	Approximate, Unknown []fieldpath.Path
+	// unordered is that of the first mutation that has one.
+	unordered string
 }
 
 // Admit takes content through the chain; req says where and by whom it is
 // created. A server stops at the first refusal. Admit goes on and lists them
 // all, in the server's order.
 func (c *Chain) Admit(ctx context.Context, req Request, content map[string]any) *Admitted {
+	a := c.admit(ctx, req, content)
+	if a.unordered != "" {
+		req.Reversed = true
+		a.doubtOrder(c.admit(ctx, req, content))
+	}
+	return a
+}
+
+func (c *Chain) admit(ctx context.Context, req Request, content map[string]any) *Admitted {
 	a := &Admitted{AddedBy: map[string]string{}, Added: map[string]map[string]any{}, Received: map[string]map[string]any{}}
 	// An operator decodes its custom resource leniently and sends what it knew.
 	a.Request, a.Findings = c.server.Decode(req, content, !req.Spawned && !req.DropsUnknownFields)
@@ -146,6 +157,7 @@ func (c *Chain) call(ctx context.Context, m Mutator, a *Admitted) (ran, changed 
 	a.note(mutation.Outcome)
 	a.Approximate = append(a.Approximate, mutation.Approximate...)
 	a.Unknown = append(a.Unknown, mutation.Unknown...)
+	a.unordered = cmp.Or(a.unordered, mutation.Unordered)
 	switch {
 	case c.ignored != "" && mutation.By == c.ignored:
 		return true, false

@@ -89,6 +89,9 @@ type Mutation struct {
 	// Approximate lists the changed fields that may differ in a real cluster, and
 	// Unknown those that hold a mere placeholder.
 	Approximate, Unknown []fieldpath.Path
+	// Unordered names rules that the cluster runs in any order, if they make
+	// another object for a Reversed request.
+	Unordered string
 }
 
 // Engine is what one kind of rule contributes to the chain. The zero value

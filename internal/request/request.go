@@ -33,6 +33,8 @@ type Request struct {
 	Spawned bool
 	// DropsUnknownFields says that the sender asks for no strict field validation.
 	DropsUnknownFields bool
+	// Reversed asks a mutator whose rules have no fixed order to take the opposite one.
+	Reversed bool
 }
 
 // Namespace is the namespace of a request.

@@ -42,7 +42,7 @@ func (c *child) load(ctx context.Context, load wire.Load) wire.Loaded {
 func (c *child) ask(ctx context.Context, step wire.Step, req *admit.Request) (*wire.Response, error) {
 	request := wire.Request{
 		Step: step, Resource: metav1.GroupVersionResource(req.Resource),
-		Namespace: req.Namespace.Namespace, NamespaceKnown: req.Namespace.Known, User: req.User,
+		Namespace: req.Namespace.Namespace, NamespaceKnown: req.Namespace.Known, User: req.User, Reversed: req.Reversed,
 	}
 	digest := sha256.New()
 	err := json.NewEncoder(digest).Encode(request)

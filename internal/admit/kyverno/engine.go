@@ -72,8 +72,8 @@ func (s *Spare) New(ctx context.Context, set *rules.Set) (admit.Engine, error) {
 		e.child.close()
 		return admit.Engine{}, refusal(slices.Concat(e.policies, objects), r)
 	}
-	for _, step := range []wire.Step{wire.MutateCEL, wire.MutateRules, wire.MutateNamespacedCEL} {
-		if slices.Contains(loaded.Steps, step) {
+	for _, step := range loaded.Steps {
+		if step != wire.Validate {
 			out.Mutators = append(out.Mutators, mutator{e, step})
 		}
 	}
@@ -160,7 +160,8 @@ type mutator struct {
 // Hook gives the webhook's place in the chain. Kyverno asks for reinvocation
 // for ClusterPolicy and Policy only.
 func (m mutator) Hook() admit.Hook {
-	return admit.Hook{Phase: admit.Webhook, Configuration: "kyverno-resource-mutating-webhook-cfg", Reinvoke: m.step == wire.MutateRules}
+	reinvoke := strings.HasPrefix(string(m.step), string(wire.MutateRules))
+	return admit.Hook{Phase: admit.Webhook, Configuration: "kyverno-resource-mutating-webhook-cfg", Reinvoke: reinvoke}
 }
 
 // Mutate runs the webhook's policies, one after another.
@@ -169,7 +170,10 @@ func (m mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation 
 	if err != nil {
 		return admit.Mutation{} // Validate reports the failure.
 	}
-	out := admit.Mutation{Outcome: m.engine.outcome(req, response)}
+	out := admit.Mutation{Outcome: m.engine.outcome(req, response), Skipped: response.Skipped}
+	if len(response.Unordered) > 0 {
+		out.Unordered = "Kyverno's policies " + m.engine.names(response.Unordered)
+	}
 	if response.Object == nil {
 		return out
 	}
@@ -177,12 +181,18 @@ func (m mutator) Mutate(ctx context.Context, req *admit.Request) admit.Mutation 
 		m.engine.child.fail(errUnreadable)
 		return admit.Mutation{}
 	}
-	var names []string
 	for _, i := range response.ChangedBy {
 		policy := m.engine.policies[i]
-		names = append(names, policy.GetName())
 		out.Rule = cmp.Or(out.Rule, result.RuleRef{Stage: result.StageKyverno, Name: policy.GetName(), Origin: policy.Origin})
 	}
-	out.By = "Kyverno " + strings.Join(names, ", ")
+	out.By = "Kyverno " + m.engine.names(response.ChangedBy)
 	return out
+}
+
+func (e *engine) names(positions []int) string {
+	var names []string
+	for _, i := range positions {
+		names = append(names, e.policies[i].GetName())
+	}
+	return strings.Join(names, ", ")
 }

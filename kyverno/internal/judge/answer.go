@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,6 +23,8 @@ type outcome struct {
 	assumptions []string
 	// object is nil unless the policy changed it.
 	object *unstructured.Unstructured
+	// skipped says that the API server does not call the policy's webhook.
+	skipped bool
 }
 
 func (o *outcome) report(severity wire.Severity, message string) {
@@ -48,27 +52,56 @@ func (o *outcome) violation(subject, message string, applies, enforced truth) {
 	}
 }
 
+// answer also finds out whether the order of a webhook's mutations matters, since
+// Kyverno takes them from a map.
 func (c *cluster) answer(request wire.Request) wire.Response {
-	response := wire.Response{ID: request.ID}
-	r, err := c.newReview(request)
-	byKyverno := yes
-	if err == nil {
-		byKyverno = c.sees(r)
+	policies := slices.DeleteFunc(slices.Clone(c.steps[request.Step]), func(p *policy) bool {
+		return p.namespace != "" && p.namespace != request.Namespace.Name
+	})
+	if request.Reversed && request.Step != wire.Validate {
+		return c.runAll(reversed(policies), request)
 	}
-	for _, p := range c.steps[request.Step] {
-		seen := byKyverno.or(known(p.native))
-		if seen == no || p.namespace != "" && p.namespace != request.Namespace.Name {
-			continue
+	response := c.runAll(policies, request)
+	if response.Object == nil || len(policies) == 1 {
+		return response
+	}
+	if other := c.runAll(reversed(policies), request); !bytes.Equal(other.Object, response.Object) {
+		for _, p := range policies {
+			if slices.Contains(response.ChangedBy, p.index) || slices.Contains(other.ChangedBy, p.index) ||
+				slices.ContainsFunc(other.Findings, func(f wire.Finding) bool { return f.Policy == p.index }) {
+				response.Unordered = append(response.Unordered, p.index)
+			}
 		}
+	}
+	if len(response.Unordered) == 1 { // It writes the time, or a random value.
+		response.Unordered = nil
+	}
+	return response
+}
+
+// reversed keeps the cluster-wide policies first.
+func reversed(policies []*policy) []*policy {
+	policies = slices.Clone(policies)
+	slices.Reverse(policies)
+	slices.SortStableFunc(policies, func(a, b *policy) int { return cmp.Compare(a.namespace, b.namespace) })
+	return policies
+}
+
+func (c *cluster) runAll(policies []*policy, request wire.Request) wire.Response {
+	response := wire.Response{ID: request.ID, Skipped: true}
+	r, err := c.newReview(request)
+	var way route
+	if err == nil {
+		way = route{selected: c.selects(r), conditions: c.conditions.hold(r), filtered: c.filters(r)}
+	}
+	for _, p := range policies {
 		var out outcome
 		if err != nil {
 			out = p.unevaluated(reason("could not be evaluated: " + err.Error()))
 		} else {
-			out = c.runWithinLimit(p, r)
+			out = c.deliver(p, r, way)
 		}
-		if seen != yes {
-			out = p.inDoubt(out, seen.doubt)
-		}
+		response.Skipped = response.Skipped && out.skipped
 		for _, f := range out.findings {
 			if f.Policy = p.index; !slices.Contains(response.Findings, f) {
 				response.Findings = append(response.Findings, f)
@@ -83,6 +116,35 @@ func (c *cluster) answer(request wire.Request) wire.Response {
 	slices.Sort(response.Assumptions)
 	response.Assumptions = slices.Compact(response.Assumptions)
 	return response
+}
+
+// route is what Kyverno's ConfigMap does with a request, as it arrives at a step.
+type route struct {
+	selected, conditions truth
+	filtered             bool
+}
+
+// deliver takes a request from the API server to a policy, if it gets that far.
+func (c *cluster) deliver(p *policy, r *review, way route) outcome {
+	called := way.selected
+	if p.shared {
+		called = called.and(way.conditions)
+	}
+	if called = called.or(known(p.native)); called == no {
+		return outcome{skipped: true}
+	}
+	var out outcome
+	if message, refuses := p.gate.refusal(r); refuses != no {
+		out.violation("policy "+p.name, message, called.and(refuses), yes)
+		return out
+	}
+	if way.filtered && !p.native {
+		return out
+	}
+	if out = c.runWithinLimit(p, r); called != yes {
+		return p.inDoubt(out, called.doubt)
+	}
+	return out
 }
 
 // runWithinLimit leaves a slow policy behind, as JMESPath cannot be interrupted.

@@ -8,6 +8,7 @@ import (
 	policieskyvernoio "github.com/kyverno/api/api/policies.kyverno.io"
 	policiesv1beta1 "github.com/kyverno/api/api/policies.kyverno.io/v1beta1"
 	"github.com/kyverno/kyverno/pkg/cel/libs"
+	mpolautogen "github.com/kyverno/kyverno/pkg/cel/policies/mpol/autogen"
 	mpolcompiler "github.com/kyverno/kyverno/pkg/cel/policies/mpol/compiler"
 	mpolengine "github.com/kyverno/kyverno/pkg/cel/policies/mpol/engine"
 	engineapi "github.com/kyverno/kyverno/pkg/engine/api"
@@ -56,14 +57,35 @@ func (c *cluster) compileMutating(o *unstructured.Unstructured) ([]*policy, erro
 		}
 		return mpolengine.NewProvider(mpolcompiler.NewCompiler(), []policiesv1beta1.MutatingPolicyLike{typed}, source.exceptions, libs.GetLibsCtx())
 	})
-	step := wire.MutateCEL
-	if o.GetNamespace() != "" {
-		step = wire.MutateNamespacedCEL
+	if err != nil {
+		return nil, err
 	}
-	exact := spec.MatchConstraints.MatchPolicy != nil && *spec.MatchConstraints.MatchPolicy == admissionregistrationv1.Exact
+	part := &policy{step: c.webhookOf(typed, p.failsClosed), binding: true, run: p.run}
+	if p.failsClosed && len(spec.MatchConditions) > 0 {
+		generated, err := mpolautogen.Autogen(typed)
+		if err != nil {
+			return nil, err
+		}
+		forOwners := map[string]scope{}
+		for name, g := range generated {
+			forOwners[name] = scope{g.Targets, *g.Spec.MatchConstraints, g.Spec.MatchConditions}
+		}
+		part.gate = newGate(scope{nil, typed.GetMatchConstraints(), spec.MatchConditions}, forOwners)
+	}
+	return []*policy{part}, nil
+}
+
+func (c *cluster) webhookOf(p policiesv1beta1.MutatingPolicyLike, failsClosed bool) wire.Step {
+	kind, spec, constraints := wire.MutateCEL, p.GetSpec(), p.GetMatchConstraints()
+	if p.GetNamespace() != "" {
+		kind = wire.MutateNamespacedCEL
+	}
+	exact := constraints.MatchPolicy != nil && *constraints.MatchPolicy == admissionregistrationv1.Exact
 	timed := spec.WebhookConfiguration != nil && spec.WebhookConfiguration.TimeoutSeconds != nil
-	ownWebhook := len(spec.MatchConditions) > 0 || exact || timed
-	return []*policy{{step: step, webhook: webhookOf(p.failsClosed, ownWebhook), binding: true, run: p.run}}, err
+	if exact || timed || serverCompiles(spec.MatchConditions) {
+		return webhookName(kind, failsClosed, ownSuffix(p))
+	}
+	return webhookName(kind, failsClosed, c.selectorSuffix(p.GetNamespace(), constraints))
 }
 
 func decodeMutating(o *unstructured.Unstructured) (policiesv1beta1.MutatingPolicyLike, error) {

@@ -29,6 +29,7 @@ type validatingPolicy struct {
 	name       string
 	enforced   truth
 	native     bool
+	gate       *gate
 	namespaces *metav1.LabelSelector
 	// strict fails on every error in a match condition, so that none of the
 	// doubts is ignored.
@@ -42,7 +43,7 @@ func (c *cluster) compileValidating(o *unstructured.Unstructured) ([]*policy, er
 	if p == nil || err != nil {
 		return nil, err
 	}
-	return []*policy{{step: wire.Validate, native: p.native, binding: p.enforced == yes, run: p.run}}, nil
+	return []*policy{{step: wire.Validate, native: p.native, gate: p.gate, binding: p.enforced == yes, run: p.run}}, nil
 }
 
 // newValidatingPolicy returns nil for a policy that takes no part in admission.
@@ -68,13 +69,20 @@ func newValidatingPolicy(source func(mask.Unknown) celSource) (*validatingPolicy
 		name: typed.GetName(), namespaces: spec.MatchConstraints.NamespaceSelector,
 		enforced: known(slices.Contains(spec.ValidationActions(), admissionregistrationv1.Deny)),
 	}
-	if spec.GenerateValidatingAdmissionPolicyEnabled() && typed.GetNamespace() == "" {
-		// Kyverno hands over no policy that it also applies to the owners of pods.
-		forOwners, err := vpolautogen.Autogen(typed)
-		p.native = err == nil && len(forOwners) == 0
+	generated, err := vpolautogen.Autogen(typed)
+	if err != nil {
+		return nil, err
 	}
+	// Kyverno hands over no policy that it also applies to the owners of pods.
+	p.native = spec.GenerateValidatingAdmissionPolicyEnabled() && typed.GetNamespace() == "" && len(generated) == 0
 	if typed.GetFailurePolicy(false) == admissionregistrationv1.Ignore {
 		p.lenient = sync.OnceValues(func() (vpolengine.Provider, error) { return provideValidating(plain, admissionregistrationv1.Ignore) })
+	} else if !p.native && len(spec.MatchConditions) > 0 {
+		forOwners := map[string]scope{}
+		for name, g := range generated {
+			forOwners[name] = scope{g.Targets, *g.Spec.MatchConstraints, g.Spec.MatchConditions}
+		}
+		p.gate = newGate(scope{nil, typed.GetMatchConstraints(), spec.MatchConditions}, forOwners)
 	}
 	p.strict, err = newVariants(source, func(s celSource) (vpolengine.Provider, error) {
 		return provideValidating(s, admissionregistrationv1.Fail)

@@ -27,7 +27,7 @@ import (
 // cluster is a Kyverno installation with its policies.
 type cluster struct {
 	config config.Configuration
-	// conditions are those that the configuration puts on every webhook.
+	// conditions are those that the configuration puts on the shared webhooks.
 	conditions *conditions
 	jmespath   jmespath.Interface
 	limit      time.Duration
@@ -45,8 +45,11 @@ type policy struct {
 	index           int
 	namespace, name string
 	step            wire.Step
-	// webhook is the place, within the step, of the webhook that runs the policy.
-	webhook int
+	// shared says that the policy's webhook is one that all ClusterPolicies and Policies
+	// share. Only those get the match conditions of Kyverno's ConfigMap.
+	shared bool
+	// gate is nil unless the API server may refuse a request over the policy's match conditions.
+	gate *gate
 	// native says that the API server runs the policy in Kyverno's stead, so that
 	// Kyverno's filters spare no request.
 	native bool
@@ -57,25 +60,15 @@ type policy struct {
 	tooSlow atomic.Bool
 }
 
-// webhookOf places a mutating webhook. Kyverno sorts them by their names, which
-// end in "fail", "fail-finegrained", "ignore" and "ignore-finegrained".
-func webhookOf(failsClosed, own bool) int {
-	place := 0
-	if !failsClosed {
-		place += 2
-	}
-	if own {
-		place++
-	}
-	return place
-}
-
 // defaultConfig is the part of a default install's ConfigMap that bears on pods
 // and their owners.
 func defaultConfig() map[string]string {
 	return map[string]string{
 		"excludeGroups":   "system:nodes",
 		"resourceFilters": "[*/*,kyverno,*][*/*,kube-system,*][*/*,kube-public,*][*/*,kube-node-lease,*][ReplicaSet,*,*]",
+		"webhooks": `{"namespaceSelector": {"matchExpressions": [
+			{"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["kube-system"]},
+			{"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["kyverno"]}]}}`,
 	}
 }
 
@@ -116,12 +109,13 @@ func newCluster(load wire.Load, limit time.Duration) (*cluster, wire.Loaded) {
 		}
 	}
 	for step, policies := range c.steps {
-		// Within a webhook Kyverno runs cluster-wide policies first, and promises no other order.
+		// Within a webhook Kyverno runs cluster-wide policies first, and keeps no other order.
 		slices.SortFunc(policies, func(a, b *policy) int {
-			return cmp.Or(a.webhook-b.webhook, cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name), a.index-b.index)
+			return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name), a.index-b.index)
 		})
 		loaded.Steps = append(loaded.Steps, step)
 	}
+	slices.Sort(loaded.Steps)
 	return c, loaded
 }
 

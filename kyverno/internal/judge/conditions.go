@@ -8,7 +8,6 @@ import (
 
 	"github.com/kyverno/kyverno/pkg/admissionpolicy"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
@@ -50,20 +49,22 @@ func hiddenConditions(source []admissionregistrationv1.MatchCondition, unknown m
 }
 
 func (c *conditions) hold(r *review) truth {
+	matches, err := c.evaluate(r)
+	if err != nil {
+		return maybe(cmp.Or(reasonIn(err.Error()), "has a webhook match condition that could not be evaluated"))
+	}
+	return matches
+}
+
+func (c *conditions) evaluate(r *review) (truth, error) {
 	if c == nil {
-		return yes
+		return yes, nil
 	}
 	matcher, err := c.matchers[r.unknown]()
 	if err != nil {
-		return maybe(reasonFor(r.unknown))
+		return maybe(reasonFor(r.unknown)), nil //nolint:nilerr // Only the hiding of an unknown can have broken it.
 	}
-	kind := r.object.GroupVersionKind()
-	attributes := admission.NewAttributesRecord(r.object, nil, kind, r.namespace.Name, r.request.Name,
-		schema.GroupVersionResource(r.request.Resource), "", admission.Create, nil, false, admissionpolicy.NewUser(r.request.UserInfo))
-	versioned := &admission.VersionedAttributes{Attributes: attributes, VersionedKind: kind, VersionedObject: r.object}
+	versioned := &admission.VersionedAttributes{Attributes: r.attributes(), VersionedKind: r.object.GroupVersionKind(), VersionedObject: r.object}
 	result := matcher.Match(context.Background(), versioned, nil, nil)
-	if result.Error != nil {
-		return maybe(cmp.Or(reasonIn(result.Error.Error()), "has a webhook match condition that could not be evaluated"))
-	}
-	return known(result.Matches)
+	return known(result.Matches), result.Error
 }

@@ -84,7 +84,7 @@ func (s scene) play(t *testing.T) []string {
 		request.User = &authenticationv1.UserInfo{Username: s.user}
 	}
 	var said []string
-	for _, request.Step = range []wire.Step{wire.MutateCEL, wire.MutateRules, wire.MutateNamespacedCEL, wire.Validate} {
+	for _, request.Step = range loaded.Steps {
 		response := c.answer(request)
 		for _, f := range response.Findings {
 			if f.UnknownNamespace {
@@ -98,6 +98,12 @@ func (s scene) play(t *testing.T) []string {
 		for _, text := range response.Assumptions {
 			said = append(said, "assumes "+text)
 		}
+		if response.Skipped && request.Step != wire.Validate {
+			said = append(said, fmt.Sprint(request.Step, " is not called"))
+		}
+		if response.Unordered != nil {
+			said = append(said, fmt.Sprint("unordered ", response.Unordered))
+		}
 		if response.Object == nil {
 			continue
 		}
@@ -106,7 +112,8 @@ func (s scene) play(t *testing.T) []string {
 			t.Fatal(err)
 		}
 		for _, operation := range patch {
-			said = append(said, fmt.Sprintf("%s %s %s %v", request.Step, operation.Operation, operation.Path, operation.Value))
+			kind, _, _ := strings.Cut(string(request.Step), "-")
+			said = append(said, fmt.Sprintf("%s %s %s %v", kind, operation.Operation, operation.Path, operation.Value))
 		}
 		request.Object = response.Object
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
+	"github.com/kyverno/kyverno/pkg/admissionpolicy"
 	"github.com/kyverno/kyverno/pkg/config"
 	"github.com/kyverno/kyverno/pkg/userinfo"
 	"github.com/kyverno/kyverno/pkg/utils/match"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/admission"
 
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
 	"podtailor.dev/podtailor/kyverno/internal/mask"
@@ -66,19 +68,28 @@ func (r *review) replace(object *unstructured.Unstructured) (err error) {
 	return err
 }
 
-// sees says whether a request reaches Kyverno and gets past its filters. What
-// is not known, be it a namespace or a user, is taken not to have opted out.
-func (c *cluster) sees(r *review) truth {
-	user, webhook := r.requester, c.config.GetWebhook()
-	if c.config.ToFilter(r.object.GroupVersionKind(), "", r.namespace.Name, r.request.Name) ||
-		r.unknown&mask.User == 0 && c.config.IsExcluded(user.AdmissionUserInfo.Username, user.AdmissionUserInfo.Groups, user.Roles, user.ClusterRoles) ||
-		!selects(webhook.ObjectSelector, r.object.GetLabels()) {
-		return no
-	}
+func (r *review) attributes() admission.Attributes {
+	return admission.NewAttributesRecord(r.object, nil, r.object.GroupVersionKind(), r.namespace.Name, r.request.Name,
+		schema.GroupVersionResource(r.request.Resource), "", admission.Create, nil, false, admissionpolicy.NewUser(r.request.UserInfo))
+}
+
+// selects says whether a request meets the selectors of all Kyverno's webhooks. A
+// namespace that is not known is assumed not to have opted out.
+func (c *cluster) selects(r *review) truth {
+	webhook := c.config.GetWebhook()
+	object := known(selects(webhook.ObjectSelector, r.object.GetLabels()))
 	if selects(webhook.NamespaceSelector, r.namespace.Labels) {
-		return c.conditions.hold(r)
+		return object
 	}
-	return r.inNamespace(webhook.NamespaceSelector).and(c.conditions.hold(r))
+	return object.and(r.inNamespace(webhook.NamespaceSelector))
+}
+
+// filters reports whether Kyverno lets a request pass unread. A user who is not
+// known is assumed not to be excluded.
+func (c *cluster) filters(r *review) bool {
+	user := r.requester
+	return c.config.ToFilter(r.object.GroupVersionKind(), "", r.namespace.Name, r.request.Name) ||
+		r.unknown&mask.User == 0 && c.config.IsExcluded(user.AdmissionUserInfo.Username, user.AdmissionUserInfo.Groups, user.Roles, user.ClusterRoles)
 }
 
 // unfiltered keeps the engine from applying the filters a second time.

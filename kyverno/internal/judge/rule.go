@@ -65,9 +65,13 @@ func (c *cluster) compileRules(o *unstructured.Unstructured) ([]*policy, error) 
 		return nil, err
 	}
 
-	validating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{step: wire.Validate, native: c.becomesNative(source)}}
-	mutating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{step: wire.MutateRules, binding: true}}
-	mutating.policy.webhook = webhookOf(spec.GetFailurePolicy(context.Background()) == kyvernov1.Fail, ownWebhook)
+	validating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{step: wire.Validate, shared: !ownWebhook, native: c.becomesNative(source)}}
+	mutating := &rulePolicy{cluster: c, conditions: conditions, policy: &policy{shared: !ownWebhook, binding: true}}
+	suffix := ""
+	if ownWebhook {
+		suffix = ownSuffix(o)
+	}
+	mutating.policy.step = webhookName(wire.MutateRules, spec.GetFailurePolicy(context.Background()) == kyvernov1.Fail, suffix)
 	validating.policy.run, mutating.policy.run = validating.validate, mutating.mutate
 	for _, computed := range autogen.Default.ComputeRules(source, "") {
 		r, err := newRule(source, computed)

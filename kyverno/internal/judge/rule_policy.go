@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"strings"
 
 	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
 	engineapi "github.com/kyverno/kyverno/pkg/engine/api"
@@ -67,9 +68,9 @@ func (p *rulePolicy) validate(ctx context.Context, r *review) outcome {
 }
 
 func (p *rulePolicy) mutate(ctx context.Context, r *review) outcome {
-	var out outcome
 	before := r.object
 	reached := p.conditions.hold(r)
+	out := outcome{skipped: reached == no}
 	for _, rule := range p.rules {
 		e := p.prepare(r, rule, reached, &out)
 		if e == nil {
@@ -86,7 +87,10 @@ func (p *rulePolicy) mutate(ctx context.Context, r *review) outcome {
 		case !response.IsSuccessful():
 			// Kyverno drops the whole policy's changes, even where it lets the object in.
 			blocks := response.IsError() && rule.source.GetSpec().GetFailurePolicy(ctx) == kyvernov1.Fail || response.HasEnforcedFailure()
-			message := fmt.Sprintf("failed to apply policy %s rules %v", rule.source.GetName(), response.GetFailedRulesWithErrors())
+			message := strings.Join(response.GetFailedRulesWithErrors(), " ")
+			if blocks {
+				message = fmt.Sprintf("failed to apply policy %s rules [%s]", rule.source.GetName(), message)
+			}
 			out.violation(rule.subject(), message, e.applies, known(blocks))
 			if e.applies == yes {
 				return out

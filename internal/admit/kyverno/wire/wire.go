@@ -17,7 +17,7 @@ import (
 )
 
 // Protocol is raised with every change that an older program would misread.
-const Protocol = 1
+const Protocol = 2
 
 // Serve is the argument that starts the conversation.
 const Serve = "serve"
@@ -44,7 +44,7 @@ type Load struct {
 // Loaded is the answer to a Load.
 type Loaded struct {
 	Refusal *Refusal `json:"refusal,omitempty"`
-	// Steps are those that have a policy to run.
+	// Steps are those that have a policy to run, in the order of their calls.
 	Steps []Step `json:"steps"`
 }
 
@@ -55,10 +55,11 @@ type Refusal struct {
 	Message string `json:"message"`
 }
 
-// Step is one of Kyverno's webhooks.
+// Step is one of Kyverno's mutating webhooks, or all of its validating ones. The
+// API server calls them in the order of their names.
 type Step string
 
-// The steps, in the order that the API server calls them.
+// A mutating step's name begins with one of the first three.
 const (
 	MutateCEL           Step = "mpol"
 	MutateRules         Step = "mutate"
@@ -76,6 +77,8 @@ type Request struct {
 	NamespaceKnown bool                        `json:"namespaceKnown"`
 	// User is nil when unknown.
 	User *authenticationv1.UserInfo `json:"user"`
+	// Reversed asks for the policies of a mutating webhook in the opposite order.
+	Reversed bool `json:"reversed,omitempty"`
 }
 
 // Response is the answer to the Request with the same ID.
@@ -86,6 +89,10 @@ type Response struct {
 	// Object is set when the policies listed in ChangedBy changed it.
 	Object    json.RawMessage `json:"object,omitempty"`
 	ChangedBy []int           `json:"changedBy,omitempty"`
+	// Unordered lists the policies that make another object in the opposite order.
+	Unordered []int `json:"unordered,omitempty"`
+	// Skipped says that the API server would not have called the webhook.
+	Skipped bool `json:"skipped,omitempty"`
 }
 
 // Finding is what one policy has against the object.
