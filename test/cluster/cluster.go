@@ -84,7 +84,7 @@ func (c *Cluster) Stop() error {
 func (c *Cluster) path(name string) string { return filepath.Join(c.dir, name) }
 
 func (c *Cluster) start(ctx context.Context, options Options) error {
-	ports, err := freePorts(3)
+	ports, err := FreePorts(3)
 	if err != nil {
 		return err
 	}

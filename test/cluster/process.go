@@ -26,6 +26,12 @@ type process struct {
 }
 
 func (c *Cluster) run(name string, args ...string) error {
+	return c.Run(filepath.Join(os.Getenv(AssetsVariable), name), nil, args...)
+}
+
+// Run starts a program that ends with the cluster. env adds to its environment.
+func (c *Cluster) Run(program string, env []string, args ...string) error {
+	name := filepath.Base(program)
 	p := &process{name: name, log: c.path(name + ".log"), ended: make(chan struct{})}
 	log, err := os.Create(p.log)
 	if err != nil {
@@ -38,7 +44,8 @@ func (c *Cluster) run(name string, args ...string) error {
 		return err
 	}
 	defer func() { _ = input.Close() }()
-	cmd := exec.Command("sh", append([]string{"-c", guard, "sh", filepath.Join(os.Getenv(AssetsVariable), name)}, args...)...)
+	cmd := exec.Command("sh", append([]string{"-c", guard, "sh", program}, args...)...)
+	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, log, log
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
@@ -96,8 +103,8 @@ func (c *Cluster) Await(ctx context.Context, what string, check func(context.Con
 	}
 }
 
-// freePorts holds each port until all are found, so that they differ.
-func freePorts(n int) ([]string, error) {
+// FreePorts finds ports on loopback. It holds each until all are found, so that they differ.
+func FreePorts(n int) ([]string, error) {
 	if n == 0 {
 		return nil, nil
 	}
@@ -106,6 +113,6 @@ func freePorts(n int) ([]string, error) {
 		return nil, err
 	}
 	defer func() { _ = listener.Close() }()
-	more, err := freePorts(n - 1)
+	more, err := FreePorts(n - 1)
 	return append(more, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)), err
 }
