@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -34,15 +35,20 @@ func TestCachedAndFreshReportsAreTheSame(t *testing.T) {
 		}
 	}
 	check := func(flags ...string) string {
-		cmd := exec.CommandContext(t.Context(), "podtailor", append([]string{"check", ".", "--offline", "-o", "json", "--cache-dir", cache}, flags...)...)
+		cmd := exec.CommandContext(t.Context(), "podtailor", append([]string{"check", ".", "--offline", "--cache-dir", cache}, flags...)...)
 		cmd.Dir = repository
 		out, err := cmd.CombinedOutput()
 		return fmt.Sprintf("%s%v", out, err)
 	}
-	compare := func(after string) string {
-		cached := check()
-		if diff := cmp.Diff(check("--no-cache"), cached); diff != "" {
-			t.Fatalf("after %s (-fresh +cached):\n%s", after, diff)
+	// Text also names the settings, and --since reads a copy of the repository.
+	others, turn := [][]string{{"--all"}, {"--since", "HEAD", "-o", "markdown"}}, 0
+	compare := func(after string) (cached string) {
+		turn++
+		for _, flags := range [][]string{others[turn%2], {"-o", "json"}} {
+			cached = check(flags...)
+			if diff := cmp.Diff(check(append(flags, "--no-cache")...), cached); diff != "" {
+				t.Fatalf("%s after %s (-fresh +cached):\n%s", flags, after, diff)
+			}
 		}
 		return cached
 	}
@@ -51,12 +57,23 @@ func TestCachedAndFreshReportsAreTheSame(t *testing.T) {
 			write(file, 1)
 		}
 	}
+	for _, args := range []string{"init -b main", "remote add origin https://git.example.com/team/deploy", "add .", "-c user.name=test -c user.email=test@example.com commit -m start"} {
+		if out, err := exec.CommandContext(t.Context(), "git", append([]string{"-C", repository}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", args, err, out)
+		}
+	}
 	if check("--no-cache"); len(entries(t, cache)) > 0 {
 		t.Error("--no-cache wrote to the cache")
 	}
-	last := check()
+	last := check("-o", "json")
 	if !strings.Contains(last, `"name": "web-1.0.1-1"`) || len(entries(t, cache)) < 2 || compare("nothing") != last {
 		t.Fatalf("the cache has %d entries after:\n%s", len(entries(t, cache)), last)
+	}
+
+	// Each write seals an entry anew, so an entry that is unchanged was not worked out again.
+	before := entries(t, cache)
+	if check("--since", "HEAD"); !maps.EqualFunc(before, entries(t, cache), bytes.Equal) {
+		t.Error("--since wrote to the cache, though it holds both sides")
 	}
 
 	random := rand.New(rand.NewPCG(1, 2))
@@ -81,8 +98,7 @@ func TestCachedAndFreshReportsAreTheSame(t *testing.T) {
 		last = now
 	}
 
-	for _, path := range entries(t, cache) {
-		data, _ := os.ReadFile(path)
+	for path, data := range entries(t, cache) {
 		if bytes.Contains(data, []byte("planted-password")) {
 			t.Errorf("%s holds a Secret's value", path)
 		}
@@ -93,15 +109,16 @@ func TestCachedAndFreshReportsAreTheSame(t *testing.T) {
 	compare("damage to the cache")
 }
 
-func entries(t *testing.T, dir string) (paths []string) {
+func entries(t *testing.T, dir string) map[string][]byte {
 	t.Helper()
+	files := map[string][]byte{}
 	if err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			paths = append(paths, path)
+			files[path], err = os.ReadFile(path)
 		}
 		return err
 	}); err != nil {
 		t.Fatal(err)
 	}
-	return paths
+	return files
 }

@@ -14,6 +14,7 @@ import (
 	"podtailor.dev/podtailor/internal/producer/settings"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source"
 )
 
 // The rules.
@@ -29,13 +30,15 @@ const askFix = "`podtailor fix --advice` "
 // Add puts advice into a run's result. It renders a chart only for a value that
 // seems to reach nothing.
 func Add(ctx context.Context, run *check.Run) {
-	for _, pod := range run.Pods {
-		run.Result.Findings = append(run.Result.Findings, outOfSync(pod)...)
-		hpaWithoutRequests(pod)
-		qosLost(pod)
-		defaultsDropped(pod)
-	}
-	unusedValues(ctx, run)
+	run.Advise(func(app *source.App, pods []*check.Pod) (findings []result.Finding) {
+		for _, pod := range pods {
+			findings = append(findings, outOfSync(pod)...)
+			hpaWithoutRequests(pod)
+			qosLost(pod)
+			defaultsDropped(pod)
+		}
+		return append(findings, unusedValues(ctx, app, pods)...)
+	})
 }
 
 func give(pod *check.Pod, rule string, f result.Finding) {

@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -29,28 +26,14 @@ type value struct {
 
 func (v value) key() string { return v.path[len(v.path)-1].Key }
 
-// unusedValues examines the releases on all cores, and adds their findings in order.
-func unusedValues(ctx context.Context, run *check.Run) {
-	podsOf := map[*source.App][]*check.Pod{}
-	for _, pod := range run.Pods {
-		podsOf[pod.App] = append(podsOf[pod.App], pod)
+func unusedValues(ctx context.Context, app *source.App, pods []*check.Pod) (findings []result.Finding) {
+	if app.Release == nil || app.Err != nil || len(app.Release.Dropped) > 0 {
+		return nil
 	}
-	loose := make([][]result.Finding, len(run.Apps))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, app := range run.Apps {
-		if app.Release == nil || app.Err != nil || len(app.Release.Dropped) > 0 || len(podsOf[app]) == 0 {
-			continue
-		}
-		group.Go(func() error {
-			for _, v := range unusedIn(ctx, app.Release) {
-				loose[i] = append(loose[i], v.report(ctx, app, podsOf[app])...)
-			}
-			return nil
-		})
+	for _, v := range unusedIn(ctx, app.Release) {
+		findings = append(findings, v.report(ctx, app, pods)...)
 	}
-	_ = group.Wait() // no function fails
-	run.Result.Findings = append(run.Result.Findings, slices.Concat(loose...)...)
+	return findings
 }
 
 // unusedIn narrows the user's values down by tests of rising cost. The last is a

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -31,6 +32,17 @@ func (k *Key) AddBytes(data []byte) {
 	k.digest.Write(binary.AppendUvarint(nil, uint64(len(data))))
 	k.digest.Write(data)
 }
+
+// AddValue takes in a value that a Store could hold. Any other makes the key unique.
+func (k *Key) AddValue(value any) *Key {
+	if err := sorted.NewEncoder(k.digest).Encode(value); err != nil {
+		k.Add(rand.Text())
+	}
+	return k
+}
+
+// Sum is the digest so far, for use in other keys.
+func (k *Key) Sum() string { return string(k.digest.Sum(nil)) }
 
 // Write implements io.Writer, for text that shows its own end.
 func (k *Key) Write(data []byte) (int, error) { return k.digest.Write(data) }

@@ -11,7 +11,6 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/sha256"
-	"encoding/gob"
 	"encoding/hex"
 	"errors"
 	"io/fs"
@@ -36,6 +35,7 @@ type Store struct {
 	maxSize int64
 
 	spoiled atomic.Bool
+	memory  sync.Map
 
 	mu sync.Mutex
 	// room and slots are what may be written before the next trim.
@@ -61,9 +61,9 @@ func (s *Store) Get(key *Key, into any) bool {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, err = seal.Open(nil, nil, data, nil)
+		data, err = seal.Open(data[:0], nil, data, nil)
 	}
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(into) != nil {
+	if err != nil || decoder.Unmarshal(data, into) != nil {
 		return false
 	}
 	now := time.Now()
@@ -71,14 +71,36 @@ func (s *Store) Get(key *Key, into any) bool {
 	return true
 }
 
+// Once returns what work gives and, unless that fails, the same to all who ask this process for the key
+// again, as the two sides of --since do. They must not change it.
+func Once[T any](s *Store, key *Key, work func() (T, error)) (T, error) {
+	if s == nil {
+		return work()
+	}
+	if known, ok := s.memory.Load(key.Sum()); ok {
+		return known.(T), nil
+	}
+	value, err := work()
+	if err == nil {
+		s.memory.Store(key.Sum(), value)
+	}
+	return value, err
+}
+
 // Put writes the entry for a key, if it can.
-func (s *Store) Put(key *Key, value any) {
+func (s *Store) Put(key *Key, value any) { s.PutWithout(key, value, "") }
+
+// PutWithout is Put, unless the value holds a text.
+func (s *Store) PutWithout(key *Key, value any, text string) {
 	path, seal := s.entry(key)
-	var plain bytes.Buffer
-	if seal == nil || gob.NewEncoder(&plain).Encode(value) != nil || os.MkdirAll(s.dir, 0o700) != nil {
+	if seal == nil {
 		return
 	}
-	data := seal.Seal(nil, nil, plain.Bytes(), nil)
+	plain, err := encoder.Marshal(value)
+	if err != nil || text != "" && bytes.Contains(plain, []byte(text)) || os.MkdirAll(s.dir, 0o700) != nil {
+		return
+	}
+	data := seal.Seal(nil, nil, plain, nil)
 	if !s.reserve(int64(len(data))) {
 		return
 	}

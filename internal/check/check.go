@@ -7,7 +7,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"podtailor.dev/podtailor/internal/admit/kyverno"
 	"podtailor.dev/podtailor/internal/kube"
@@ -127,6 +130,7 @@ type Run struct {
 	// failures are the errors of objects that could not be judged.
 	failures map[*source.App][]error
 	clusters []*Cluster
+	parts    map[*source.App]*part
 }
 
 // Run checks the inputs as files has them.
@@ -147,7 +151,7 @@ func (c *Checker) WorkTree(ctx context.Context, files *workspace.Files) (*source
 
 // RunApps checks apps that are already loaded.
 func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error) {
-	run := &Run{Graph: source.NewGraph(apps), failures: map[*source.App][]error{}, Result: result.Result{
+	run := &Run{Graph: source.NewGraph(apps), failures: map[*source.App][]error{}, parts: map[*source.App]*part{}, Result: result.Result{
 		SchemaVersion: result.SchemaVersion,
 		Pods:          []*result.Pod{}, Findings: []result.Finding{}, NotPredicted: []result.Ref{},
 		Assumptions: slices.Concat(c.assumptions, c.rules.Notes), SkippedRules: slices.Clone(c.rules.Skipped),
@@ -183,6 +187,31 @@ func (c *Checker) RunApps(ctx context.Context, apps []*source.App) (*Run, error)
 	run.listApps(filesOf(append(slices.Clip(c.clusterRules), c.rules)))
 	run.Result.Findings, run.Result.Assumptions = c.assumePass(run.Result.Findings, run.Result.Assumptions)
 	return run, ctx.Err()
+}
+
+// Advise calls give for each app and its pods, on all cores, unless the cache holds
+// its advice. give may add to the pods' findings, and returns any others.
+func (r *Run) Advise(give func(*source.App, []*Pod) []result.Finding) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, p := range r.parts {
+		var pods []*Pod
+		for _, j := range p.judged {
+			pods = append(pods, j.Pods...)
+		}
+		if p.selected && !p.restored && len(pods) > 0 {
+			group.Go(func() error {
+				p.advice = give(p.app, pods)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // no function fails
+	for _, app := range r.Apps {
+		if p := r.parts[app]; p != nil {
+			r.Result.Findings = append(r.Result.Findings, p.advice...)
+		}
+	}
 }
 
 // noteAppsWithoutPods keeps the assumptions that no pod carries.

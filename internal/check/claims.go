@@ -58,6 +58,8 @@ func (cl *Cluster) admitClaims(ctx context.Context, pod *Pod) {
 			// in part may have blanks, and that app is reported by itself.
 			o := cl.Rules.Get("", "PersistentVolumeClaim", namespace, named.ClaimName)
 			if i := slices.IndexFunc(cl.inputs, func(in input) bool { return in.object == o }); i >= 0 && !cl.inputs[i].app.Incomplete() {
+				cl.inputs[i].app.Complete()
+				pod.needsOtherApp = pod.needsOtherApp || cl.inputs[i].app != pod.App
 				add(volume.Name, quota.Shared, o, cl.submit(ctx, cl.inputs[i].app, o))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/inject"
@@ -54,6 +55,9 @@ type Cluster struct {
 	autoscalers     predict.Autoscalers
 	targets         predict.Targets
 	postRender      *postrender.Renderer
+	// asked is what has been read of Rules. It is nil unless the cache is in use.
+	asked  *rules.Questions
+	keeper *keeper
 	// isTrial marks the copy that judges a changed pod.
 	isTrial  bool
 	hasRules bool
@@ -68,6 +72,9 @@ type input struct {
 // cluster takes the cluster's name, and then its former ones.
 func (c *Checker) cluster(ctx context.Context, names []string, apps []*source.App) (*Cluster, error) {
 	cl := &Cluster{Name: names[0], checker: c}
+	if c.options.Inputs.Keep && len(c.options.PostRender) == 0 {
+		cl.asked = &rules.Questions{}
+	}
 	cl.given, cl.producers = c.settingsFor(names)
 	cl.replacements = slices.Clone(cl.given.Notes)
 	if v := cl.given.KubeVersion; v != "" && !c.version.SameMinor(v) {
@@ -101,11 +108,11 @@ func (c *Checker) cluster(ctx context.Context, names []string, apps []*source.Ap
 
 // load applies objects over the given rules, and starts the engines on them.
 func (cl *Cluster) load(ctx context.Context, placed []*manifest.Object) error {
-	cl.Rules, cl.namespaces = cl.given.With(placed...), map[string]request.Namespace{}
+	cl.Rules, cl.namespaces = cl.given.With(placed...).Watched(cl.asked), map[string]request.Namespace{}
 	cl.autoscalers = predict.FindAutoscalers(cl.Rules)
 	cl.targets = predict.FindTargets(cl.Rules)
 	cl.postRender = cl.checker.postRender.Knowing(placed)
-	cl.hasRules = cl.given.KubeVersion != "" || slices.ContainsFunc(cl.Rules.All(), restricts)
+	cl.hasRules = cl.given.KubeVersion != "" || len(cl.Rules.Watched(nil).OfKinds(restricts)) > 0
 	if err := cl.loadNamespaces(); err != nil {
 		return err
 	}
@@ -122,8 +129,7 @@ func (cl *Cluster) noRules() string {
 }
 
 // restricts leaves out the webhook configurations that many charts install.
-func restricts(o *manifest.Object) bool {
-	kind := o.GroupVersionKind().GroupKind()
+func restricts(kind schema.GroupKind) bool {
 	return rules.IsRule(kind) && kind.Kind != "MutatingWebhookConfiguration" && kind.Kind != "ValidatingWebhookConfiguration"
 }
 

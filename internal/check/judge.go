@@ -8,6 +8,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/quota"
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -52,6 +53,14 @@ type Pod struct {
 	demand quota.Demand
 	// optional marks a Helm test that the user did not ask about.
 	optional bool
+	// standsIn marks a pod that only shows how others will fare.
+	standsIn bool
+	// needsOtherApp says that it mounts a claim which another app deploys.
+	needsOtherApp bool
+	// index is its place among its owner's pods.
+	index int
+	// kept is set in a pod from the cache, which lacks most of the above. See Complete.
+	kept cache.Lazy[podContent]
 }
 
 // judge is Judge for the object as it stands.
@@ -81,9 +90,9 @@ func (cl *Cluster) judge(ctx context.Context, app *source.App, object *manifest.
 	implied := cl.Catalogue.Implied(deployed)
 	j.Pods, j.Findings = append(j.Pods, cl.admitAll(ctx, deployed, implied.Pods)...), append(j.Findings, implied.Findings...)
 
-	for _, pod := range j.Pods {
-		pod.Cluster, pod.App, pod.Owner = cl, app, object
-		pod.optional = isTest && !cl.checker.options.Tests
+	for i, pod := range j.Pods {
+		pod.Cluster, pod.App, pod.Owner, pod.index = cl, app, object, i
+		pod.optional, pod.standsIn = isTest && !cl.checker.options.Tests, pod.Spawned != nil && pod.Spawned.StandsIn
 		pod.demand.Transient = pod.demand.Transient || hook != ""
 		pod.Result.Hook = hook
 		cl.doubtApproximate(ctx, pod)

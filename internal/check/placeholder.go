@@ -21,6 +21,9 @@ const shortestLimit = 52
 // An error that only the length of a made-up release name causes is a warning, and
 // the rest of the chain then sees a shorter name.
 func (cl *Cluster) Judge(ctx context.Context, app *source.App, object *manifest.Object) (Judgement, error) {
+	if !app.Complete() {
+		return Judgement{}, object.Errorf(nil, "%w", source.ErrStale)
+	}
 	j, err := cl.judge(ctx, app, object)
 	invalid := j.invalid()
 	if err != nil || app.Placeholder == "" || len(invalid) == 0 {

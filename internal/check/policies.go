@@ -24,7 +24,7 @@ type policyEngines struct {
 }
 
 func (c *Checker) policyEngines(ctx context.Context, cluster string, set *rules.Set) (*policyEngines, error) {
-	from := slices.DeleteFunc(slices.Clone(set.All()), func(o *manifest.Object) bool {
+	from := slices.DeleteFunc(slices.Clone(set.Watched(nil).All()), func(o *manifest.Object) bool {
 		return kube.IsWorkload(o.GroupVersionKind().GroupKind()) || o.Group() == "podtailor.dev"
 	})
 	if old := c.policies[cluster]; old != nil {

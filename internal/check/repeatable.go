@@ -19,13 +19,13 @@ func (r *Run) Repeatable() bool {
 		return false
 	}
 	for _, f := range r.Result.All() {
-		if f.Severity == result.Undecided && f.Stage.IsPolicy() {
+		if mayBeChance(*f) {
 			return false
 		}
 	}
 	seen := map[*Cluster]bool{}
 	for _, pod := range r.Pods {
-		if !seen[pod.Cluster] && slices.ContainsFunc(pod.Cluster.Rules.All(), readsClock) {
+		if !seen[pod.Cluster] && pod.Cluster.readsClock() {
 			return false
 		}
 		seen[pod.Cluster] = true
@@ -33,10 +33,12 @@ func (r *Run) Repeatable() bool {
 	return true
 }
 
-func readsClock(o *manifest.Object) bool {
-	if !restricts(o) {
-		return false
-	}
-	text, _ := json.Marshal(o.Object["spec"])
-	return clock.Match(text)
+func (cl *Cluster) readsClock() bool {
+	return slices.ContainsFunc(cl.Rules.Watched(nil).OfKinds(restricts), func(o *manifest.Object) bool {
+		text, _ := json.Marshal(o.Object["spec"])
+		return clock.Match(text)
+	})
 }
+
+// mayBeChance reports whether a finding might come from a policy that ran out of time.
+func mayBeChance(f result.Finding) bool { return f.Severity == result.Undecided && f.Stage.IsPolicy() }

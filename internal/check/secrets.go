@@ -22,11 +22,11 @@ func (c *Checker) Conceal(run *Run) {
 		return
 	}
 	for _, pod := range run.Pods {
-		secrets.For(pod.Owner.Object, pod.Submitted).Redact(&pod.Result)
+		secrets.For(func() []any { return []any{pod.Owner.Object, pod.content().Submitted} }).Redact(&pod.Result)
 	}
 	// A diff hides its own, so that it still applies.
 	pods, diff := run.Result.Pods, run.Result.Diff
 	run.Result.Pods, run.Result.Diff = nil, ""
 	secrets.Redact(&run.Result)
-	run.Result.Pods, run.Result.Diff, run.Result.Conceal = pods, diff, secrets.For().Redact
+	run.Result.Pods, run.Result.Diff, run.Result.Conceal = pods, diff, secrets.For(func() []any { return nil }).Redact
 }

@@ -24,7 +24,7 @@ func (cl *Cluster) spawnedPods(ctx context.Context, app *source.App, owner *mani
 	}
 	kind := owner.GroupVersionKind().GroupKind()
 	if !cl.Catalogue.Takes(owner) {
-		return Judgement{NotPredicted: !cl.Catalogue.MakesNoPods(kind) && !restricts(owner)}, nil
+		return Judgement{NotPredicted: !cl.Catalogue.MakesNoPods(kind) && !restricts(kind)}, nil
 	}
 	stored := cl.submit(ctx, app, owner)
 	if cl.Rules.CRD(kind) == nil {

@@ -11,67 +11,114 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit/quota"
 	"podtailor.dev/podtailor/internal/kube"
+	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 )
 
-// check judges every object of the cluster's apps, on all cores, and adds the
-// outcome to run in the order of the inputs. An object that cannot be judged is
-// an error of the result, and hides no other.
-func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App]bool) error {
-	run.clusters = append(run.clusters, cl)
-	// The apps outside the selection matter only for the quota that they use.
+// part is the objects of one app, and what each comes to.
+type part struct {
+	app      *source.App
+	selected bool
+	objects  []*manifest.Object
+	judged   []Judgement
+	errs     []error
+	advice   []result.Finding
+	// restored says that judged and advice are from the cache.
+	restored bool
+}
+
+// parts lists the apps that need judging. Those outside the selection matter only
+// for the quota that they use.
+func (cl *Cluster) parts(selected map[*source.App]bool) (parts []*part) {
 	hasQuotas := len(cl.Rules.OfKind("", "ResourceQuota")) > 0
-	inputs := slices.DeleteFunc(cl.withoutOffspring(), func(in input) bool { return !selected[in.app] && !hasQuotas })
-	judged, errs := make([]Judgement, len(inputs)), make([]error, len(inputs))
+	for _, in := range cl.withoutOffspring() {
+		if !selected[in.app] && !hasQuotas {
+			continue
+		}
+		if len(parts) == 0 || parts[len(parts)-1].app != in.app {
+			parts = append(parts, &part{app: in.app, selected: selected[in.app]})
+		}
+		p := parts[len(parts)-1]
+		p.objects, p.judged, p.errs = append(p.objects, in.object), append(p.judged, Judgement{}), append(p.errs, nil)
+	}
+	return parts
+}
+
+// judgeAll judges on all cores what the cache does not hold.
+func (cl *Cluster) judgeAll(ctx context.Context, parts []*part) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, in := range inputs {
+	cl.keeper = cl.newKeeper(parts)
+	for _, p := range parts {
 		group.Go(func() error {
-			// Upstream code expects objects that a server has let through.
-			defer func() {
-				if cause := recover(); cause != nil {
-					errs[i] = in.object.Errorf(nil, "podtailor failed on this object, which is a bug: %v", cause)
-				}
-			}()
-			if ctx.Err() == nil {
-				judged[i], errs[i] = cl.Judge(ctx, in.app, in.object)
+			if p.restored = cl.keeper.restore(p); !p.restored {
+				p.app.Complete()
 			}
-			return ctx.Err()
+			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
+	_ = group.Wait() // no function fails
+	for _, p := range parts {
+		for i := 0; i < len(p.objects) && !p.restored; i++ {
+			group.Go(func() error {
+				// Upstream code expects objects that a server has let through.
+				defer func() {
+					if cause := recover(); cause != nil {
+						p.errs[i] = p.objects[i].Errorf(nil, "podtailor failed on this object, which is a bug: %v", cause)
+					}
+				}()
+				if ctx.Err() == nil {
+					p.judged[i], p.errs[i] = cl.Judge(ctx, p.app, p.objects[i])
+				}
+				if p.app.NotDeployed != "" {
+					p.judged[i], p.errs[i] = p.judged[i].whole(input{p.app, p.objects[i]}), nil
+				}
+				return ctx.Err()
+			})
+		}
+	}
+	return group.Wait()
+}
+
+// check judges every object of the cluster's apps, and adds the outcome to run in
+// the order of the inputs. An object that cannot be judged is an error of the
+// result, and hides no other.
+func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App]bool) error {
+	run.clusters = append(run.clusters, cl)
+	parts := cl.parts(selected)
+	if err := cl.judgeAll(ctx, parts); err != nil {
 		return err
 	}
 
 	var summed, undeployed []*Pod
 	counted, namespaces := map[result.Ref]bool{}, map[string]bool{}
-	for i, j := range judged {
-		app, ref := inputs[i].app, inputs[i].object.Ref()
-		if app.NotDeployed != "" {
-			j, errs[i] = j.whole(inputs[i]), nil
-		}
-		if errs[i] != nil {
-			run.failures[app] = append(run.failures[app], errs[i])
-			continue
-		}
-		if selected[app] {
-			run.add(inputs[i], j)
-		}
-		for _, pod := range j.Pods {
-			namespaces[pod.Result.Namespace] = namespaces[pod.Result.Namespace] || selected[app]
-			runs := !pod.optional && (pod.Spawned == nil || !pod.Spawned.StandsIn)
-			// Two apps may spell one object, but a cluster runs it once.
-			switch pod.Counted = runs && !counted[ref] && app.NotDeployed == ""; {
-			case pod.Counted && selected[app]:
-				summed = append(summed, pod)
-			case pod.Counted:
-				summed, run.Others = append(summed, pod), append(run.Others, pod)
-			case runs && selected[app] && app.NotDeployed != "":
-				undeployed = append(undeployed, pod)
+	for _, p := range parts {
+		run.parts[p.app] = p
+		for i, j := range p.judged {
+			if p.errs[i] != nil {
+				run.failures[p.app] = append(run.failures[p.app], p.errs[i])
+				continue
 			}
+			if p.selected {
+				run.add(input{p.app, p.objects[i]}, j)
+			}
+			ref := p.objects[i].Ref()
+			for _, pod := range j.Pods {
+				namespaces[pod.Result.Namespace] = namespaces[pod.Result.Namespace] || p.selected
+				runs := !pod.optional && !pod.standsIn
+				// Two apps may spell one object, but a cluster runs it once.
+				switch pod.Counted = runs && !counted[ref] && p.app.NotDeployed == ""; {
+				case pod.Counted && p.selected:
+					summed = append(summed, pod)
+				case pod.Counted:
+					summed, run.Others = append(summed, pod), append(run.Others, pod)
+				case runs && p.selected && p.app.NotDeployed != "":
+					undeployed = append(undeployed, pod)
+				}
+			}
+			counted[ref] = p.objects[i].GetName() != ""
 		}
-		counted[ref] = inputs[i].object.GetName() != ""
 	}
 	summed = slices.DeleteFunc(summed, func(pod *Pod) bool { return !namespaces[pod.Result.Namespace] })
 	cl.checkAlone(run, undeployed)

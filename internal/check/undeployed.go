@@ -84,7 +84,7 @@ func (cl *Cluster) surprisingRules(pods []*Pod) []string {
 	for _, o := range cl.given.All() {
 		given[o.Ref().Unversioned()] = o
 	}
-	for _, o := range cl.Rules.All() {
+	for _, o := range cl.Rules.Watched(nil).All() {
 		counts[o] = true
 	}
 	var notes, stray []string
@@ -94,7 +94,7 @@ func (cl *Cluster) surprisingRules(pods []*Pod) []string {
 			namespace = o.GetName()
 		}
 		switch earlier := given[o.Ref().Unversioned()]; {
-		case !counts[o] || !inUse[namespace] || !restricts(o):
+		case !counts[o] || !inUse[namespace] || !restricts(o.GroupVersionKind().GroupKind()):
 		case in.app.NotDeployed != "" && !in.app.MaybeDeployed:
 			stray = append(stray, fmt.Sprintf("%s (%s)", o.Ref(), o.Origin))
 		case earlier != nil && earlier.Origin != result.InCluster && !reflect.DeepEqual(earlier.Object["spec"], o.Object["spec"]):

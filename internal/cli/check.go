@@ -46,6 +46,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
   # The output of another tool
   kustomize build overlays/prod | podtailor check - --rules rules/`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.keep = true
 			s, err := flags.open(cmd, args)
 			if err != nil {
 				return err
@@ -73,6 +74,9 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 				}
 				if err == nil {
 					advice.Add(cmd.Context(), run)
+					if cmd.Context().Err() == nil {
+						run.Keep()
+					}
 					s.Conceal(run)
 				}
 				return run, err
@@ -87,6 +91,7 @@ a repository), or - for standard input. Rules are ordinary Kubernetes objects.`,
 			}
 			if err == nil && base != nil {
 				s.progress.stop()
+				flags.options.Inputs.Fetch.Results = s.Options().Inputs.Fetch.Results
 				err = flags.judgeSince(cmd, args, base, run, judge)
 			}
 			// Finding a chart's value takes further renders; a program asks explain for it.

@@ -16,6 +16,8 @@ import (
 
 // checkFlags are the flags of every command that runs a check.
 type checkFlags struct {
+	// keep lets a command that checks only once use the cache for whole apps.
+	keep       bool
 	options    check.Options
 	configFile string
 	noCache    bool
@@ -82,7 +84,7 @@ func (f *checkFlags) given(cmd *cobra.Command) check.Options {
 	if !cmd.Flags().Changed("namespace") {
 		o.Inputs.Namespace = ""
 	}
-	if !f.noCache {
+	if !f.noCache && o.Inputs.Fetch.Results == nil {
 		o.Inputs.Fetch.Results = o.Inputs.Fetch.OpenResults()
 	}
 	return o
@@ -107,6 +109,9 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 		s.client, s.dryRun = f.client, f.dryRun
 	} else if f.allowLookup {
 		err = errors.New("--allow-lookup needs --live")
+	}
+	if o.Inputs.Keep = f.keep && worthKeeping(o); o.Inputs.Keep {
+		paceCollector(scanHeap)
 	}
 	if err == nil {
 		s.Checker, err = check.New(s.files, o)

@@ -15,23 +15,30 @@ import (
 
 	"podtailor.dev/podtailor/internal/admit/kyverno"
 	"podtailor.dev/podtailor/internal/cache"
+	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/tree"
 )
 
-// reportSlot returns the place in the cache for the command's report, or nil. It
-// serves scans of directories; anything smaller takes less time than listing them.
-// The files are further ones that the command reads.
-func (s *session) reportSlot(cmd *cobra.Command, files ...string) *cache.Slot {
-	o := s.Options()
+// worthKeeping is true for scans of directories. Anything smaller takes less time
+// than listing them.
+func worthKeeping(o check.Options) bool {
 	in := o.Inputs
 	isScanned := func(input string) bool {
 		info, err := os.Stat(input)
 		return err == nil && info.IsDir() && !helm.IsChart(tree.Tree{}, input)
 	}
 	// A stand-in's files are not read through the workspace.
-	if in.Fetch.Results == nil || o.Live != nil || len(in.Charts) > 0 || (!slices.ContainsFunc(in.Inputs, isScanned) && len(in.Installed) == 0) {
+	return in.Fetch.Results != nil && o.Live == nil && len(in.Charts) == 0 && (slices.ContainsFunc(in.Inputs, isScanned) || len(in.Installed) > 0)
+}
+
+// reportSlot returns the place in the cache for the command's report, or nil. The
+// files are further ones that the command reads.
+func (s *session) reportSlot(cmd *cobra.Command, files ...string) *cache.Slot {
+	o := s.Options()
+	in := o.Inputs
+	if !in.Keep {
 		return nil
 	}
 	settings, _ := json.Marshal(s.config)
@@ -54,7 +61,7 @@ func (s *session) reportSlot(cmd *cobra.Command, files ...string) *cache.Slot {
 		roots[tree.Real(tree.Around(nil, path).Root)] = true
 	}
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
-		source.AddGitState(key, root)
+		key.Add(source.GitRefs(root)).Add(source.GitSetup(root)...)
 	}
 	for _, path := range paths {
 		if path != "" {

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"path/filepath"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"podtailor.dev/podtailor/internal/check"
@@ -11,6 +14,8 @@ import (
 // what it finds there too.
 func (f checkFlags) judgeSince(cmd *cobra.Command, inputs []string, base *since.Base, head *check.Run, run func(*session) (*check.Run, error)) error {
 	f.options.Inputs.Inputs = inputs
+	// The copy has a new absolute path each time, under which nothing is found again.
+	f.keep = !slices.ContainsFunc(inputs, filepath.IsAbs)
 	f.options = base.Options(f.options)
 	if base.Has(f.configFile) {
 		f.configFile = base.Path(f.configFile)

@@ -90,5 +90,7 @@ func (e *explainer) objectField(pod *check.Pod, at settings.Location) (objectFie
 		// The producer saw the owner as admission left it.
 		return objectField{pod.App, pod.Owner, at.Path}, true
 	}
-	return objectField{e.apps[identity{pod.App.Cluster, at.Object.Ref(), at.Object.Origin}], at.Object, at.Path}, true
+	app := e.apps[identity{pod.App.Cluster, at.Object.Ref(), at.Object.Origin}]
+	app.Complete()
+	return objectField{app, at.Object, at.Path}, true
 }

@@ -63,12 +63,7 @@ func askedFields(ctx context.Context, run *check.Run) (fields []field) {
 			fields = append(fields, curingFields(ctx, pod, &pod.Result.Findings[i])...)
 		}
 	}
-	for i, f := range run.Result.Findings {
-		if f.Waived == "" {
-			fields = append(fields, heavyFields(run, &run.Result.Findings[i])...)
-		}
-	}
-	return fields
+	return append(fields, heavyFields(run)...)
 }
 
 // curingFields lists the fields, other than resources, that a finding asks to change.
@@ -105,13 +100,16 @@ func readsPod(pod *check.Pod, f result.Finding) bool {
 	return f.Object.Kind == "" || f.Object.Kind == "Pod" || rule.Name("pod") || rule.Name("template")
 }
 
-// heavyFields lists the resources of the containers that a capacity error names.
-func heavyFields(run *check.Run, f *result.Finding) (fields []field) {
-	for _, share := range f.Heaviest {
-		if i := slices.IndexFunc(run.Pods, func(p *check.Pod) bool {
-			return p.Result.Name == share.Pod && p.Result.Namespace == f.Namespace && p.Result.Cluster == f.Cluster
-		}); i >= 0 {
-			fields = append(fields, field{run.Pods[i], share.Container, settings.Resources, &f.Settings})
+// heavyFields lists the resources of the containers that capacity errors name.
+func heavyFields(run *check.Run) (fields []field) {
+	for j := range run.Result.Findings {
+		f := &run.Result.Findings[j]
+		for _, share := range f.Heaviest {
+			if i := slices.IndexFunc(run.Pods, func(p *check.Pod) bool {
+				return p.Result.Name == share.Pod && p.Result.Namespace == f.Namespace && p.Result.Cluster == f.Cluster
+			}); i >= 0 && f.Waived == "" {
+				fields = append(fields, field{run.Pods[i], share.Container, settings.Resources, &f.Settings})
+			}
 		}
 	}
 	return fields

@@ -18,6 +18,13 @@ import (
 // and points it at the first such line of the user's. The blamed containers get
 // their settings. It renders no chart whose pods fit.
 func Refusals(ctx context.Context, run *check.Run) error {
+	asked := slices.DeleteFunc(slices.Clone(run.Pods), func(pod *check.Pod) bool { return !result.Has(pod.Result.Findings, result.Error) })
+	for _, f := range heavyFields(run) {
+		asked = append(asked, f.pod)
+	}
+	if err := check.Complete(ctx, asked); err != nil || len(asked) == 0 {
+		return err
+	}
 	e, err := withSettings(ctx, run, func(pod *check.Pod) bool { return pod.Result.Blames() }, askedFields(ctx, run))
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,6 +29,9 @@ type document struct {
 	// The syntax tree serves only to find lines, so it is built on demand.
 	parse sync.Once
 	root  *yamlv3.Node
+
+	hash sync.Once
+	sum  [sha256.Size]byte
 }
 
 func (d *document) tree() *yamlv3.Node {

@@ -3,6 +3,8 @@ package producer
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 )
@@ -48,7 +50,7 @@ func (e *entry) implied(o *manifest.Object) (implied []*manifest.Object, finding
 
 func (c *Catalogue) findFirstImpliers() map[result.Ref]result.Ref {
 	first := map[result.Ref]result.Ref{}
-	for _, o := range slices.Backward(c.set.All()) {
+	for _, o := range slices.Backward(c.set.OfKinds(func(kind schema.GroupKind) bool { return len(c.byImplier[kind]) > 0 })) {
 		for _, e := range c.byImplier[o.GroupVersionKind().GroupKind()] {
 			implied, _ := e.implied(o) // the object's own check reports a failure
 			for _, owner := range implied {

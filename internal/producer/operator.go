@@ -1,6 +1,7 @@
 package producer
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,8 +27,12 @@ func findInstalls(o format.Operator, set *rules.Set) []*install {
 	if len(o.Images)+len(o.Labels) == 0 {
 		return nil
 	}
+	words := slices.Clone(o.Images)
+	for _, wanted := range o.Labels {
+		words = append(words, slices.Max(append(slices.Collect(maps.Values(wanted)), "")))
+	}
 	var found []*install
-	for _, object := range slices.Concat(set.OfKind("apps", "Deployment"), set.OfKind("apps", "StatefulSet")) {
+	for _, object := range slices.Concat(set.Mentioning("apps", "Deployment", words), set.Mentioning("apps", "StatefulSet", words)) {
 		value, _ := podSpecPath.Key("containers").Get(object.Object)
 		containers, _ := value.([]any)
 		i := slices.IndexFunc(containers, func(c any) bool { return hasImage(o, textAt(c, "image")) })

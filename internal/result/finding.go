@@ -76,18 +76,18 @@ type Finding struct {
 	Violations []Violation `json:"violations,omitempty"`
 	// Mentions names the fields of a pod that a policy's refusal is about, as far
 	// as its message and its code tell. See About.
-	Mentions []string `json:"-"`
+	Mentions []string `json:"-" cbor:"mentions"`
 	// CausedBy is set when the refusal is of what a mutating policy did to the pod.
 	CausedBy *Cause `json:"causedBy,omitempty"`
 	// Heaviest are the containers that take the most of a quota that is too small.
 	Heaviest []Share `json:"heaviest,omitempty"`
 	// OnlyInTests marks a warning that would be an error in any pod but a Helm test's.
-	OnlyInTests bool `json:"-"`
+	OnlyInTests bool `json:"-" cbor:"onlyInTests"`
 	// UnknownRequester marks a rule that is undecided since it depends on who sends
 	// the request.
-	UnknownRequester bool `json:"-"`
+	UnknownRequester bool `json:"-" cbor:"unknownRequester"`
 	// FailedMutation marks a refusal that comes of a mutation which could not be made.
-	FailedMutation bool `json:"-"`
+	FailedMutation bool `json:"-" cbor:"failedMutation"`
 	// Origin is the rule's place, or the faulty field's when no rule is at work.
 	Origin Origin `json:"origin,omitzero"`
 	// Object is set when the finding is about an object other than the pod,
@@ -106,10 +106,10 @@ type Finding struct {
 	At Origin `json:"at,omitzero"`
 	// Sources say where the refused values are written. Finding them takes
 	// further renders, so they are left out of JSON.
-	Sources []Source `json:"-"`
+	Sources []Source `json:"-" cbor:"sources"`
 	// Settings say where to change the fields that it asks for, but for the resources
 	// of a pod, whose containers have those. They take further renders too.
-	Settings []FieldSetting `json:"-"`
+	Settings []FieldSetting `json:"-" cbor:"settings"`
 	// Waived is why the finding does not count towards the exit code: the reason
 	// that the config gives for ignoring it, or that it is in the baseline.
 	Waived string `json:"waived,omitempty"`

@@ -96,7 +96,7 @@ type Setting struct {
 type Change struct {
 	By string `json:"by"`
 	// Mutator is the first of the rules that By names.
-	Mutator RuleRef `json:"-"`
+	Mutator RuleRef `json:"-" cbor:"mutator"`
 	// Fields are paths such as spec.containers[app].resources.limits.cpu.
 	Fields []string `json:"fields"`
 }

@@ -22,13 +22,13 @@ type Violation struct {
 	// Key is the entry of a quota, such as count/pods, or what is bounded in a claim.
 	Key string `json:"key,omitempty"`
 	// Actual is what stands against Bound: the amount asked, the Type given, or the value.
-	Actual string `json:"-"`
+	Actual string `json:"-" cbor:"actual"`
 	// Path is where validation found the field, from the root of the object as it
 	// was sent.
-	Path string `json:"-"`
+	Path string `json:"-" cbor:"path"`
 	// Detail is what validation or a policy's author says of this violation alone,
 	// without the names that a server puts around it.
-	Detail string `json:"-"`
+	Detail string `json:"-" cbor:"detail"`
 }
 
 // Reason is the kind of a violation.

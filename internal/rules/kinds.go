@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -26,7 +27,9 @@ func IsRule(kind schema.GroupKind) bool {
 }
 
 // CRD returns the definition of a custom kind, or nil.
-func (s *Set) CRD(kind schema.GroupKind) *manifest.Object { return s.crds[kind] }
+func (s *Set) CRD(kind schema.GroupKind) *manifest.Object {
+	return cmp.Or(s.ask(Question{Form: definition, Kind: kind})...)
+}
 
 // Definition is the content of a kind's CRD, or nil.
 func (s *Set) Definition(kind schema.GroupKind) map[string]any {
@@ -37,7 +40,12 @@ func (s *Set) Definition(kind schema.GroupKind) map[string]any {
 }
 
 // CustomKinds visits the kinds that have a CRD, in no fixed order.
-func (s *Set) CustomKinds() iter.Seq[schema.GroupKind] { return maps.Keys(s.crds) }
+func (s *Set) CustomKinds() iter.Seq[schema.GroupKind] {
+	s.ask(Question{Form: oneKind, Kind: crdKind})
+	return maps.Keys(s.crds)
+}
+
+var crdKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 
 // definedBy is the kind that a CRD defines.
 func definedBy(crd *manifest.Object) schema.GroupKind {

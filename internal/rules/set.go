@@ -4,9 +4,11 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -34,7 +36,11 @@ type Set struct {
 	objects []*manifest.Object
 	index   map[identity]int
 	byKind  map[schema.GroupKind][]*manifest.Object
-	crds    map[schema.GroupKind]*manifest.Object
+	// positions are those of byKind in objects.
+	positions map[schema.GroupKind][]int
+	crds      map[schema.GroupKind]*manifest.Object
+	// questions is nil unless the set is Watched.
+	questions *Questions
 }
 
 type identity struct {
@@ -76,13 +82,13 @@ func (s *Set) With(objects ...*manifest.Object) *Set {
 		out.index[id] = len(out.objects)
 		out.objects = append(out.objects, o)
 	}
-	out.byKind = map[schema.GroupKind][]*manifest.Object{}
-	for _, o := range out.objects {
+	out.byKind, out.positions = map[schema.GroupKind][]*manifest.Object{}, map[schema.GroupKind][]int{}
+	for i, o := range out.objects {
 		kind := o.GroupVersionKind().GroupKind()
-		out.byKind[kind] = append(out.byKind[kind], o)
+		out.byKind[kind], out.positions[kind] = append(out.byKind[kind], o), append(out.positions[kind], i)
 	}
 	out.crds = map[schema.GroupKind]*manifest.Object{}
-	for _, crd := range slices.Backward(out.OfKind("apiextensions.k8s.io", "CustomResourceDefinition")) {
+	for _, crd := range slices.Backward(out.byKind[crdKind]) {
 		out.crds[definedBy(crd)] = crd
 	}
 	return &out
@@ -99,23 +105,33 @@ func (s *Set) Join(other *Set) *Set {
 	return out
 }
 
-// All lists every object, in the order given.
-func (s *Set) All() []*manifest.Object { return s.objects }
+// All lists every object, in the order given. An engine that calls it has every app
+// judged again after any edit, so it should ask for less where it can.
+func (s *Set) All() []*manifest.Object { return s.ask(Question{Form: everything}) }
 
 // OfKind lists the objects of one kind, whatever their API version.
 func (s *Set) OfKind(group, kind string) []*manifest.Object {
-	return s.byKind[schema.GroupKind{Group: group, Kind: kind}]
+	return s.ask(Question{Form: oneKind, Kind: schema.GroupKind{Group: group, Kind: kind}})
+}
+
+// OfKinds lists the objects of the wanted kinds, in the order given.
+func (s *Set) OfKinds(wanted func(schema.GroupKind) bool) []*manifest.Object {
+	s.ask(Question{Form: kindsHeld})
+	return s.ask(Question{Form: someKinds, Name: strings.Join(s.kinds(wanted), "\n")})
 }
 
 // InGroup lists the objects of every kind in one API group.
 func (s *Set) InGroup(group string) []*manifest.Object {
-	return slices.DeleteFunc(slices.Clone(s.objects), func(o *manifest.Object) bool { return o.Group() != group })
+	return s.ask(Question{Form: oneGroup, Kind: schema.GroupKind{Group: group}})
+}
+
+// Mentioning lists the workloads of one kind that have one of some words in an
+// image or in a label's value.
+func (s *Set) Mentioning(group, kind string, words []string) []*manifest.Object {
+	return s.ask(Question{Form: mentioning, Kind: schema.GroupKind{Group: group, Kind: kind}, Name: strings.Join(words, "\n")})
 }
 
 // Get returns one object, or nil. A cluster-scoped object has no namespace.
 func (s *Set) Get(group, kind, namespace, name string) *manifest.Object {
-	if i, ok := s.index[identity{schema.GroupKind{Group: group, Kind: kind}, namespace, name}]; ok {
-		return s.objects[i]
-	}
-	return nil
+	return cmp.Or(s.ask(Question{oneObject, schema.GroupKind{Group: group, Kind: kind}, namespace, name})...)
 }

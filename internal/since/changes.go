@@ -87,7 +87,7 @@ func fieldChanges(before, after map[string]string) []result.FieldChange {
 // otherChanges gives paths only, since a value may be a secret.
 func otherChanges(before, after *check.Pod) []string {
 	var paths []string
-	for _, path := range fieldpath.Changed(before.Admitted.Object.Object, after.Admitted.Object.Object) {
+	for _, path := range after.ChangedSince(before) {
 		// A server fills in the rest anew each time.
 		written := path.HasPrefix(fieldpath.Keys("spec")) || path.HasPrefix(fieldpath.Keys("metadata", "labels")) || path.HasPrefix(fieldpath.Keys("metadata", "annotations"))
 		if written && !slices.ContainsFunc(path, func(step fieldpath.Step) bool { return step.Key == "resources" }) {

@@ -13,7 +13,8 @@ import (
 	"podtailor.dev/podtailor/internal/source/helm"
 )
 
-// App is objects that are deployed together.
+// App is objects that are deployed together. One from the cache lacks its release,
+// overlays, variables, writers and ObjectApply until Complete is called.
 type App struct {
 	// Name is empty for plain manifests and for what is given directly. An
 	// Application or overlay with several charts gives several apps of one name.
@@ -24,7 +25,7 @@ type App struct {
 	// Path is the file or directory of an app that no object declares.
 	Path string
 	// DeployedBy is the app that holds the declaration, or nil for a root.
-	DeployedBy *App
+	DeployedBy *App `cbor:"-"`
 	// NotDeployed, unless empty, says why no root of the repository reaches it. Only
 	// what is whole in it is then judged. MaybeDeployed says that a broken root might.
 	NotDeployed   string
@@ -44,25 +45,25 @@ type App struct {
 	// kustomization or last values file. It is zero when there is none.
 	Origin result.Origin
 	// Objects come from the user's file and line, or from a chart's template.
-	Objects     []*manifest.Object
+	Objects     []*manifest.Object `cbor:"-"`
 	Findings    []result.Finding
 	Assumptions []string
 	// Err says why the app, or a part of it, could not be read or rendered.
-	Err error
+	Err error `cbor:"-"`
 	// Release is nil when the app has no chart.
-	Release *helm.Release
+	Release *helm.Release `cbor:"-"`
 
 	// Placeholder is the release's name, if that is made up.
 	Placeholder string
 	// Generates are the declarations that it makes besides those among its objects.
-	Generates []*Declared
+	Generates []*Declared `cbor:"-"`
 	// DeclaresNothing says that it is known to declare no app, even where it fails.
 	DeclaresNothing bool
 
 	// Apply is how the objects are sent. ObjectApply is set where an object can
 	// choose otherwise; see ApplyOf.
 	Apply       Apply
-	ObjectApply func(*manifest.Object) Apply
+	ObjectApply func(*manifest.Object) Apply `cbor:"-"`
 	// LeavesHooks says that the route's post-renderers and patches never see hooks.
 	LeavesHooks bool
 	// RunsTests says that the route runs Helm's tests on every release.
@@ -80,17 +81,24 @@ type App struct {
 	Secrets []string
 	// Overlays lists, for an object that Kustomize built, the object in its base
 	// and then the patch files that restate a part of it, innermost first.
-	Overlays map[*manifest.Object][]*manifest.Object
+	Overlays map[*manifest.Object][]*manifest.Object `cbor:"-"`
 	// Variables gives, for an object with variables in its text, what fills them in.
-	Variables map[*manifest.Object]func() *Template
+	Variables map[*manifest.Object]func() *Template `cbor:"-"`
 	// OverlayDir is the directory that Kustomize built, if it built the app.
 	OverlayDir string
 	// BeyondOverlay is a file that a kustomization takes from outside its directory.
 	BeyondOverlay string
 	// The writers make the edits that this route has. The first of each writes
 	// where the user keeps such things, and later ones where fewer apps read them.
-	ValuesWriters []Writer
-	PatchWriters  []PatchWriter
+	ValuesWriters []Writer      `cbor:"-"`
+	PatchWriters  []PatchWriter `cbor:"-"`
+
+	// Inputs is a digest of all that the app was made from. It is empty if the cache
+	// is not in use, or another run may give another app.
+	Inputs string `cbor:"-"`
+	// remainder is set in an app from the cache.
+	remainder *remainder
+	completed bool
 }
 
 // Adopt makes the app that of a release.

@@ -6,11 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/source/fetch"
 	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // gitDirs returns a work tree's Git directory, and the one that it shares with
@@ -33,54 +35,82 @@ func targetBranch() string {
 	return cmp.Or(os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))
 }
 
-// AddGitState adds to a key all that decides which files stand for a branch.
-func AddGitState(key *cache.Key, root string) {
+// GitSetup is all that decides whether a work tree is the repository that an app
+// names, and whether it stands for the default branch.
+func GitSetup(root string) []string {
+	own, _ := gitDirs(root)
+	_, err := os.Stat(filepath.Join(own, "HEAD"))
+	return append(remotesOf(root), filepath.Base(tree.Real(root)), defaultBranch(root), targetBranch(), strconv.FormatBool(err == nil))
+}
+
+// GitRefs is a digest of all else that decides which files stand for a branch.
+func GitRefs(root string) string {
 	own, common := gitDirs(root)
-	key.Add(root, targetBranch())
-	paths := []string{filepath.Join(own, "HEAD")}
-	for _, name := range []string{"config", "packed-refs", "shallow", "refs", "reftable"} {
-		paths = append(paths, filepath.Join(common, name))
-	}
-	for _, top := range paths {
-		_ = filepath.WalkDir(top, func(path string, _ fs.DirEntry, _ error) error {
-			data, _ := os.ReadFile(path)
+	head, _ := os.ReadFile(filepath.Join(own, "HEAD"))
+	key, dir := cache.NewKey("refs").Add(string(head)), os.DirFS(common)
+	for _, top := range []string{"packed-refs", "shallow", "refs", "reftable"} {
+		_ = fs.WalkDir(dir, top, func(path string, _ fs.DirEntry, _ error) error {
+			data, _ := fs.ReadFile(dir, path)
 			key.Add(path).AddBytes(data)
 			return nil
 		})
 	}
+	return key.Sum()
+}
+
+// defaultBranch is empty if the clone does not know it.
+func defaultBranch(root string) string {
+	_, common := gitDirs(root)
+	originHead, _ := os.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"))
+	return strings.TrimPrefix(strings.TrimSpace(string(originHead)), "ref: refs/remotes/origin/")
 }
 
 func isUsualDefault(branch string) bool { return branch == "main" || branch == "master" }
 
-// mergesInto reports whether the files on disk are headed for a branch: the one
-// that a CI system names as the target, else the default branch, the one that is
+// isTarget reports whether the files on disk are headed for a branch wherever the
+// refs stand: the one that a CI system names as the target, else the default branch.
+func isTarget(root, branch string) bool {
+	if target := targetBranch(); target != "" {
+		return branch == target
+	}
+	return isDefault(root, branch)
+}
+
+func isDefault(root, branch string) bool {
+	byDefault := defaultBranch(root)
+	return branch == byDefault || (byDefault == "" && isUsualDefault(branch))
+}
+
+// mergesInto reports whether they are headed for another branch. Unless the clone
+// has the CI system's target, that may be the default branch, the one that is
 // checked out, or one that this was cut from.
 func mergesInto(ctx context.Context, root, branch string) bool {
-	own, common := gitDirs(root)
+	own, _ := gitDirs(root)
 	head, err := os.ReadFile(filepath.Join(own, "HEAD"))
-	if err != nil || branch == "" || branch == "HEAD" {
+	if err != nil {
 		return true
 	}
-	target := targetBranch()
-	if target != "" && (target == branch || fetch.LocalCommit(ctx, root, target) != "") {
-		return target == branch
+	if target := targetBranch(); target != "" && fetch.LocalCommit(ctx, root, target) != "" {
+		return false
 	}
-	originHead, _ := os.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"))
-	byDefault := strings.TrimPrefix(strings.TrimSpace(string(originHead)), "ref: refs/remotes/origin/")
-	if strings.TrimSpace(string(head)) == "ref: refs/heads/"+branch || branch == byDefault || (byDefault == "" && isUsualDefault(branch)) {
+	if strings.TrimSpace(string(head)) == "ref: refs/heads/"+branch || isDefault(root, branch) {
 		return true
 	}
 	tip := fetch.LocalCommit(ctx, root, branch)
 	if tip == "" || !fetch.IsAncestor(ctx, root, tip, "HEAD") {
 		return false
 	}
-	defaultTip := cmp.Or(fetch.LocalCommit(ctx, root, cmp.Or(byDefault, "main")), fetch.LocalCommit(ctx, root, "master"))
+	defaultTip := cmp.Or(fetch.LocalCommit(ctx, root, cmp.Or(defaultBranch(root), "main")), fetch.LocalCommit(ctx, root, "master"))
 	return defaultTip == "" || !fetch.IsAncestor(ctx, root, tip, defaultTip)
 }
 
 // isOnDisk reports whether the files on disk stand for a branch of their repository.
 func (e *Env) isOnDisk(ctx context.Context, home tree.Tree, revision string) bool {
 	branch := strings.TrimPrefix(revision, "refs/heads/")
+	if branch == "" || branch == "HEAD" || isTarget(home.Root, branch) {
+		return true
+	}
+	home.Files.Note(workspace.GitRefs, home.Root)
 	onDisk, _ := e.branches.Get([2]string{home.Root, branch}, func() (bool, error) { return mergesInto(ctx, home.Root, branch), nil })
 	return onDisk
 }

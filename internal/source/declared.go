@@ -35,6 +35,8 @@ type Declared struct {
 	maker *Declared
 	// template, if set, is what fills in the variables of the texts.
 	template func() *Template
+	// partial is the object, if its app is from the cache and was not complete.
+	partial *manifest.Object
 }
 
 // Text is an object in a file that spells out all or part of a declared one.
@@ -48,7 +50,9 @@ type Text struct {
 // Declare returns one of the app's objects as a declaration.
 func (a *App) Declare(object *manifest.Object, home tree.Tree) *Declared {
 	d := &Declared{Object: object.InNamespace(a.Namespace), Home: home, Cluster: a.Cluster, by: a}
-	d.template = a.Variables[object]
+	if d.template = a.Variables[object]; a.remainder != nil && !a.completed {
+		d.partial = object
+	}
 	texts := a.Overlays[object]
 	if len(texts) == 0 {
 		texts = []*manifest.Object{object}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/memo"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -27,8 +28,9 @@ type Env struct {
 	// Checkouts maps the URLs of Git repositories to directories that stand in.
 	Checkouts map[string]string
 
-	parsed  memo.Map[fileKey, []*manifest.Object]
-	remotes memo.Map[string, []string]
+	parsed       memo.Map[fileKey, []*manifest.Object]
+	fingerprints memo.Map[*manifest.Object, string]
+	remotes      memo.Map[string, []string]
 	// These go by the root of a work tree and a branch.
 	branches memo.Map[[2]string, bool]
 	commits  memo.Map[[2]string, string]
@@ -47,7 +49,11 @@ func (e *Env) Objects(t tree.Tree, path string) ([]*manifest.Object, error) {
 	if err != nil || len(data) == 0 {
 		return nil, err
 	}
-	return e.parsed.Get(fileKey{t.Name(path), &data[0]}, func() ([]*manifest.Object, error) { return t.Objects(path) })
+	return e.parsed.Get(fileKey{t.Name(path), &data[0]}, func() ([]*manifest.Object, error) {
+		key := cache.NewKey("parsed").Add(t.Name(path))
+		key.AddBytes(data)
+		return cache.Once(e.Client.Results(), key, func() ([]*manifest.Object, error) { return t.Objects(path) })
+	})
 }
 
 // MeantAsManifest reports whether a file that gave this error, and was only met

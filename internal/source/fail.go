@@ -64,11 +64,13 @@ func Failures(err error) []error {
 // Unreachable is the first host that could not be asked, if nothing else is wrong.
 func Unreachable(err error) (host string) {
 	for _, part := range Failures(err) {
-		failed, ok := errors.AsType[*fetch.Error](part)
-		if !ok || (!failed.Offline && !failed.Unreachable) {
+		if failed, ok := errors.AsType[*fetch.Error](part); ok && (failed.Offline || failed.Unreachable) {
+			host = cmp.Or(host, failed.Host)
+		} else if kept, ok := errors.AsType[keptError](part); ok && kept.Host != "" {
+			host = cmp.Or(host, kept.Host)
+		} else {
 			return ""
 		}
-		host = cmp.Or(host, failed.Host)
 	}
 	return host
 }

@@ -110,10 +110,11 @@ func (p Place) Writer(field fieldpath.Path) Writer {
 // Declare returns an object that a declaration refers to as a declaration itself,
 // so that it can be edited.
 func (p *Pool) Declare(d *Declared, kind, namespace, name string) *Declared {
-	found := p.find(d, kind, namespace, name)
+	found := p.find(p.about(d, kind, namespace, name), d.by)
 	if found.by == nil {
 		return &Declared{Object: found.Object, Texts: []Text{{Object: found.Object}}}
 	}
+	found.by.Complete()
 	return found.by.Declare(found.Object, d.Home)
 }
 

@@ -2,11 +2,13 @@ package source
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/source/helm"
 )
@@ -14,19 +16,38 @@ import (
 // Pool holds the objects that declarations refer to, such as a HelmRepository or
 // the ConfigMap with a release's values. It must not be added to while it is read.
 //
-// A pool remembers what it was asked, so that a later load can tell whether the
-// answers have changed.
+// A pool remembers what it was asked, so that a later load or run can tell whether
+// the answers have changed.
 type Pool struct {
 	*contents
-	mu        sync.Mutex
-	questions []func(*contents) bool
-	answers   []*manifest.Object
+	// asker is the app that holds the declaration which is rendered with the pool.
+	asker *App
+	// size is how many entries count. Those that come later are not seen.
+	size int
+
+	mu    sync.Mutex
+	asked []Answer
 }
 
 type contents struct {
 	index
 	env   *Env
 	given func(cluster string) *Given
+}
+
+// Question is what a pool can be asked: for one object, for all of a kind if it
+// has no Name, or for a cluster's versions if it has no Kind either.
+type Question struct {
+	Cluster, Kind, Namespace, Name string
+	// Dir is that of the declaration that asks, and Own says that its app is the asker.
+	Dir string
+	Own bool
+}
+
+// Answer is what a pool said.
+type Answer struct {
+	Question
+	Objects []*manifest.Object
 }
 
 // Given is what the rules tell of one cluster.
@@ -50,32 +71,59 @@ func (g *Given) ServesApps() bool { return len(g.byName) > 0 }
 
 // NewPool returns a pool that holds only what is given for each cluster.
 func NewPool(env *Env, given func(cluster string) *Given) *Pool {
-	return &Pool{contents: &contents{env: env, given: given}}
+	return &Pool{contents: &contents{env: env, given: given}, size: math.MaxInt}
 }
 
-// Fresh returns the same pool with nothing asked of it yet.
-func (p *Pool) Fresh() *Pool { return &Pool{contents: p.contents} }
-
-// Detach returns the objects that the pool handed out, and a test of whether
-// another pool would give the same answers.
-func (p *Pool) Detach() ([]*manifest.Object, func(*Pool) bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	questions := slices.Clone(p.questions)
-	return slices.Clone(p.answers), func(other *Pool) bool {
-		return !slices.ContainsFunc(questions, func(same func(*contents) bool) bool { return !same(other.contents) })
+// For returns the pool as it stands, with nothing asked of it yet, for rendering a
+// declaration or, if that is nil, a path.
+func (p *Pool) For(d *Declared) *Pool {
+	view := &Pool{contents: p.contents, size: min(p.size, p.count)}
+	if d != nil {
+		view.asker = d.by
 	}
+	return view
 }
 
-func (p *Pool) asked(same func(*contents) bool, answers ...*manifest.Object) {
+// Answers lists what the pool has said so far.
+func (p *Pool) Answers() []Answer {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.questions, p.answers = append(p.questions, same), append(p.answers, answers...)
+	return slices.Clone(p.asked)
+}
+
+// Ask answers a question.
+func (p *Pool) Ask(q Question) (found []*manifest.Object) {
+	var by *App
+	if q.Own {
+		by = p.asker
+	}
+	if q.Name == "" && q.Dir == "" {
+		found = p.all(q.Cluster, q.Kind)
+	} else if one := p.find(q, by); one.Object != nil {
+		found = []*manifest.Object{one.Object}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.asked = append(p.asked, Answer{q, found})
+	return found
+}
+
+// AddAnswers adds to a key all that the pool has said.
+func (p *Pool) AddAnswers(key *cache.Key) {
+	for _, a := range p.Answers() {
+		given := p.given(a.Cluster)
+		key.AddValue(a.Question).Add(given.KubeVersion).AddValue(given.APIVersions)
+		for _, o := range a.Objects {
+			sum, _ := p.env.fingerprints.Get(o, func() (string, error) { return cache.NewKey("object").AddValue(manifest.Fingerprint(o)).Sum(), nil })
+			key.Add(sum)
+		}
+	}
 }
 
 // Settings are those of a release in a cluster, if its route states no versions
 // of its own.
 func (p *Pool) Settings(cluster, name, namespace string) helm.Settings {
+	p.Ask(Question{Cluster: cluster})
 	given := p.given(cluster)
 	return helm.Settings{
 		Name: name, Namespace: namespace, Major: p.env.HelmVersion,
@@ -96,32 +144,30 @@ func (p *Pool) Deploy(app *App) {
 
 // Find returns the object that a declaration refers to, or nil.
 func (p *Pool) Find(d *Declared, kind, namespace, name string) *manifest.Object {
-	found := p.find(d, kind, namespace, name).Object
-	same := func(c *contents) bool { return c.find(d, kind, namespace, name).Object == found }
-	if found == nil {
-		p.asked(same)
-	} else {
-		p.asked(same, found)
+	if found := p.Ask(p.about(d, kind, namespace, name)); found != nil {
+		return found[0]
 	}
-	return found
+	return nil
+}
+
+func (p *Pool) about(d *Declared, kind, namespace, name string) Question {
+	return Question{d.Cluster, kind, namespace, name, filepath.Dir(d.Origin.File), d.by == p.asker}
 }
 
 // Deployed reports whether what Find returns is in its final form.
 func (p *Pool) Deployed(d *Declared, kind, namespace, name string) bool {
-	return p.find(d, kind, namespace, name).by != nil
+	return p.find(p.about(d, kind, namespace, name), d.by).by != nil
 }
 
 // All lists the objects of a kind in a cluster, the strongest last. Of Secrets,
 // ConfigMaps and Deployments, it lists only those of the controllers.
 func (p *Pool) All(cluster, kind string) []*manifest.Object {
-	found := p.all(cluster, kind)
-	p.asked(func(c *contents) bool { return slices.Equal(c.all(cluster, kind), found) })
-	return found
+	return slices.Clone(p.Ask(Question{Cluster: cluster, Kind: kind}))
 }
 
-func (c *contents) all(cluster, kind string) []*manifest.Object {
+func (p *Pool) all(cluster, kind string) []*manifest.Object {
 	var general, own []*manifest.Object
-	for _, entry := range slices.Concat(c.given(cluster).byKind[kind], c.byKind[kind]) {
+	for _, entry := range slices.Concat(p.given(cluster).byKind[kind], p.seen(p.byKind[kind])) {
 		switch entry.cluster {
 		case "":
 			general = append(general, entry.Object)
@@ -132,11 +178,18 @@ func (c *contents) all(cluster, kind string) []*manifest.Object {
 	return append(general, own...)
 }
 
-// find takes a stand-in among the rules for what is missing or encrypted.
-func (c *contents) find(d *Declared, kind, namespace, name string) pooled {
-	given := c.given(d.Cluster).byName[poolKey{kind, name}]
-	best := nearest(d, namespace, slices.Concat(given, c.byName[poolKey{kind, name}]))
-	if standIn := nearest(d, namespace, given); standIn.Object != nil && best.Object.Object["sops"] != nil {
+func (p *Pool) seen(entries []pooled) []pooled {
+	n, _ := slices.BinarySearchFunc(entries, p.size, func(e pooled, size int) int { return cmp.Compare(e.position, size) })
+	return entries[:n]
+}
+
+// find takes a stand-in among the rules for what is missing or encrypted. by holds
+// the declaration that asks.
+func (p *Pool) find(q Question, by *App) pooled {
+	key := poolKey{q.Kind, q.Name}
+	given := p.given(q.Cluster).byName[key]
+	best := nearest(q, by, slices.Concat(given, p.seen(p.byName[key])))
+	if standIn := nearest(q, by, given); standIn.Object != nil && best.Object.Object["sops"] != nil {
 		return standIn
 	}
 	return best
@@ -144,21 +197,21 @@ func (c *contents) find(d *Declared, kind, namespace, name string) pooled {
 
 // nearest chooses among objects of one name, since each environment in a
 // repository may have its own. Among equals, the last added wins.
-func nearest(d *Declared, namespace string, entries []pooled) pooled {
+func nearest(q Question, by *App, entries []pooled) pooled {
 	var best pooled
-	bestRank, dir := 0, filepath.Dir(d.Origin.File)
+	bestRank := 0
 	for _, entry := range entries {
-		if (entry.namespace != namespace && entry.namespace != "") || (entry.cluster != d.Cluster && entry.cluster != "") {
+		if (entry.namespace != q.Namespace && entry.namespace != "") || (entry.cluster != q.Cluster && entry.cluster != "") {
 			continue
 		}
-		beside := entry.dir == dir
+		beside := entry.dir == q.Dir
 		rank := 0
 		for _, holds := range []bool{
-			(entry.by != nil && entry.by == d.by) || (beside && entry.by == nil && d.by != nil && d.by.Kind == KindManifests),
-			entry.cluster == d.Cluster,
+			(entry.by != nil && entry.by == by) || (beside && entry.by == nil && by != nil && by.Kind == KindManifests),
+			entry.cluster == q.Cluster,
 			entry.by != nil,
 			beside,
-			entry.namespace == namespace,
+			entry.namespace == q.Namespace,
 		} {
 			if rank *= 2; holds {
 				rank++
@@ -174,6 +227,7 @@ func nearest(d *Declared, namespace string, entries []pooled) pooled {
 type index struct {
 	byName map[poolKey][]pooled
 	byKind map[string][]pooled
+	count  int
 }
 
 type poolKey struct{ kind, name string }
@@ -182,7 +236,8 @@ type pooled struct {
 	*manifest.Object
 	cluster, namespace, dir string
 	// by is the app that deploys the object, if one is known to.
-	by *App
+	by       *App
+	position int
 }
 
 func (x *index) add(where pooled, objects []*manifest.Object) {
@@ -196,6 +251,7 @@ func (x *index) add(where pooled, objects []*manifest.Object) {
 			continue
 		}
 		entry := where
+		entry.position, x.count = x.count, x.count+1
 		entry.Object, entry.namespace, entry.dir = object, cmp.Or(object.GetNamespace(), where.namespace), filepath.Dir(object.Origin.File)
 		if x.byName[key] = append(x.byName[key], entry); byKind {
 			x.byKind[key.kind] = append(x.byKind[key.kind], entry)

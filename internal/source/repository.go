@@ -67,6 +67,7 @@ func (e *Env) Fetch(ctx context.Context, files *workspace.Files, r Repository) (
 	if t, ok := e.checkout(files, r.URL); ok {
 		return t, nil
 	}
+	files.Note(workspace.Server, "")
 	dir, err := e.Client.Git(ctx, r.URL, r.Revision, r.TagPrefix)
 	if err != nil {
 		return tree.Tree{}, fmt.Errorf("%w\nhint: if you have that repository on disk, name it with --checkout URL=DIR", err)
@@ -87,12 +88,19 @@ func (e *Env) Unpack(files *workspace.Files, ref fetch.Chart) (tree.Tree, error)
 	if t, ok := e.checkout(files, ref.Name); ok {
 		return t, nil
 	}
+	files.Note(workspace.Server, "")
 	dir, err := e.Client.Artifact(ref)
 	// A packed chart has a directory of its name at the top.
 	if inner := filepath.Join(dir, path.Base(ref.Name)); err == nil && helm.IsChart(tree.Tree{Root: dir}, inner) {
 		dir = inner
 	}
 	return tree.Tree{Files: files, Root: dir, Remote: fetch.Redact(ref.Name)}, err
+}
+
+// Download returns what is at a URL.
+func (e *Env) Download(files *workspace.Files, url string) ([]byte, error) {
+	files.Note(workspace.Server, "")
+	return e.Client.File(url)
 }
 
 func (e *Env) checkout(files *workspace.Files, url string) (tree.Tree, bool) {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*(.*\S)`)
@@ -19,6 +20,7 @@ func CheckSubmodules(t tree.Tree, dir string, below bool) error {
 		if !tree.Within(module, at) && (!below || !tree.Within(at, module)) {
 			continue
 		}
+		t.Files.Note(workspace.Listing, module)
 		if entries, _ := os.ReadDir(module); len(entries) == 0 {
 			return Undecided("it needs the Git submodule %s, which is not checked out", m[1])
 		}

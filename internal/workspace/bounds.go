@@ -2,9 +2,13 @@ package workspace
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"podtailor.dev/podtailor/internal/memo"
 )
 
 // ErrOutside is the cause given for a path that leaves its repository.
@@ -50,6 +54,27 @@ func Real(path string) string {
 		return resolve(next)
 	}
 	return resolve(path)
+}
+
+// Resolver is Real for many paths. It asks the disk once about each file and
+// directory. The zero value is ready, and serves one working directory.
+type Resolver struct{ known memo.Map[string, string] }
+
+// Real is like the function.
+func (r *Resolver) Real(path string) string {
+	resolved, _ := r.known.Get(path, func() (string, error) {
+		dir, name := filepath.Split(filepath.Clean(path))
+		if name == "" || name == "." || name == ".." {
+			return Real(path), nil
+		}
+		at := filepath.Join(r.Real(dir), name)
+		// Windows has other kinds of link, and respells names.
+		if info, err := os.Lstat(at); runtime.GOOS == "windows" || err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return Real(at), nil
+		}
+		return at, nil
+	})
+	return resolved
 }
 
 // Within reports whether path is dir or lies below it. Both must be Real.

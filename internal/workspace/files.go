@@ -29,6 +29,8 @@ type Files struct {
 	// layers hold the edits, the latest last. Each is larger than the next, so
 	// that one more edit seldom copies many.
 	layers []map[string]Edit
+	// watch is nil unless the files are Watched.
+	watch *watch
 
 	indexing sync.Once
 	indexed  editIndex
@@ -44,7 +46,7 @@ type Edit struct {
 type disk struct {
 	stdin io.Reader
 	reads memo.Map[string, []byte]
-	reals memo.Map[string, string]
+	paths Resolver
 }
 
 // New returns the files on disk, with stdin behind the path "-".
@@ -54,6 +56,7 @@ func New(stdin io.Reader) *Files {
 
 // Read returns a file's content, edits included. Callers must not change it.
 func (f *Files) Read(path string) ([]byte, error) {
+	f.Note(Content, path)
 	id := f.Real(path)
 	for _, layer := range slices.Backward(f.layers) {
 		if edit, ok := layer[id]; ok {
@@ -77,7 +80,7 @@ func (f *Files) With(path string, data []byte) *Files {
 		maps.Copy(below, top)
 		top = below
 	}
-	return &Files{disk: f.disk, layers: append(slices.Clip(layers), top)}
+	return &Files{disk: f.disk, layers: append(slices.Clip(layers), top), watch: f.watch}
 }
 
 func (d *disk) readOnce(id, path string) ([]byte, error) {
@@ -122,6 +125,5 @@ func (f *Files) Real(path string) string {
 	if path == Stdin {
 		return path
 	}
-	resolved, _ := f.disk.reals.Get(path, func() (string, error) { return Real(path), nil })
-	return resolved
+	return f.disk.paths.Real(path)
 }

@@ -3,6 +3,8 @@ package gatekeeper
 import (
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/result"
@@ -12,7 +14,7 @@ import (
 // describe gives the constraints, the mutators and the ExpansionTemplates.
 func describe(set *rules.Set) []admit.RuleInfo {
 	var infos []admit.RuleInfo
-	for _, o := range set.All() {
+	for _, o := range set.OfKinds(func(kind schema.GroupKind) bool { return strings.HasSuffix(kind.Group, ".gatekeeper.sh") }) {
 		spec, _ := o.Object["spec"].(map[string]any)
 		info := admit.RuleInfo{Stage: result.StageGatekeeper, Name: o.GetName(), Origin: o.Origin}
 		switch o.Group() {

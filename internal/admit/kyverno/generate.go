@@ -26,7 +26,7 @@ type generator struct {
 // newGenerators returns nil when there is no such policy.
 func newGenerators(set *rules.Set) *generators {
 	g := &generators{snapshot: set.Snapshot}
-	for _, o := range set.All() {
+	for _, o := range set.OfKinds(isOwnKind) {
 		if o.Group() != rulesGroup && (o.Group() != celGroup || !strings.HasSuffix(o.GetKind(), "GeneratingPolicy")) {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
@@ -22,10 +23,12 @@ const (
 	celGroup   = "policies.kyverno.io"
 )
 
+func isOwnKind(kind schema.GroupKind) bool { return kind.Group == rulesGroup || kind.Group == celGroup }
+
 // admissionPolicies lists the policies that do more than generate or clean up.
 func admissionPolicies(set *rules.Set) []*manifest.Object {
 	var policies []*manifest.Object
-	for _, o := range set.All() {
+	for _, o := range set.OfKinds(isOwnKind) {
 		switch kind := o.GetKind(); {
 		case o.Group() == rulesGroup && (kind == "ClusterPolicy" || kind == "Policy"):
 			if len(fieldpath.Under(o.Object["spec"], "generate")) == 0 || len(fieldpath.Under(o.Object["spec"], "validate", "mutate", "verifyImages")) > 0 {
@@ -69,10 +72,8 @@ func referredObjects(set *rules.Set, policies []*manifest.Object) []*manifest.Ob
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(set.All()), func(o *manifest.Object) bool {
-		exception := o.GetKind() == "PolicyException" && (o.Group() == rulesGroup || o.Group() == celGroup)
-		roleBinding := o.Group() == rbacv1.GroupName && strings.HasSuffix(o.GetKind(), "RoleBinding")
-		return !exception && !roleBinding && !kinds[o.GetKind()]
+	return set.OfKinds(func(k schema.GroupKind) bool {
+		return kinds[k.Kind] || k.Kind == "PolicyException" && isOwnKind(k) || k.Group == rbacv1.GroupName && strings.HasSuffix(k.Kind, "RoleBinding")
 	})
 }
 

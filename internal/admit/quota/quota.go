@@ -139,9 +139,12 @@ func isBare(req *admit.Request) bool {
 	return req.Pod != nil && !req.Spawned && metav1.GetControllerOf(req.Pod) == nil
 }
 
+// Cover reports whether a namespace has a quota.
+func (qs *Quotas) Cover(namespace string) bool { return len(qs.byNamespace[namespace]) > 0 }
+
 // Validate implements admit.Validator.
 func (qs *Quotas) Validate(_ context.Context, req *admit.Request) admit.Outcome {
-	if len(qs.byNamespace[req.Namespace.Name]) == 0 {
+	if !qs.Cover(req.Namespace.Name) {
 		return admit.Outcome{}
 	}
 	object, evaluator := charged(req)

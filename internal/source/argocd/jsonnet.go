@@ -18,6 +18,7 @@ import (
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/limit"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 type jsonnetSpec struct {
@@ -53,6 +54,7 @@ func (a *application) evaluate(ctx context.Context, s *appSource, spec jsonnetSp
 	name := s.tree.Name(path)
 	objects, errRead := manifest.Read(name, []byte(output))
 	if err = cmp.Or(err, errRead); err != nil {
+		s.tree.Files.Note(workspace.Unsteady, "") // It may have run out of time or memory.
 		return nil, fmt.Errorf("evaluate %q: %w", name, err)
 	}
 	for i, object := range objects {

@@ -73,7 +73,7 @@ func (a *application) renderInto(ctx context.Context, s *appSource, app *source.
 		return nil, s.pluginError()
 	}
 	if ref, ok := s.remoteChart(a.Env.Charts); ok {
-		chart, err := a.Env.Charts.Remote(ref)
+		chart, err := a.Env.Charts.Remote(a.Home.Files, ref)
 		if err != nil {
 			return nil, source.At(s.at.Key("repoURL"), err)
 		}

@@ -130,7 +130,7 @@ func (c *chartSource) read(file valueFile) ([]byte, error) {
 		c.app.Reads = append(c.app.Reads, file.path)
 		return file.tree.Read(file.path)
 	case fetch.IsURL(file.path):
-		return c.Env.Client.File(file.path)
+		return c.Env.Download(c.Home.Files, file.path)
 	case !filepath.IsLocal(file.path):
 		return nil, tree.ErrOutside
 	}

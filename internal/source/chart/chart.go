@@ -118,5 +118,5 @@ func (s *Source) load(t source.Target) (*helm.Chart, error) {
 	if ref.Version == "" && s.Flags.Devel {
 		ref.Version = ">0.0.0-0"
 	}
-	return s.Env.Charts.Remote(ref)
+	return s.Env.Charts.Remote(t.Home.Files, ref)
 }

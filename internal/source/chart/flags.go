@@ -43,7 +43,7 @@ func (s *Source) values(t source.Target, flags Flags, valueFiles []string) (*hel
 			// A link among the repository's files must not lead out of it.
 			return t.Home.Read(path)
 		case fetch.IsURL(path):
-			return s.Env.Client.File(path)
+			return s.Env.Download(t.Home.Files, path)
 		}
 		data, err := t.Home.Files.Read(path)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/rules"
@@ -68,6 +69,11 @@ func (c *collection) addUnit(u *unit) []*source.App {
 		default:
 			all.Path, all.Reads, apps[i] = "", append(all.Reads, app.Reads...), all
 			all.Objects, all.Findings = append(all.Objects, app.Objects...), append(all.Findings, app.Findings...)
+			if all.Inputs != "" && app.Inputs != "" {
+				all.Inputs = cache.NewKey("files").Add(all.Inputs, app.Inputs).Sum()
+			} else {
+				all.Inputs = ""
+			}
 		}
 	}
 	return apps

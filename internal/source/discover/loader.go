@@ -48,8 +48,8 @@ type shared struct {
 	env     *source.Env
 	sources []source.Source
 
-	realPaths memo.Map[string, string]
-	given     memo.Map[string, *source.Given]
+	paths workspace.Resolver
+	given memo.Map[string, *source.Given]
 }
 
 // NewLoader returns a loader. It silences the standard logger, to which Helm
@@ -129,6 +129,7 @@ func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.Ap
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	s.keeper.keep(s)
 	apps := s.apps()
 	s.before = nil
 	l.last.Store(s)
@@ -147,11 +148,7 @@ func (l *Loader) Apps(ctx context.Context, files *workspace.Files) ([]*source.Ap
 	return apps, nil
 }
 
-// real is tree.Real, which asks the disk each time.
-func (s *shared) real(path string) string {
-	resolved, _ := s.realPaths.Get(path, func() (string, error) { return tree.Real(path), nil })
-	return resolved
-}
+func (s *shared) real(path string) string { return s.paths.Real(path) }
 
 // addCRDs gives each release those definitions in its crds directory that any
 // object among the inputs needs.
@@ -163,12 +160,9 @@ func addCRDs(apps []*source.App) {
 		}
 	}
 	inParallel(apps, func(app *source.App) {
-		if app.Release == nil || app.SkipsCRDs {
-			return
-		}
-		crds, err := app.Release.CRDs(kinds)
+		crds, err := app.CRDs(kinds)
 		if err != nil {
-			app.Err = errors.Join(app.Err, fmt.Errorf("read chart %q: %w", app.Release.Chart.Name(), err))
+			app.Err = errors.Join(app.Err, err)
 		}
 		app.Objects = append(slices.Clip(app.Objects), crds...)
 	})

@@ -39,6 +39,8 @@ type declaration struct {
 	holder int
 	// key is the same for equal declarations in one cluster.
 	key [sha256.Size]byte
+	// fingerprint is that of declared, as its app was rendered.
+	fingerprint func() string
 }
 
 // identity is the same for all forms of one object.
@@ -86,7 +88,7 @@ func (s *survey) adopt(n *node) {
 	if n.parent == nil {
 		u.root = n
 	}
-	if n.reusable != nil {
+	if n.pool != nil && (n.parent != nil || !u.outline.Volatile) {
 		s.renderings[n.id()] = n.rendering
 	}
 	for _, path := range n.reads {

@@ -3,6 +3,7 @@ package discover
 import (
 	"context"
 	"path/filepath"
+
 	"podtailor.dev/podtailor/internal/source"
 	"podtailor.dev/podtailor/internal/source/chart"
 	"podtailor.dev/podtailor/internal/source/fetch"
@@ -48,6 +49,9 @@ type Options struct {
 	// Checkouts are URL=DIR: directories that stand in for Git repositories.
 	Checkouts []string
 	Fetch     fetch.Options
+	// Keep takes apps from Fetch.Results, and puts them there. It is for one load of
+	// files without edits, and with neither Lookup, Release nor Charts.
+	Keep bool
 
 	// Given, when set, tells what the rules say of the cluster with these names: its
 	// own, and then any that it had before. Apps may refer to the objects, as to a

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/source/tree"
 	"podtailor.dev/podtailor/internal/workspace"
 )
 
@@ -19,8 +21,10 @@ type rendering struct {
 	declarations []*declaration
 	// reads and omits are the apps', as real paths.
 	reads, omits []string
-	// reusable, if set, tells whether a pool gives the answers that it was made with.
-	reusable func(*source.Pool) bool
+	// pool and files are those that it was rendered with, and know what it asked.
+	// Both are nil if it is only an error.
+	pool  *source.Pool
+	files *workspace.Files
 }
 
 // unitID is the same for a unit in every load that would render it alike.
@@ -44,64 +48,86 @@ func (s *survey) render(ctx context.Context, n *node) *rendering {
 	case r != nil:
 	case ctx.Err() != nil || s.declared.Load() > source.MaxApps:
 		return &rendering{}
-	case n.declaration != nil:
-		r = s.renderDeclaration(ctx, n)
 	default:
-		u, t := n.unit, n.unit.Target
-		t.Home.Files, t.Cluster = s.files, u.cluster
-		if r = s.renderTarget(ctx, u.source, u.outline, t); u.outline.Volatile {
-			r.reusable = nil
+		pool := s.pool.For(n.asker())
+		if r = s.keeper.restore(ctx, s, n, pool); r == nil {
+			r = s.renderAnew(ctx, n, pool.For(n.asker()))
+			s.keeper.note(n, r)
 		}
 	}
 	s.declared.Add(int64(len(r.declarations)))
 	return r
 }
 
+// asker is the node's declaration, if it has one.
+func (n *node) asker() *source.Declared {
+	if n.declaration == nil {
+		return nil
+	}
+	return n.declared
+}
+
+func (s *survey) renderAnew(ctx context.Context, n *node, pool *source.Pool) *rendering {
+	r := &rendering{pool: pool, files: s.files}
+	if s.keeper != nil {
+		r.files = s.files.Watched()
+	}
+	if n.declaration != nil {
+		s.renderDeclaration(ctx, n.declaration, r)
+		return r
+	}
+	u, t := n.unit, n.unit.Target
+	t.Home.Files, t.Cluster = r.files, u.cluster
+	s.renderTarget(ctx, u.source, u.outline, t, r)
+	return r
+}
+
 // renderDeclaration follows one that deploys itself to the form that it settles in,
 // since it may set its own path or variables.
-func (s *survey) renderDeclaration(ctx context.Context, n *node) *rendering {
+func (s *survey) renderDeclaration(ctx context.Context, d *declaration, r *rendering) {
 	const maxForms = 3
-	d := n.declaration
-	var earlier *rendering
 	for form := 1; ; form++ {
-		declared := *d.declared
-		declared.Home.Files = s.files
-		r := s.renderTarget(ctx, d.source, d.outline, source.Target{Declared: &declared})
-		if earlier != nil {
-			first, second := earlier.reusable, r.reusable
-			r.reads, r.reusable = append(r.reads, earlier.reads...), func(p *source.Pool) bool { return first(p) && second(p) }
-		}
+		declared := *d.declared.Complete()
+		declared.Home.Files = r.files
+		s.renderTarget(ctx, d.source, d.outline, source.Target{Declared: &declared}, r)
 		i := slices.IndexFunc(r.declarations, func(next *declaration) bool { return next.identity() == d.identity() })
 		if i >= 0 && r.declarations[i].key != d.key && form < maxForms {
-			d, earlier = r.declarations[i], r
+			d = r.declarations[i]
 			continue
 		}
 		if i >= 0 && !d.outline.SyncsItself {
 			r.apps[0].Assumptions = append(r.apps[0].Assumptions, fmt.Sprintf("%s deploys itself; that cycle is followed once", d.declared.Ref()))
 		}
-		return r
+		return
 	}
 }
 
-func (s *survey) renderTarget(ctx context.Context, from source.Source, outline source.Outline, t source.Target) *rendering {
-	pool := s.pool.Fresh()
-	r := &rendering{apps: from.Render(ctx, t, pool)}
-	consulted, reusable := pool.Detach()
-	r.reusable = reusable
-	for i, app := range r.apps {
-		app.Kind = outline.Kind
-		home := t.Home
-		if t.Declared != nil {
-			home = t.Declared.Home
-		} else {
+func (s *survey) renderTarget(ctx context.Context, from source.Source, outline source.Outline, t source.Target, r *rendering) {
+	earlier := len(r.pool.Answers())
+	apps, home := from.Render(ctx, t, r.pool), t.Home
+	if t.Declared != nil {
+		home = t.Declared.Home
+	}
+	for _, app := range apps {
+		if app.Kind = outline.Kind; t.Declared == nil {
 			app.Path, app.Cluster = outline.Path, t.Cluster
 		}
-		for _, object := range consulted {
-			app.Consults = append(app.Consults, object.Origin.File)
+		for _, answer := range r.pool.Answers()[earlier:] {
+			if answer.Name != "" && len(answer.Objects) > 0 {
+				app.Consults = append(app.Consults, answer.Objects[0].Origin.File)
+			}
 		}
 		for _, path := range app.Reads {
 			r.reads = append(r.reads, s.real(path))
 		}
+	}
+	s.take(apps, home, r)
+}
+
+// take makes some apps those of a rendering.
+func (s *survey) take(apps []*source.App, home tree.Tree, r *rendering) {
+	r.apps, r.omits, r.declarations = apps, nil, nil
+	for i, app := range apps {
 		for _, path := range app.Omits {
 			r.omits = append(r.omits, s.real(path))
 		}
@@ -115,10 +141,10 @@ func (s *survey) renderTarget(ctx context.Context, from source.Source, outline s
 			spec, _ := json.Marshal(declared.Object.Object["spec"])
 			d := &declaration{declared: declared, holder: i, key: sha256.Sum256(fmt.Appendf(spec, "%q %q", declared.Cluster, declared.Ref()))}
 			d.source, d.outline = recognise(s.sources, source.Target{Declared: declared})
+			d.fingerprint = sync.OnceValue(func() string { return declared.Fingerprint(s.env) })
 			r.declarations = append(r.declarations, d)
 		}
 	}
-	return r
 }
 
 // failed is the rendering of a node that is refused.
@@ -139,7 +165,11 @@ func (s *survey) unchanged(n *node) *rendering {
 		return nil
 	}
 	r := s.before.renderings[n.id()]
-	if r == nil || slices.ContainsFunc(r.reads, func(path string) bool { return s.changed[path] }) || !r.reusable(s.pool) {
+	if r == nil || slices.ContainsFunc(r.reads, func(path string) bool { return s.changed[path] }) {
+		return nil
+	}
+	pool := s.pool.For(n.asker())
+	if slices.ContainsFunc(r.pool.Answers(), func(a source.Answer) bool { return !slices.Equal(pool.Ask(a.Question), a.Objects) }) {
 		return nil
 	}
 	return r

@@ -33,6 +33,9 @@ type survey struct {
 	changed    map[string]bool
 	renderings map[any]*rendering
 
+	// keeper is nil unless the cache is in use.
+	keeper *keeper
+
 	pending []*node
 	// declared counts the declarations that have been made.
 	declared atomic.Int64
@@ -47,7 +50,9 @@ type survey struct {
 func (l *Loader) newSurvey(files *workspace.Files, before *survey) *survey {
 	s := &survey{Loader: l, files: files, before: before, renderings: map[any]*rendering{}, reads: map[string][]*node{}, omits: map[string][]*node{}}
 	if before != nil {
-		s.changed = l.changes(before.files, files)
+		s.changed, s.keeper = l.changes(before.files, files), before.keeper
+	} else {
+		s.keeper = l.newKeeper(files)
 	}
 	if before != nil && before.Loader == l {
 		s.scan, s.separate = before.scan.again(files, s.changed), before.separate

@@ -54,6 +54,9 @@ func (c Chart) pinned() bool {
 	return err == nil || strings.Contains(c.Name+"@"+c.Version, "@sha256:")
 }
 
+// Settled reports whether a chart that was fetched is the same in every run.
+func (c Chart) Settled() bool { return c.pinned() && (c.Repo != "" || strings.Contains(c.Name, "://")) }
+
 // Archive returns a chart's packed form. An exact version is fetched only once
 // for all runs; offline, a range means the version that it last meant.
 func (c *Client) Archive(chart Chart) ([]byte, error) {

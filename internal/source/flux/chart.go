@@ -90,6 +90,6 @@ func (h *release) load(ctx context.Context, spec chartSpec) (*helm.Chart, tree.T
 		chart, err := h.Env.Charts.Local(a.tree, a.path)
 		return chart, a.tree, err
 	}
-	chart, err := h.Env.Charts.Remote(ref)
+	chart, err := h.Env.Charts.Remote(h.Home.Files, ref)
 	return chart, tree.Tree{}, err
 }

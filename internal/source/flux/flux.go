@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -40,7 +41,14 @@ func (s Source) Recognise(t source.Target) (source.Outline, bool) {
 		o.Partial = spec("chartRef", "name") == "" && spec("chart", "spec", "sourceRef", "name") == ""
 	case "Kustomization":
 		o.Partial, o.Names = spec("sourceRef", "name") == "", []string{filepath.Join(d.Home.Root, spec("path"))}
-		o.Ready = func(pool *source.Pool) bool { return renderer{s, pool.Fresh()}.ready(d) }
+		parsed := sync.OnceValues(func() (spec kustomizationSpec, err error) {
+			err = d.Spec(&spec)
+			return spec, err
+		})
+		o.Ready = func(pool *source.Pool) bool {
+			spec, err := parsed()
+			return err != nil || renderer{s, pool.For(d)}.ready(d, spec)
+		}
 	}
 	return o, true
 }

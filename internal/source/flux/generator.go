@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"podtailor.dev/podtailor/internal/source"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 type generatorSpec struct {
@@ -44,6 +45,9 @@ func (r renderer) generated(d *source.Declared, ref reference, below string, isC
 		var spec generatorSpec
 		if cmp.Or(generator.GetNamespace(), ref.Namespace) != ref.Namespace || (&source.Declared{Object: generator}).Spec(&spec) != nil {
 			continue
+		}
+		if spec.PathPattern != "" {
+			d.Home.Files.Note(workspace.Unsteady, "")
 		}
 		rules := spec.rulesOf(ref.Name, os.DirFS(d.Home.Root))
 		if rules == nil {

@@ -32,11 +32,7 @@ type kustomizationSpec struct {
 
 // ready reports whether the pool holds all that a Kustomization refers to.
 // Another one may yet deploy what is missing.
-func (r renderer) ready(d *source.Declared) bool {
-	var spec kustomizationSpec
-	if d.Spec(&spec) != nil {
-		return true
-	}
+func (r renderer) ready(d *source.Declared, spec kustomizationSpec) bool {
 	for _, from := range spec.PostBuild.SubstituteFrom {
 		if !r.Pool.Deployed(d, from.Kind, d.GetNamespace(), from.Name) {
 			return false

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"helm.sh/helm/v4/pkg/chart/common"
+
 	"podtailor.dev/podtailor/internal/manifest"
 )
 
@@ -14,12 +16,35 @@ import (
 func (r *Release) CRDs(kinds map[string]bool) ([]*manifest.Object, error) {
 	files := map[string]string{}
 	for _, crd := range r.Chart.CRDObjects() {
-		defined, _ := r.Source.defined.Get(crd.File, func() ([]string, error) { return definedKinds(crd.File.Data), nil })
-		if defined == nil || slices.ContainsFunc(defined, func(kind string) bool { return kinds[kind] }) {
+		if r.Source.kindsIn(crd.File).AnyOf(kinds) {
 			files[filepath.ToSlash(crd.Filename)] = string(crd.File.Data)
 		}
 	}
 	return r.Source.parse(files)
+}
+
+// Defined is the kinds that some files in crds/ may define. An empty name stands
+// for any kind.
+type Defined []string
+
+// AnyOf reports whether the files may define one of some kinds.
+func (d Defined) AnyOf(kinds map[string]bool) bool {
+	return slices.ContainsFunc(d, func(kind string) bool { return kind == "" || kinds[kind] })
+}
+
+// Defined covers all that CRDs can return.
+func (r *Release) Defined() (all Defined) {
+	for _, crd := range r.Chart.CRDObjects() {
+		all = append(all, r.Source.kindsIn(crd.File)...)
+	}
+	return all
+}
+
+func (c *Chart) kindsIn(file *common.File) Defined {
+	if kinds, _ := c.defined.Get(file, func() ([]string, error) { return definedKinds(file.Data), nil }); kinds != nil {
+		return kinds
+	}
+	return Defined{""}
 }
 
 // definedKinds lists every word that follows "kind:" within definitions. It is

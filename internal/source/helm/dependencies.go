@@ -142,7 +142,7 @@ func (c *Chart) dependency(wanted *chartv2.Dependency) (*Chart, error) {
 			ref.Repo, ref.Name = "", alias+"/"+wanted.Name
 		}
 	}
-	return c.store.Remote(ref)
+	return c.store.Remote(c.tree.Files, ref)
 }
 
 func (c *Chart) lockedVersion(wanted *chartv2.Dependency) string {

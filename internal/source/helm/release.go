@@ -45,6 +45,8 @@ type Release struct {
 	// Dropped are values of the wrong type that the chart cannot be rendered
 	// with. Objects are rendered without them.
 	Dropped []Dropped
+	// ReadsClock says that another run may give other objects.
+	ReadsClock bool
 
 	given *Values
 	// isPart says that Chart is rendered as it stands, whatever the values.
@@ -63,6 +65,7 @@ func (c *Chart) Release(ctx context.Context, settings Settings, given *Values) (
 		}
 	}
 	r.Chart, r.Objects, r.Assumptions = out.chart, out.objects, slices.Concat(out.assumptions, otherVersions(c.loaded))
+	r.ReadsClock = out.readsClock
 	r.findAffected(ctx)
 	if r.Major != Helm3 {
 		r.Warnings = slices.Clone(given.notForHelm4)

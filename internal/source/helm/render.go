@@ -21,12 +21,14 @@ import (
 	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/result"
+	"podtailor.dev/podtailor/internal/source/limit"
 )
 
 type rendering struct {
 	chart       *chartv2.Chart
 	objects     []*manifest.Object
 	assumptions []string
+	readsClock  bool
 }
 
 // render takes the steps of `helm template`. Helm's install action is not used,
@@ -60,7 +62,11 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 	}
 	made := &output{}
 	if !results.Get(key, made) {
-		if made, err = c.run(ctx, chart, s, seen, values); err != nil {
+		if made, err = c.run(ctx, chart, s, seen, values); errors.Is(err, limit.ErrExceeded) {
+			c.store.client.Results().Spoil()
+			c.store.passedLimit.Store(true)
+		}
+		if err != nil {
 			return nil, err
 		}
 		if made.readsClock {
@@ -69,7 +75,7 @@ func (c *Chart) renderAssembled(ctx context.Context, chart *chartv2.Chart, s Set
 			results.Put(key, made)
 		}
 	}
-	out := &rendering{chart: chart, assumptions: made.Assumptions}
+	out := &rendering{chart: chart, assumptions: made.Assumptions, readsClock: made.readsClock}
 	if lookups := made.Lookups; len(lookups) > 0 {
 		out.assumptions = append(out.assumptions, fmt.Sprintf("chart %s looks up %s in the cluster; rendered as if it found none, unless --live --allow-lookup asks the cluster", c.Name(), strings.Join(lookups, ", ")))
 	}

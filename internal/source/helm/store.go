@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
@@ -31,6 +32,8 @@ type Store struct {
 	// Lookup, when set before the first render, answers templates' lookups. Its
 	// results belong to the template, which may change them.
 	Lookup func(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error)
+
+	passedLimit atomic.Bool
 
 	client   *fetch.Client
 	standIns map[string]string
@@ -72,6 +75,10 @@ func NewStore(client *fetch.Client, standIns map[string]string) *Store {
 	return &Store{client: client, standIns: standIns}
 }
 
+// PassedLimit reports whether a render was stopped. One that ran out of time or
+// memory may succeed in another run.
+func (s *Store) PassedLimit() bool { return s.passedLimit.Load() }
+
 // HasStandIn reports whether Remote gives a local chart for this name.
 func (s *Store) HasStandIn(name string) bool { return s.standIn(name) != "" }
 
@@ -87,9 +94,11 @@ func IsChart(t tree.Tree, dir string) bool { return t.Has(filepath.Join(dir, "Ch
 // Local loads the chart in a directory or an archive.
 func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
 	path = filepath.Clean(path)
-	return s.local.Get(localKey{path, t.Root, t.Files.Revision(path)}, func() (*Chart, error) {
+	chart, err := s.local.Get(localKey{path, t.Root, t.Files.Revision(path)}, func() (*Chart, error) {
 		// The first render needs these, and they take as long as a small chart does to load.
 		go func() { _, _ = builtinVersions() }()
+		t := t
+		t.Files = t.Files.Shared()
 		chart := &Chart{store: s, tree: t}
 		info, err := t.Stat(path)
 		switch {
@@ -103,16 +112,17 @@ func (s *Store) Local(t tree.Tree, path string) (*Chart, error) {
 				chart.loaded, err = loadArchive(data)
 			}
 		}
-		if err != nil {
-			return nil, fmt.Errorf("load chart %q: %w", t.Name(path), err)
-		}
-		return chart, nil
+		return chart, err
 	})
+	if t.Files.Use(chart.tree.Files); err != nil {
+		return nil, fmt.Errorf("load chart %q: %w", t.Name(path), err)
+	}
+	return chart, nil
 }
 
-// Remote loads a chart from its server, or from the cache.
-func (s *Store) Remote(ref fetch.Chart) (*Chart, error) {
-	return s.remote.Get(ref, func() (*Chart, error) {
+// Remote loads a chart from its server, or from the cache, for the work that reads files.
+func (s *Store) Remote(files *workspace.Files, ref fetch.Chart) (*Chart, error) {
+	chart, err := s.remote.Get(ref, func() (*Chart, error) {
 		if s.HasStandIn(ref.Name) && !ref.Direct {
 			return s.Local(tree.Tree{Files: workspace.New(nil)}, s.standIn(ref.Name))
 		}
@@ -126,6 +136,10 @@ func (s *Store) Remote(ref fetch.Chart) (*Chart, error) {
 		}
 		return &Chart{loaded: loaded, store: s}, nil
 	})
+	if err != nil || !ref.Settled() {
+		files.Note(workspace.Server, "")
+	}
+	return chart, err
 }
 
 // Stored takes the chart that Helm keeps with a release. Helm keeps no subcharts,

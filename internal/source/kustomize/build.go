@@ -32,6 +32,7 @@ import (
 	"podtailor.dev/podtailor/internal/source/helm"
 	"podtailor.dev/podtailor/internal/source/limit"
 	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Builder builds, and remembers its builds. It is safe for concurrent use.
@@ -62,6 +63,7 @@ type Request struct {
 type built struct {
 	apps     []*source.App
 	revision [sha256.Size]byte
+	files    *workspace.Files
 }
 
 // schemaLock guards Kustomize's OpenAPI schema, which is process-wide.
@@ -94,13 +96,16 @@ func (b *Builder) Build(ctx context.Context, r Request) ([]*source.App, error) {
 	// again, under the edits to its files, until it has seen those very edits.
 	for key := r.Tree.Root + string(request); ; {
 		out, err := b.builds.Get(key, func() (*built, error) {
+			r := r
+			r.Tree.Files = r.Tree.Files.Shared()
 			apps, err := b.build(ctx, r)
-			return &built{apps, r.Tree.Files.Revision(apps[0].Reads...)}, err
+			return &built{apps, r.Tree.Files.Revision(apps[0].Reads...), r.Tree.Files}, err
 		})
 		if now := r.Tree.Files.Revision(out.apps[0].Reads...); now != out.revision {
 			key += string(now[:])
 			continue
 		}
+		r.Tree.Files.Use(out.files)
 		apps := make([]*source.App, len(out.apps))
 		for i, app := range out.apps {
 			own := *app

@@ -87,7 +87,7 @@ func (v *view) release(ctx context.Context, e chartEntry, home string) (*source.
 	if t.Has(dir) || (e.Repo == "" && !v.env.Charts.HasStandIn(e.Name)) {
 		chart, err = v.env.Charts.Local(t, dir)
 	} else {
-		chart, err = v.env.Charts.Remote(fetch.Chart{Repo: e.Repo, Name: e.Name, Version: e.Version})
+		chart, err = v.env.Charts.Remote(t.Files, fetch.Chart{Repo: e.Repo, Name: e.Name, Version: e.Version})
 	}
 	if err != nil {
 		return nil, err

@@ -9,11 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/konfig"
-
 	"podtailor.dev/podtailor/internal/cache"
 	"podtailor.dev/podtailor/internal/source/limit"
-	"podtailor.dev/podtailor/internal/source/tree"
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // output is what Kustomize makes of some files. It is kept between runs.
@@ -30,7 +28,7 @@ const rootMark = "\x00root\x00"
 // output runs Kustomize on the view, unless an earlier run has done so on the same
 // content.
 func (v *view) output(ctx context.Context) (*output, error) {
-	store, root, dir := v.env.Client.Results(), tree.Real(v.request.Tree.Root), tree.Real(v.request.Dir)
+	store, root, dir := v.env.Client.Results(), v.real(v.request.Tree.Root), v.real(v.request.Dir)
 	var key *cache.Key
 	out := &output{}
 	if store != nil {
@@ -40,6 +38,7 @@ func (v *view) output(ctx context.Context) (*output, error) {
 		var err error
 		if out, err = run(ctx, v, dir, v.customSchema); ctx.Err() != nil || errors.Is(err, limit.ErrExceeded) {
 			store.Spoil()
+			v.request.Tree.Files.Note(workspace.Unsteady, "")
 			return nil, err
 		}
 		if err != nil {
@@ -66,12 +65,6 @@ func (v *view) key(root, dir string) *cache.Key {
 		if _, isMade := v.made[path]; !isMade {
 			data, err := v.request.Tree.Files.Read(path)
 			key.Add(relative(path), fmt.Sprint(err)).AddBytes(data)
-		}
-	}
-	// Kustomize refuses a directory with two kustomizations.
-	for _, path := range slices.Sorted(maps.Keys(v.prepared)) {
-		for _, name := range konfig.RecognizedKustomizationFileNames() {
-			key.Add(relative(path), fmt.Sprint(tree.Tree{}.Has(filepath.Join(path, name))))
 		}
 	}
 	return key

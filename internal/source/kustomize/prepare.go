@@ -22,7 +22,7 @@ import (
 // prepare puts into the view a kustomization that names only local files, and
 // does the same for its bases. The namespace is the one that its charts inherit.
 func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, extra *types.Kustomization) error {
-	at := tree.Real(dir)
+	at := v.real(dir)
 	if finished, begun := v.prepared[at]; finished {
 		return nil
 	} else if begun {
@@ -34,7 +34,12 @@ func (v *view) prepare(ctx context.Context, t tree.Tree, dir, namespace string, 
 	k := &types.Kustomization{}
 	switch {
 	case file != "":
-		v.note(tree.Real(file))
+		// Kustomize reads them all, and refuses a directory with two.
+		for _, name := range konfig.RecognizedKustomizationFileNames() {
+			if path := filepath.Join(dir, name); t.Has(path) {
+				v.note(v.real(path))
+			}
+		}
 		var err error
 		if k, err = read(t, file); err != nil {
 			return err
@@ -79,7 +84,7 @@ func (v *view) localizeAll(ctx context.Context, t tree.Tree, dir string, k *type
 	eachPath(k, func(r role, entry string) string {
 		target, err := v.localize(ctx, t, dir, r, entry, namespace)
 		if err == nil {
-			target, err = filepath.Rel(tree.Real(dir), target)
+			target, err = filepath.Rel(v.real(dir), target)
 		}
 		if err != nil {
 			failures = append(failures, err)
@@ -129,10 +134,10 @@ func (v *view) localize(ctx context.Context, t tree.Tree, dir string, r role, en
 	case err != nil:
 		return "", fmt.Errorf("read %q: %w", t.Name(path), err)
 	case info.IsDir():
-		return tree.Real(path), v.prepare(ctx, t, path, namespace, nil)
+		return v.real(path), v.prepare(ctx, t, path, namespace, nil)
 	}
-	target := tree.Real(path)
-	if v.note(target); v.top.BeyondOverlay == "" && !tree.Within(tree.Real(dir), target) {
+	target := v.real(path)
+	if v.note(target); v.top.BeyondOverlay == "" && !tree.Within(v.real(dir), target) {
 		v.top.BeyondOverlay = t.Name(path)
 	}
 	if _, done := v.made[target]; r == asData || (done && r != asResources) {
@@ -175,7 +180,7 @@ func widen(t tree.Tree, path string) (tree.Tree, bool) {
 }
 
 func (v *view) download(dir string, r role, location string) (string, error) {
-	data, err := v.env.Client.File(location)
+	data, err := v.env.Download(v.request.Tree.Files, location)
 	if err != nil {
 		return "", err
 	}
@@ -193,7 +198,7 @@ func (v *view) download(dir string, r role, location string) (string, error) {
 
 // add makes a file that exists only in the view, and returns its path.
 func (v *view) add(dir string, data []byte, objects []*manifest.Object) string {
-	path := filepath.Join(tree.Real(dir), fmt.Sprintf(".podtailor-%d.yaml", len(v.made)))
+	path := filepath.Join(v.real(dir), fmt.Sprintf(".podtailor-%d.yaml", len(v.made)))
 	v.made[path], v.sources[path] = data, objects
 	return path
 }

@@ -91,7 +91,7 @@ func (v *view) values(e chartEntry, chart *helm.Chart, app *source.App) (*helm.V
 
 func (v *view) valuesFile(e chartEntry, name string) (givenValues, error) {
 	if fetch.IsURL(name) {
-		data, err := v.env.Client.File(name)
+		data, err := v.env.Download(v.request.Tree.Files, name)
 		g, unreadable := fileValues(fetch.Redact(name), data)
 		return g, cmp.Or(err, unreadable)
 	}

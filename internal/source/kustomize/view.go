@@ -52,6 +52,8 @@ func newView(b *Builder, r Request, top *source.App) *view {
 	}
 }
 
+func (v *view) real(path string) string { return v.request.Tree.Files.Real(path) }
+
 func (v *view) note(path string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -80,7 +80,7 @@ func (s Source) read(target source.Target) file {
 		t = tree.Tree{Files: t.Files}
 	}
 	if target.Direct && fetch.IsURL(f.name) {
-		f.data, f.err = s.Env.Client.File(f.name)
+		f.data, f.err = s.Env.Download(t.Files, f.name)
 		if f.name = fetch.Redact(f.name); f.err != nil {
 			return f
 		}

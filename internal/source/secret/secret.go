@@ -148,9 +148,9 @@ func (s Set) In(value any) []string {
 
 // For returns the secrets to hide in what is said of some objects. A plain word
 // that they do not hold is there by chance.
-func (s Set) For(objects ...any) Set {
+func (s Set) For(objects func() []any) Set {
 	narrowed := s
-	narrowed.held = sync.OnceValue(func() []string { return s.In(objects) })
+	narrowed.held = sync.OnceValue(func() []string { return s.In(objects()) })
 	return narrowed
 }
 

@@ -50,6 +50,7 @@ func (t Tree) Name(path string) string {
 
 // Check refuses a path that leaves the tree, whether or not it exists.
 func (t Tree) Check(path string) error {
+	t.Files.Note(workspace.Presence, path)
 	resolve := Real
 	if t.Files != nil && path != workspace.Stdin {
 		resolve = t.Files.Real // It asks the disk only once.

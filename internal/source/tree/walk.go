@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"podtailor.dev/podtailor/internal/workspace"
 )
 
 // Entry is one file or directory that a walk meets.
@@ -39,6 +41,7 @@ type walk struct {
 }
 
 func (w walk) directory(dir, prefix string) error {
+	w.tree.Files.Note(workspace.Listing, dir)
 	listed, err := os.ReadDir(dir)
 	if err != nil {
 		return err
