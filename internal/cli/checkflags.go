@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"podtailor.dev/podtailor/internal/check"
+	"podtailor.dev/podtailor/internal/collector"
 	"podtailor.dev/podtailor/internal/config"
 	"podtailor.dev/podtailor/internal/live"
 	"podtailor.dev/podtailor/internal/workspace"
@@ -111,7 +112,7 @@ func (f *checkFlags) open(cmd *cobra.Command, inputs []string) (*session, error)
 		err = errors.New("--allow-lookup needs --live")
 	}
 	if o.Inputs.Keep = f.keep && worthKeeping(o); o.Inputs.Keep {
-		paceCollector(scanHeap)
+		collector.Delay(collector.ForScan)
 	}
 	if err == nil {
 		s.Checker, err = check.New(s.files, o)

@@ -27,7 +27,6 @@ func Main() int {
 	if argocd.ServeJsonnet() {
 		return 0
 	}
-	paceCollector(smallHeap)
 	// Upstream libraries log as if they ran in a server.
 	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -82,6 +83,10 @@ func mayRepeatElement(name string, value any) bool {
 				key = fields[listKeys[i]]
 			} else if name != "finalizers" && name != "imagePullSecrets" {
 				continue
+			}
+			// One port may serve TCP and UDP.
+			if protocol, _ := fields["protocol"].(string); fields["containerPort"] != nil {
+				key = fmt.Sprint(key, cmp.Or(protocol, "TCP"))
 			}
 			if seen[fmt.Sprint(key)] {
 				return true
