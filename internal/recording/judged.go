@@ -158,7 +158,7 @@ func Cut(objects []*manifest.Object, catalogue *producer.Catalogue) (cut []map[s
 		}
 		if learn.IsWorkload(o) {
 			template, at := templateOf(o), predict.TemplatePath(o.GetKind())
-			content = fieldpath.Keys("metadata", "annotations").Delete(fieldpath.Keys("spec").Set(content, pick(o.Object["spec"], []string{"replicas"})))
+			content = fieldpath.Keys("metadata", "annotations").Delete(fieldpath.Keys("spec").Set(content, pick(o.Object["spec"], []string{"replicas", "parallelism", "completions"})))
 			content = at.Key("spec").Set(content, judgedSpec(template))
 			// An injector reads the annotations of a user's template.
 			if kept := []string{"labels", "annotations"}; len(at) > 0 && (owner == nil || kube.IsBuiltIn(learn.KindOf(owner).Group)) {

@@ -99,11 +99,7 @@ func testOperator(catalogue *producer.Catalogue, owner *manifest.Object, made []
 				nearest, least = i, found
 			}
 		}
-		replicas, stated, _ := unstructured.NestedInt64(o.Object, "spec", "replicas")
-		if !stated {
-			replicas = 1
-		}
-		counts[nearest] += replicas
+		counts[nearest] += podsOf(o)
 		for _, text := range least {
 			differences = append(differences, fmt.Sprintf("%s %s: %s", o.GetKind(), o.GetName(), text))
 		}
@@ -114,6 +110,18 @@ func testOperator(catalogue *producer.Catalogue, owner *manifest.Object, made []
 		}
 	}
 	return differences
+}
+
+// podsOf is how many pods a workload runs at once.
+func podsOf(o *manifest.Object) int64 {
+	stated := func(field string, otherwise int64) int64 {
+		if n, found, _ := unstructured.NestedInt64(o.Object, "spec", field); found {
+			return n
+		}
+		return otherwise
+	}
+	parallelism := stated("parallelism", 1)
+	return stated("replicas", min(parallelism, stated("completions", parallelism)))
 }
 
 func compare(pod producer.Pod, recorded *manifest.Object) (differences []string) {
