@@ -19,11 +19,12 @@ spec:
     - pkg/apis/config/features.go
     - pkg/deployment/config.go
     read: [1.19.0, 1.23.0]
+    confirmed: [1.23.0]
     limits:
     - Only the newest revision is predicted. Older ones that still get traffic run beside it.
     - Knative replaces each image's tag with its digest, which only the registry knows.
     - Configuration is read from the ConfigMaps, not from a KnativeServing.
-    - Of Knative's own validation, only feature flags and unmounted volumes are checked.
+    - Of Knative's own validation, only the fields that it refuses, feature flags, the number of ports and unmounted volumes are checked.
   version:
     assume: 1.23.0
     oldest: 1.19.0
@@ -44,6 +45,7 @@ spec:
     metadata: ${object.?spec.?template.?metadata.orValue({})}
     annotations: ${metadata.?annotations.orValue({})}
     revision: ${metadata.?name.orValue(name + '-00001')}
+    uid: 5d8f7c6b-0000-4000-8000-000000000000
     home: "${operator.found ? operator.namespace : 'knative-serving'}"
     deploymentMap: ${lookup('', 'ConfigMap', home, 'config-deployment')}
     defaultsMap: ${lookup('', 'ConfigMap', home, 'config-defaults')}
@@ -72,9 +74,10 @@ spec:
       ${['affinity', 'tolerations', 'nodeSelector', 'topologySpreadConstraints', 'runtimeClassName', 'priorityClassName', 'schedulerName', 'securityContext',
          'hostAliases', 'hostIPC', 'hostPID', 'hostNetwork', 'shareProcessNamespace', 'dnsPolicy', 'dnsConfig', 'initContainers']
         .transformMapEntry(i, field, {field: 'kubernetes.podspec-' + (field == 'initContainers' ? 'init-containers' : field.lowerAscii())})}
-    closed: ${gates.map(field, field).sort().filter(field, !(features[?gates[field]].orValue('') in ['enabled', 'allowed']))}
+    closed: >-
+      ${gates.map(field, field).sort().filter(field, !(features[?gates[field]].orValue('') in (field == 'initContainers' ? ['enabled'] : ['enabled', 'allowed'])))}
     blocked: >-
-      ${closed.filter(field, optional.ofNonZeroValue(given[?field].orValue('')).hasValue() &&
+      ${closed.filter(field, (field in ['affinity', 'dnsConfig', 'securityContext'] ? field in given : optional.ofNonZeroValue(given[?field].orValue('')).hasValue()) &&
         !(field == 'securityContext' && secure && given.securityContext.all(key, key == 'seccompProfile')))}
     # The flags that volumes and containers need, and that are not on.
     lacking: >-
@@ -94,6 +97,27 @@ spec:
         'multi-container': size(given.?containers.orValue([])) > 1 && features[?'multi-container'].orValue('') == 'disabled',
         'multi-container-probing': entries.exists(e, !e.init && !e.serves && ['livenessProbe', 'readinessProbe', 'startupProbe'].exists(probe, probe in e.own))
       })).transformList(flag, needed, needed && features[?flag].orValue('') != 'enabled', flag).sort()}
+    takes:
+      pod: ["${gates.map(field, field)}", automountServiceAccountToken, enableServiceLinks, imagePullSecrets, serviceAccountName, volumes]
+      revision: [containers, containerConcurrency, timeoutSeconds, responseStartTimeoutSeconds, idleTimeoutSeconds]
+      podContext: [fsGroup, runAsGroup, runAsNonRoot, runAsUser, seccompProfile, supplementalGroups]
+      container: [args, command, env, envFrom, image, imagePullPolicy, name, ports, resources, securityContext, terminationMessagePath, terminationMessagePolicy, volumeMounts, workingDir]
+      probes: [livenessProbe, readinessProbe, startupProbe]
+      context: [allowPrivilegeEscalation, capabilities, privileged, readOnlyRootFilesystem, runAsGroup, runAsNonRoot, runAsUser, seccompProfile]
+    # The paths of each container's fields that Knative does not take.
+    foreign: >-
+      ${entries.map(e, {'init': e.init, 'paths': (omit(e.own, takes.container + (e.init ? [] : takes.probes)).map(field, field) +
+        omit(e.own.?securityContext.orValue({}), takes.context).map(field, 'securityContext.' + field)).sort().map(field, e.at + '.' + field)})}
+    # The CRD keeps any field of an init container or of the pod's security context, for the webhook to refuse. It prunes the others.
+    refused:
+    - "${given.?automountServiceAccountToken.orValue(false) == true ? ['automountServiceAccountToken'] : []}"
+    - ${omit(given.?securityContext.orValue({}), takes.podContext).map(field, 'securityContext.' + field).sort()}
+    - ${entries.filter(e, e.own.?securityContext.?privileged.orValue(false) == true).map(e, e.at + '.securityContext.privileged')}
+    - ${foreign.filter(f, f.init).map(f, f.paths).flatten()}
+    pruned:
+    - ${omit(given, takes.pod + takes.revision).map(field, field).sort()}
+    - ${foreign.filter(f, !f.init).map(f, f.paths).flatten()}
+    ports: ${size(entries.filter(e, !e.init).map(e, e.own.?ports.orValue([])).flatten())}
     unmounted: >-
       ${given.?volumes.orValue([]).map(v, v.?name.orValue(''))
         .filter(v, !entries.exists(e, e.own.?volumeMounts.orValue([]).exists(m, m.?name.orValue('') == v)))}
@@ -149,19 +173,22 @@ spec:
         containers: "${entries.filter(e, !e.init).map(e, {'name': e.name})}"
     - metadata:
         labels: ${metadata.?labels}
-      spec: ${omit(given, ['containers', 'initContainers', 'containerConcurrency', 'timeoutSeconds', 'responseStartTimeoutSeconds', 'idleTimeoutSeconds'])}
+      spec: ${omit(pick(given, takes.pod), ['initContainers'])}
     - metadata:
         labels:
           serving.knative.dev/service: "${object.kind == 'Service' ? optional.of(name) : optional.none()}"
+          serving.knative.dev/serviceUID: "${object.kind == 'Service' ? optional.of(uid) : optional.none()}"
           serving.knative.dev/configuration: ${name}
+          serving.knative.dev/configurationUID: ${uid}
           serving.knative.dev/configurationGeneration: "1"
           serving.knative.dev/revision: ${revision}
+          serving.knative.dev/revisionUID: ${uid}
         annotations:
           kubectl.kubernetes.io/default-container: ${optional.ofNonZeroValue(serving.name)}
     containers:
     - forEach: entries
       name: ${each.name}
-      add: "${omit(each.own, ['name', 'volumeMounts'] + (each.serves ? ['ports'] : []) + (each.init || each.own.?readinessProbe.?exec.hasValue() ? [] : ['readinessProbe']))}"
+      add: "${omit(pick(each.own, takes.container + takes.probes), ['name', 'volumeMounts'] + (each.serves ? ['ports'] : []) + (each.init || each.own.?readinessProbe.?exec.hasValue() ? [] : ['readinessProbe']))}"
       append:
         volumeMounts: "${each.own.?volumeMounts.orValue([]).map(m, each.init || m.?name.orValue('') in writable ? m : merge(m, {'readOnly': true}))}"
       resources:
@@ -282,6 +309,9 @@ spec:
     - metadata.labels.app
     - metadata.labels["serving.knative.dev/revision"]
     - metadata.labels["serving.knative.dev/configurationGeneration"]
+    - metadata.labels["serving.knative.dev/serviceUID"]
+    - metadata.labels["serving.knative.dev/configurationUID"]
+    - metadata.labels["serving.knative.dev/revisionUID"]
     - >-
       ${entries.filter(e, !e.init && !e.own.?image.orValue('').contains('@')).map(e, 'spec.containers[name="' + e.name + '"].image')}
     - spec.containers[queue-proxy].image
@@ -306,6 +336,20 @@ spec:
     - when: featuresMap == null && size(lacking) > 0
       severity: assumption
       message: ConfigMap config-features is assumed to enable ${lacking.join(', ')}, which Knative does not by default; add it to the rules
+    - when: size(refused) > 0
+      severity: error
+      message: >-
+        Knative refuses ${refused.join(', ')} in a revision, and has no feature flag for ${size(refused) > 1 ? 'them' : 'it'}
+      path: spec.template.spec.${refused[0]}
+    - when: size(pruned) > 0
+      severity: warning
+      message: >-
+        Knative's CRD has no ${pruned.join(', ')}, so the API server drops ${size(pruned) > 1 ? 'them' : 'it'}, or refuses the ${object.kind} under strict validation
+      path: spec.template.spec.${pruned[0]}
+    - when: ports > 1 || ports == 0 && size(given.?containers.orValue([])) > 1
+      severity: error
+      message: Knative refuses a revision whose containers declare ${ports} ports; give one port to the container that serves
+      path: spec.template.spec.containers
     - when: size(unmounted) > 0
       severity: error
       message: Knative refuses volume ${unmounted[0]}, because no container mounts it

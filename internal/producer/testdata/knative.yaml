@@ -221,3 +221,42 @@
       spec.runtimeClassName: kata
       spec.containers[0].livenessProbe: {"httpGet":{"path":"/","port":8080}}
       assumption: Knative Serving is assumed to be version 1.23.0; state yours with --producer knative=VERSION
+
+- name: fields that Knative refuses, and fields that its CRD drops
+  objects: |
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {name: web}
+    spec:
+      template:
+        spec:
+          automountServiceAccountToken: true
+          terminationGracePeriodSeconds: 5
+          securityContext: {fsGroup: 1, fsGroupChangePolicy: Always}
+          initContainers: [{name: proxy, image: proxy, restartPolicy: Always}]
+          containers:
+          - {name: web, image: web, tty: true, securityContext: {privileged: true}}
+          - {name: side, image: side, securityContext: {privileged: false}}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: config-features, namespace: knative-serving}
+    data: {kubernetes.podspec-securitycontext: allowed, kubernetes.podspec-init-containers: allowed}
+  show: [spec.terminationGracePeriodSeconds]
+  want: |
+    pod default/web, 0 to any
+      init proxy
+        field spec.template.spec.initContainers[proxy].resources
+      regular web
+        field spec.template.spec.containers[web].resources
+      regular side
+        field spec.template.spec.containers[side].resources
+      regular queue-proxy by knative: requests.cpu=25m
+        field spec.template.metadata.annotations["queue.sidecar.serving.knative.dev/cpu-resource-limit"]: with queue.sidecar.serving.knative.dev/ephemeral-storage-resource-limit, queue.sidecar.serving.knative.dev/memory-resource-limit, queue.sidecar.serving.knative.dev/cpu-resource-request, queue.sidecar.serving.knative.dev/ephemeral-storage-resource-request, queue.sidecar.serving.knative.dev/memory-resource-request
+      spec.terminationGracePeriodSeconds: 300
+      error: Knative refuses initContainers in a revision, because ConfigMap config-features does not enable kubernetes.podspec-init-containers
+      error: Knative refuses automountServiceAccountToken, securityContext.fsGroupChangePolicy, containers[name="web"].securityContext.privileged, initContainers[name="proxy"].restartPolicy in a revision, and has no feature flag for them
+      warning: Knative's CRD has no terminationGracePeriodSeconds, containers[name="web"].tty, so the API server drops them, or refuses the Service under strict validation
+      error: Knative refuses a revision whose containers declare 0 ports; give one port to the container that serves
+      assumption: Knative Serving is assumed to be version 1.23.0; state yours with --producer knative=VERSION
+      assumption: Knative Serving is assumed to give queue-proxy its default resources; add ConfigMap config-deployment to the rules
