@@ -12,6 +12,7 @@ spec:
     - apis/keda/v1alpha1/scaledjob_types.go
     - pkg/scaling/executor/scale_jobs.go
     read: [2.20.2]
+    confirmed: [2.20.2]
     limits:
     - How many Jobs run depends on the triggers, so only the bounds are known.
   types:

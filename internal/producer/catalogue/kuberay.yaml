@@ -287,6 +287,8 @@ spec:
     approximate:
     - spec.containers[name="${rayName}"].args
     - spec.containers[name="${rayName}"].env
+    - spec.containers[ray-job-submitter].args
+    - spec.containers[ray-job-submitter].env
     - spec.containers[autoscaler].args
     - spec.containers[autoscaler].env
     - spec.initContainers[wait-gcs-ready].args

@@ -188,6 +188,9 @@ spec:
     - metadata:
         labels: ${merge(operatorLabels, merge(selector, shard))}
     - metadata:
+        $if: scrapes
+        labels: {operator.prometheus.io/mode: "${object.kind == 'Prometheus' ? 'server' : 'agent'}"}
+    - metadata:
         labels: ${object.metadata.?labels}
         annotations: ${object.metadata.?annotations.orValue({}).transformMap(key, value, !key.startsWith('kubectl.kubernetes.io/'), value)}
       spec:

@@ -318,6 +318,7 @@ spec:
     - {field: securityContext, paths: {runAsUser: spec.spiloRunAsUser, runAsGroup: spec.spiloRunAsGroup, fsGroup: spec.spiloFSGroup}}
     approximate:
     - spec.containers[postgres].env
+    - ${(ownSidecars.map(s, s.name) + globalSidecars.map(s, s.name) + imageSidecars).map(n, 'spec.containers[name="' + n + '"].env')}
     notes:
     - when: size(ownSidecars) > 0 && !switches.enable_sidecars
       severity: error
