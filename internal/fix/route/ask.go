@@ -39,7 +39,7 @@ func (c *chart) widen(asks []ask, plan setting.Plan) []ask {
 		}
 		for _, w := range plan.Shared[i] {
 			if !slices.ContainsFunc(wider, func(other ask) bool { return Same(w.Object, other.Object) && slices.Equal(w.Path, other.Path) }) {
-				wider = append(wider, ask{Write{w.Object, yamledit.Edit{Path: w.Path, Value: w.Value, Delete: w.Delete}}, a.part, true})
+				wider = append(wider, ask{Write{Object: w.Object, Edit: yamledit.Edit{Path: w.Path, Value: w.Value, Delete: w.Delete}}, a.part, true})
 			}
 		}
 	}

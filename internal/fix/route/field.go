@@ -87,6 +87,11 @@ func writesOf(parts []*Part) []Write {
 func (r *Router) editsOf(writes []Write) []yamledit.Edit {
 	var edits []yamledit.Edit
 	for _, w := range writes {
+		// Settings that share a text each restate it, so a later one builds on the earlier.
+		if i := slices.IndexFunc(edits, func(e yamledit.Edit) bool { return w.inner != nil && !e.Delete && slices.Equal(e.Path, w.Path) }); i >= 0 {
+			w.Value = w.inner.In(edits[i].Value)
+			edits = slices.Delete(edits, i, i+1)
+		}
 		switch {
 		case w.Delete && slices.ContainsFunc(edits, func(e yamledit.Edit) bool { return e.Delete && slices.Equal(e.Path, w.Path) }):
 			// Pods that share a setting each ask for it, and a list element must go only once.

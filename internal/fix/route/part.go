@@ -45,6 +45,7 @@ type Part struct {
 type Write struct {
 	Object *manifest.Object
 	yamledit.Edit
+	inner *settings.Inner
 }
 
 // Close rules out one route for the part.
@@ -131,7 +132,7 @@ func (p *Part) place(holders Holders, writes []settings.Write) error {
 			return errors.New("its settings lie in more than one app")
 		}
 		p.App = app
-		p.Writes = append(p.Writes, Write{object, yamledit.Edit{Path: w.Path, Value: w.Value, Delete: w.Delete, Comment: p.comment(w)}})
+		p.Writes = append(p.Writes, Write{object, yamledit.Edit{Path: w.Path, Value: w.Value, Delete: w.Delete, Comment: p.comment(w)}, w.Inner})
 	}
 	return nil
 }

@@ -182,6 +182,14 @@ func (l *layer) removes(value any) bool {
 	return l.removedBy != nil && (value == *l.removedBy || (*l.removedBy == "0" && value == int64(0)))
 }
 
+// removal is the value that removes a key, for a layer that has one.
+func (l *layer) removal() any {
+	if *l.removedBy == "null" {
+		return nil
+	}
+	return *l.removedBy
+}
+
 // voidedBy reports whether a value makes the producer ignore the whole layer.
 func (l *layer) voidedBy(value any) bool {
 	return l.invalid == format.InvalidVoids && value != nil && !isQuantity(value)

@@ -23,6 +23,8 @@ type Write struct {
 	Path   fieldpath.Path
 	Value  any
 	Delete bool
+	// Inner is set when Value is a text that holds a document, of which the write changes one part.
+	Inner *Inner
 }
 
 // Writes gives the writes after which the producer gives a field exactly value,
@@ -30,7 +32,7 @@ type Write struct {
 // JSON. The error tells the user why no setting can.
 //
 // A write may restate a whole list or text, so predict again between plans for
-// one object.
+// one object, or combine texts with Inner.
 func (s Settings) Writes(container string, field fieldpath.Path, value any) ([]Write, error) {
 	data, err := json.Marshal(value)
 	if err == nil {
@@ -113,7 +115,7 @@ func (s *resources) attempt(l *layer, trial map[*layer]any, goal amounts) any {
 		case goal[key] != nil:
 			content = at.Set(content, goal[key])
 		case lower[key] != nil && l.merge == format.ByKey && l.removedBy != nil:
-			content = at.Set(content, *l.removedBy)
+			content = at.Set(content, l.removal())
 		default:
 			content = l.without(content, at, lower[key] != nil)
 		}

@@ -27,6 +27,23 @@ func (s *resources) resolve(trial map[*layer]any) any {
 	return below
 }
 
+// patched merges by key. A null is skipped, unless it is what removes a key, as in a merge patch.
+func (l *layer) patched(lower, value any) any {
+	if l.removedBy == nil || l.removal() != nil {
+		return expr.Merge(lower, value)
+	}
+	own, isMap := value.(map[string]any)
+	if !isMap {
+		return value
+	}
+	merged := map[string]any{}
+	if list, ok := lower.(map[string]any); ok {
+		maps.Copy(merged, list)
+	}
+	maps.Copy(merged, own)
+	return merged
+}
+
 func wellShaped(content any) bool {
 	fields, ok := content.(map[string]any)
 	for _, list := range format.ResourceLists {
@@ -53,7 +70,7 @@ func (l *layer) over(below, content any) any {
 			value = list
 		}
 		if l.merge == format.ByKey {
-			value = expr.Merge(out[name], value)
+			value = l.patched(out[name], value)
 		}
 		if list, ok := value.(map[string]any); ok && slices.Contains(format.ResourceLists, name) {
 			list = maps.Clone(list)

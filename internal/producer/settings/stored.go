@@ -37,6 +37,10 @@ func newStoredField(key string, at fieldpath.Path, spec format.Setting, scope *e
 // whole is the field's whole value, decoded. A text that does not decode stays text.
 func (s storedField) whole(root map[string]any) any {
 	value, _ := s.path.Get(root)
+	return s.decode(value)
+}
+
+func (s storedField) decode(value any) any {
 	text, ok := value.(string)
 	if !ok {
 		return value
@@ -68,17 +72,30 @@ func (s storedField) writes(root map[string]any, value any) []Write {
 		return plainWrites(s.path, old, value)
 	}
 	if len(s.inside) > 0 {
-		document, _ := s.whole(root).(map[string]any)
-		if value == nil {
-			value = s.inside.Delete(document)
-		} else {
-			value = s.inside.Set(document, value)
-		}
+		text, _ := s.path.Get(root)
+		inner := &Inner{s, value}
+		return []Write{{Path: s.path, Value: inner.In(text), Inner: inner}}
 	}
 	if value == nil {
 		return []Write{{Path: s.path, Delete: true}}
 	}
 	return []Write{{Path: s.path, Value: s.prefix + s.encode(value)}}
+}
+
+// Inner is a change to one part of a document that is stored as text.
+type Inner struct {
+	field storedField
+	value any
+}
+
+// In returns a text with the change made.
+func (i *Inner) In(text any) string {
+	s := i.field
+	document, _ := s.decode(text).(map[string]any)
+	if i.value == nil {
+		return s.prefix + s.encode(s.inside.Delete(document))
+	}
+	return s.prefix + s.encode(s.inside.Set(document, i.value))
 }
 
 func (s storedField) encode(value any) string {
