@@ -32,8 +32,12 @@ func TestRecordings(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			name, version := base[:strings.LastIndex(base, "-")], base[strings.LastIndex(base, "-")+1:]
-			catalogue, err := producer.Load(rules.New(objects...), map[string]string{name: version}, "1.34.3")
+			name, version := recorded(file)
+			stated := map[string]string{}
+			if strings.Contains(version, ".") { // a program without releases is recorded at a commit
+				stated[name] = version
+			}
+			catalogue, err := producer.Load(rules.New(objects...), stated, "1.34.3")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -51,4 +55,11 @@ func TestRecordings(t *testing.T) {
 			}
 		})
 	}
+}
+
+// recorded reads a file's name: NAME-VERSION.yaml, or NAME-VERSION_TOPIC.yaml.
+func recorded(file string) (name, version string) {
+	base, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".yaml"), "_")
+	dash := strings.LastIndex(base, "-")
+	return base[:dash], base[dash+1:]
 }

@@ -14,7 +14,7 @@ spec:
     read: [0.4.0, 0.7.0, 0.14.2]
     confirmed: [0.7.0, 0.14.2]
     limits:
-    - The job pod of the kubernetes container mode follows the source of runner-container-hooks 0.5.0 and 0.8.1, which was not run. Its image, its services and the Jobs of container steps are defined in workflow files.
+    - The job pod of the kubernetes container mode is confirmed with runner-container-hooks 0.7.0 and 0.8.1. Its image, its services and the Jobs of container steps are defined in workflow files.
   version:
     assume: 0.14.2
     oldest: 0.4.0
@@ -66,7 +66,8 @@ spec:
     runnerSpec: ${object.?spec.?template.?spec.orValue({})}
     runner: ${runnerSpec.?containers.orValue([]).filter(c, c.?name.orValue('') == 'runner').first().orValue({})}
     hook: >-
-      ${{'script': 'ACTIONS_RUNNER_CONTAINER_HOOKS', 'template': 'ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE', 'scheduled': 'ACTIONS_RUNNER_USE_KUBE_SCHEDULER'}
+      ${{'script': 'ACTIONS_RUNNER_CONTAINER_HOOKS', 'template': 'ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE', 'scheduled': 'ACTIONS_RUNNER_USE_KUBE_SCHEDULER',
+         'image': 'ACTIONS_RUNNER_IMAGE'}
         .transformMap(key, variable, runner.?env.orValue([]).filter(e, e.?name.orValue('') == variable).last().?value.orValue(''))}
 
   notes:
@@ -276,6 +277,8 @@ spec:
       given: "${found ? fromYAML(configMap.data[key]).orValue({}) : {}}"
       givenContainers: ${given.?spec.?containers.orValue([]).filter(c, has(c.name))}
       copies: ${hook.script.contains('novolume')}
+      # The hook binds the pod to its runner's node, or asks the scheduler for that node. The runner's placement stands in for it.
+      borrowed: "${pick(runnerSpec, copies ? [] : hook.scheduled == 'true' ? ['nodeSelector'] : ['nodeSelector', 'tolerations'])}"
       cure: >-
         only a hook template sets it: mount a ConfigMap with a pod template whose container is named $job in the runner, and name the file in
         ACTIONS_RUNNER_CONTAINER_HOOK_TEMPLATE
@@ -289,15 +292,16 @@ spec:
         volumes:
         - {$if: "!copies", name: work, persistentVolumeClaim: {claimName: "${name}-runner-work"}}
         - "${copies ? ['externals', 'github', 'work'].map(n, {'name': dyn(n), 'emptyDir': dyn({})}) : []}"
-    # Unless it is told to use the scheduler, the hook puts the pod on its runner's node.
-    - spec: "${hook.scheduled == 'true' || copies ? {} : pick(runnerSpec, ['tolerations', 'nodeSelector'])}"
+    - spec: ${borrowed}
     - metadata: ${pick(given.?metadata.orValue({}), ['labels', 'annotations'])}
       spec: ${omit(given.?spec.orValue({}), ['containers'])}
     containers:
     - name: fs-init
       when: copies && !given.?spec.?initContainers.hasValue()
       role: init
-      add: {image: "ghcr.io/actions/actions-runner:latest", securityContext: {runAsUser: 1001, runAsGroup: 1001}}
+      add:
+        image: ${optional.ofNonZeroValue(hook.image).orValue('ghcr.io/actions/actions-runner:latest')}
+        securityContext: {runAsUser: 1001, runAsGroup: 1001}
       note: the hook has no setting for this container
     - name: job
       add: "${merge(omit(givenContainers.filter(c, c.name == '$job').first().orValue({}), ['name']), {'image': 'unknown.invalid/job'})}"
@@ -308,7 +312,7 @@ spec:
         encoding: yaml
         inside: spec.containers[name="$job"].resources
       settings:
-      - {when: found, field: securityContext, object: "${configMap}", path: 'data["${key}"]', encoding: yaml, inside: 'spec.containers[name="$job"].securityContext'}
+      - {<<: &inTemplate {when: found, object: "${configMap}", path: 'data["${key}"]', encoding: yaml}, field: securityContext, inside: 'spec.containers[name="$job"].securityContext'}
       - {field: securityContext, note: "${cure}"}
       note: ${cure}
     - forEach: givenContainers.filter(c, !c.name.startsWith('$'))
@@ -316,7 +320,19 @@ spec:
       add: ${each}
       resources:
       - {when: found, object: "${configMap}", path: 'data["${key}"]', encoding: yaml, inside: 'spec.containers[name="${each.name}"].resources'}
-    approximate: [metadata.name, "spec.containers[job].env", "spec.containers[job].command"]
+      settings:
+      - {<<: *inTemplate, field: securityContext, inside: 'spec.containers[name="${each.name}"].securityContext'}
+      - {<<: *inTemplate, field: image, inside: 'spec.containers[name="${each.name}"].image'}
+    settings:
+    - {<<: *inTemplate, field: securityContext, inside: spec.securityContext}
+    - {<<: *inTemplate, field: tolerations, inside: spec.tolerations}
+    - {field: securityContext, note: "${cure}"}
+    approximate:
+    - metadata.name
+    - spec.containers[job].env
+    - spec.containers[job].command
+    - ${borrowed.map(field, 'spec.' + field).sort()}
+    - "${hook.scheduled == 'true' && !copies && !given.?spec.?affinity.hasValue() ? ['spec.affinity'] : []}"
     unknown: ["spec.containers[job].image"]
     notes:
     - when: hook.template != '' && !found

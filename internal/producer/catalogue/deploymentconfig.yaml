@@ -11,6 +11,7 @@ spec:
     files:
     - pkg/apps/deployer/deployer_controller.go
     read: [26d20feae]
+    confirmed: [26d20feae]
     limits:
     - The pods of lifecycle hooks are not predicted. An image that a trigger fills in is unknown.
   types:
@@ -68,6 +69,7 @@ spec:
       add: {image: "${strategy.?customParams.?image.orValue('unknown.invalid/deployer')}", imagePullPolicy: IfNotPresent}
       resources:
       - path: spec.strategy.resources
+      settings: [{when: has(strategy.customParams), field: image, under: spec.strategy.customParams}]
     settings:
     - {fields: [tolerations, nodeSelector, imagePullSecrets], under: spec.template.spec}
     - {fields: [labels, annotations], under: spec.strategy}

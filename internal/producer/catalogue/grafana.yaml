@@ -11,6 +11,7 @@ spec:
     files:
     - controllers/reconcilers/grafana/deployment_reconciler.go
     read: [5.24.0]
+    confirmed: [5.24.0]
     limits:
     - On OpenShift the operator leaves out the user and group, which are predicted all the same. The default image is that of 5.24.0.
   version:
@@ -31,6 +32,7 @@ spec:
     at: spec.deployment.spec.template.spec
     given: ${deployment.?template.?spec.orValue({})}
     own: ${given.?containers.orValue([]).filter(c, c.?name.orValue('') == 'grafana').first().orValue({})}
+    names: ${given.?containers.orValue([]).filter(c, has(c.name)).map(c, c.name)}
     release: ${optional.ofNonZeroValue(spec.?version.orValue('')).or(operator.env.transformMap(key, image, image.contains('@sha256'), image).?RELATED_IMAGE_GRAFANA).orValue('13.0.1')}
     disabled: ${spec.?disableDefaultSecurityContext.orValue('')}
 
@@ -52,6 +54,8 @@ spec:
       spec:
         serviceAccountName: ${name}-sa
         securityContext: {$if: "!(disabled in ['Pod', 'All'])", seccompProfile: {type: RuntimeDefault}}
+        # The operator's merge keeps the order of the resource's containers, so these stand before grafana.
+        containers: "${names.transformList(i, n, !('grafana' in names.slice(0, i + 1)), {'name': n})}"
         volumes:
         - {name: "${name}-ini", configMap: {name: "${name}-ini"}}
         - "${['grafana-logs', 'grafana-data'].filter(n, !given.?volumes.orValue([]).exists(v, v.?name.orValue('') == n)).map(n, {'name': dyn(n), 'emptyDir': dyn({})})}"

@@ -14,6 +14,7 @@ spec:
     - manifests/charts/istio-control/istio-discovery/files/waypoint.yaml
     - pilot/pkg/config/kube/gatewaycommon/deploymentcontroller.go
     read: [1.30.3]
+    confirmed: [1.30.3]
     limits:
     - Custom gateway templates, east-west gateways and OpenShift's user ranges are not followed.
   version:
@@ -44,9 +45,13 @@ spec:
     seccomp: ${optional.ofNonZeroValue(values.?gateways.?seccompProfile.orValue({}))}
     annotations: ${object.metadata.?annotations.orValue({})}
     workload: "${annotations[?'gateway.istio.io/name-override'].orValue(waypoint ? name : name + '-' + className)}"
+    variant: ${annotations[?'sidecar.istio.io/proxyImageType'].or(global.?variant).orValue('')}
+    tag: >-
+      ${cel.bind(plain, string(global.?tag.orValue(version)),
+        variant == '' ? plain : regex.replace(plain, '-(distroless|debug)$', '') + (variant == 'default' ? '' : '-' + variant))}
     image: >-
-      ${cel.bind(own, annotations[?'sidecar.istio.io/proxyImage'].or(global.?proxy.?image).orValue('proxyv2'), own.contains('/') ? own :
-        global.?hub.orValue(version.atLeast('1.30.0') ? 'registry.istio.io/release' : 'docker.io/istio') + '/' + own + ':' + string(global.?tag.orValue(version)))}
+      ${cel.bind(own, annotations[?'sidecar.istio.io/proxyImage'].or(global.?proxy.?image).orValue(''), own.contains('/') ? own :
+        global.?hub.orValue(version.atLeast('1.30.0') ? 'registry.istio.io/release' : 'docker.io/istio') + '/' + global.?proxy.?image.orValue('proxyv2') + ':' + tag)}
     refName: ${spec.?infrastructure.?parametersRef.?name.orValue('')}
     own: ${lookup('', 'ConfigMap', object.metadata.namespace, refName)}
     ofClass: >-
@@ -64,6 +69,11 @@ spec:
     message: the pods of Gateway ${name} follow ConfigMap ${refName}, which is not among the inputs or rules
     hint: add it
     path: spec.infrastructure.parametersRef
+  - when: >-
+      managed && holders.exists(m, regex.extractAll(m.?data.?deployment.orValue(''), '([$]patch|[A-Za-z-]+"?: *null)')
+        .exists(found, !found.matches('^(requests|limits|cpu|memory|ephemeral-storage|creationTimestamp)')))
+    severity: undecided
+    message: a ConfigMap of Gateway ${name} removes or replaces a field of the Deployment, which podtailor follows only for requests and limits
   - when: managed && size(values) == 0
     severity: assumption
     message: Istio is assumed to have its default values; add the ConfigMap istio-sidecar-injector to the rules
@@ -122,13 +132,21 @@ spec:
       - value: >-
           ${size(values) > 0 ? global[?(waypoint ? 'waypoint' : 'proxy')].?resources.orValue({}) :
             {'requests': {'cpu': '100m', 'memory': '128Mi'}, 'limits': {'cpu': '2', 'memory': '1Gi'}}}
-      - {object: "${ofClass}", path: data.deployment, encoding: yaml, inside: &size "spec.template.spec.containers[istio-proxy].resources", note: for every Gateway of its class}
-      - {object: "${own}", path: data.deployment, encoding: yaml, inside: *size}
+      - {object: "${ofClass}", path: data.deployment, encoding: yaml, inside: &size "spec.template.spec.containers[istio-proxy].resources", removedBy: "null", note: for every Gateway of its class}
+      - {object: "${own}", path: data.deployment, encoding: yaml, inside: *size, removedBy: "null"}
       settings:
       - {field: securityContext, merge: key, object: "${holder}", path: data.deployment, encoding: yaml, inside: "spec.template.spec.containers[istio-proxy].securityContext"}
       - {field: image, path: 'metadata.annotations["sidecar.istio.io/proxyImage"]'}
       - {field: securityContext, note: "${cure}"}
       note: ${cure}
+    - forEach: overlays.last().?spec.?template.?spec.?containers.orValue([]).filter(c, c.?name.orValue('istio-proxy') != 'istio-proxy')
+      name: ${each.name}
+      resources:
+      - value: ${overlays.map(o, o.?spec.?template.?spec.?containers.orValue([])).flatten().filter(c, c.?name == each.?name).first().?resources}
+      - {<<: &overlay {object: "${holder}", path: data.deployment, encoding: yaml}, inside: 'spec.template.spec.containers[name="${each.name}"].resources', removedBy: "null"}
+      settings:
+      - {<<: *overlay, field: securityContext, inside: 'spec.template.spec.containers[name="${each.name}"].securityContext'}
+      - {<<: *overlay, field: image, inside: 'spec.template.spec.containers[name="${each.name}"].image'}
     patch: ["${overlays.map(o, o.?spec.?template.orValue({}))}"]
     settings:
     - {field: tolerations, object: "${holder}", path: data.deployment, encoding: yaml, inside: spec.template.spec.tolerations}

@@ -15,9 +15,11 @@ spec:
     - internal/webhook/sparkpod_defaulter.go
     - pkg/common/spark.go
     read: [2.5.2]
+    confirmed: [2.5.2]
     limits:
-    - Spark itself makes the pods, and its source was not read. Memory follows the operator's constants for the overhead.
+    - Spark itself makes the pods. They are confirmed with Spark 4.0.1, and other versions may add a different overhead to the memory.
     - The operator's webhook is assumed to be on. A pod template that sparkConf names as a file is undecided.
+    - Spark moves its container behind the others of a pod template, which is not predicted.
   version:
     assume: 2.5.2
   operator:
@@ -60,10 +62,20 @@ spec:
         ${double(dyn(conf[?('spark.' + item + '.memoryOverheadFactor')].or(spec.?memoryOverheadFactor).or(conf[?'spark.kubernetes.memoryOverheadFactor'])
           .orValue(spec.?type.orValue('') in ['Python', 'R'] ? '0.4' : '0.1')))}
       memory: ${sizes.heap + sizes.?overhead.orValue(math.greatest(int(double(sizes.heap) * factor), 384)) + sizes.?python.orValue(0) + sizes.?offHeap.orValue(0)}Mi
+      copied: ${given.?template.?spec.orValue({})}
+      copiedMain: ${copied.?containers.orValue([]).filter(c, c.?name.orValue('') == container).first().orValue({})}
+      # The webhook replaces these fields of a template whole: the path of each, its old value and its new one.
+      replaced:
+      - {at: spec.affinity, old: "${copied.?affinity}", new: "${given.?affinity}"}
+      - {at: spec.securityContext, old: "${copied.?securityContext}", new: "${given.?podSecurityContext}"}
+      - {at: "spec.containers[${container}].securityContext", old: "${copiedMain.?securityContext}", new: "${given.?securityContext}"}
       mounted: ${given.?volumeMounts.orValue([]).map(m, m.?name.orValue(''))}
     template:
     - metadata: {labels: "${object.metadata.?labels}"}
       spec: {nodeSelector: "${spec.?nodeSelector}"}
+    - >-
+      ${['spark.kubernetes.node.selector.', 'spark.kubernetes.' + item + '.node.selector.'].map(prefix,
+        {'spec': {?'nodeSelector': optional.ofNonZeroValue(conf.transformMapEntry(key, value, key.startsWith(prefix), {key.substring(size(prefix)): value}))}})}
     - metadata: ${pick(given, ['labels', 'annotations'])}
       spec: ${pick(given, ['affinity', 'hostNetwork', 'initContainers', 'nodeSelector', 'priorityClassName', 'schedulerName'])}
     - metadata:
@@ -79,11 +91,9 @@ spec:
     containers:
     - name: ${container}
       position: first
-      add:
-        image: ${given.?image.or(spec.?image).or(conf[?'spark.kubernetes.container.image'])}
-        imagePullPolicy: ${spec.?imagePullPolicy}
-        securityContext: ${given.?securityContext}
+      add: {imagePullPolicy: "${spec.?imagePullPolicy}"}
       resources:
+      - {when: has(copiedMain.resources), path: "${at}.${item}.template.spec.containers[${container}].resources"}
       - value:
           requests:
             cpu: ${conf[?('spark.kubernetes.' + item + '.request.cores')].or(given.?cores).or(conf[?('spark.' + item + '.cores')]).orValue(1)}
@@ -99,6 +109,16 @@ spec:
       name: ${each[1]}
       resources: [{path: '${at}.${item}.${each[0]}[name="${each[1]}"].resources'}]
       settings: [{under: '${at}.${item}.${each[0]}[name="${each[1]}"]'}]
+    patch:
+      spec:
+        containers:
+        - name: ${container}
+          image: ${given.?image.or(conf[?('spark.kubernetes.' + item + '.container.image')]).or(spec.?image).or(conf[?'spark.kubernetes.container.image'])}
+          securityContext: ${given.?securityContext}
+    drop:
+    - >-
+      ${replaced.filter(r, has(r.old) && has(r.new)).map(r, r.old.map(key, !(key in r.new) ? [r.at + '.' + key] :
+        type(r.old[key]) != map ? [] : r.old[key].filter(inner, !(inner in r.new[key])).map(inner, r.at + '.' + key + '.' + inner))).flatten(2)}
     settings:
     - {fields: [tolerations, nodeSelector, affinity, labels, annotations], under: "${at}.${item}"}
     - {field: securityContext, path: "${at}.${item}.podSecurityContext"}

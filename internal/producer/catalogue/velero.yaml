@@ -14,8 +14,9 @@ spec:
     - pkg/repository/maintenance/maintenance.go
     - pkg/util/third_party.go
     read: [1.18.1]
+    confirmed: [1.18.1]
     limits:
-    - Only the Job that maintains a repository is predicted, with its global configuration, and not the pods that move data.
+    - Only the Job that maintains a repository is predicted, and not the pods that move data.
     - A backup that copies files only where a pod's annotation asks for it is assumed to need no repository.
   version:
     assume: 1.18.1
@@ -25,7 +26,7 @@ spec:
   reads:
     flags: [default-volumes-to-fs-backup, default-snapshot-move-data, repo-maintenance-job-configmap]
     configMaps: []
-    fields: [imagePullSecrets, securityContext, tolerations]
+    fields: [imagePullSecrets, securityContext, tolerations, volumes]
 
   variables:
     backup: "${(object.kind == 'Schedule' ? object.?spec.?template : object.?spec).orValue({})}"
@@ -36,9 +37,14 @@ spec:
     server: ${operator.?object.?spec.?template.?spec.orValue({})}
     configName: ${operator.flags[?'repo-maintenance-job-configmap'].orValue('')}
     configMap: ${lookup('', 'ConfigMap', operator.namespace, configName)}
-    config: "${configMap == null ? {} : fromJSON(configMap.?data.?global.orValue('{}')).orValue({})}"
-    sizes: ${config.?podResources.orValue({})}
-    selectors: ${config.?loadAffinity.orValue([]).map(a, a.?nodeSelector.orValue({}))}
+    configs: "${configMap == null ? {} : configMap.?data.orValue({}).transformMap(key, text, fromJSON(text).orValue({}))}"
+    global: ${configs.?global.orValue({})}
+    # A repository's key is NAMESPACE-LOCATION-TYPE. A backup may write to any repository of its location.
+    keys: >-
+      ${object.kind == 'BackupRepository' ?
+        [['volumeNamespace', 'backupStorageLocation', 'repositoryType'].map(field, backup[?field].orValue('')).join('-')].map(key, key in configs ? key : 'global') :
+        ['global'] + configs.filter(key, key.endsWith('-' + backup.?storageLocation.orValue('default') + '-kopia') &&
+          backup.?includedNamespaces.orValue(['*']).exists(n, n.contains('*') || key.startsWith(n + '-'))).sort()}
     container: velero-repo-maintenance-container
 
   notes:
@@ -50,8 +56,19 @@ spec:
     message: Velero's maintenance Jobs are assumed to have no resources; add its Deployment to the rules
 
   pods:
-  - name: ${object.metadata.name}-maintain-job
-    when: stores
+  - forEach: "stores ? keys : []"
+    name: "${object.metadata.name}${item == keys[0] ? '' : '-' + item}-maintain-job"
+    variables:
+      own: ${configs[?item].orValue({})}
+      sizesKey: "${has(own.podResources) ? item : 'global'}"
+      sizes: ${own.?podResources.or(global.?podResources)}
+      missing: "${sizes == null ? [] : ['cpuRequest', 'memoryRequest', 'cpuLimit', 'memoryLimit'].filter(key, sizes[?key].orValue('') == '')}"
+      selector: ${own.?loadAffinity[?0].or(global.?loadAffinity[?0]).?nodeSelector.orValue({})}
+      terms: >-
+        ${selector.?matchLabels.orValue({}).map(key, key).sort().map(key, {'key': dyn(key), 'operator': dyn('In'), 'values': dyn([selector.matchLabels[key]])}) +
+          selector.?matchExpressions.orValue([])}
+      # For these the global value wins.
+      config: ${cel.bind(wins, ['podAnnotations', 'podLabels', 'priorityClassName'].filter(key, size(global[?key].orValue('')) > 0), merge(omit(own, wins), pick(global, wins)))}
     via: Job
     workload:
       metadata: {labels: &labels {velero.io/repo-name: "${object.metadata.name}"}, annotations: {}}
@@ -59,20 +76,22 @@ spec:
     count: {max: 1}
     template:
     - metadata: {labels: *labels}
-    - metadata: {labels: "${config.?podLabels}", annotations: "${config.?podAnnotations}"}
+    - metadata:
+        labels: ${config.?podLabels.orValue(pick(operator.?object.?spec.?template.?metadata.?labels.orValue({}), ['azure.workload.identity/use']))}
+        annotations: ${config.?podAnnotations}
       spec:
         restartPolicy: Never
         serviceAccountName: ${server.?serviceAccountName}
         securityContext: ${server.?securityContext}
         imagePullSecrets: ${server.?imagePullSecrets}
         priorityClassName: ${config.?priorityClassName}
-        nodeSelector: ${selectors.first().?matchLabels}
+        volumes: ${server.?volumes}
         tolerations:
         - {key: os, operator: Equal, value: windows, effect: NoSchedule}
         - ${server.?tolerations.orValue([]).filter(t, t.?key.orValue('') in ['CriticalAddonsOnly', 'kubernetes.azure.com/scalesetpriority'])}
         affinity:
-          $if: selectors.first().?matchExpressions.hasValue()
-          nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: "${selectors[0].matchExpressions}"}]}}
+          $if: size(terms) > 0
+          nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: "${terms}"}]}}
     containers:
     - name: ${container}
       add:
@@ -80,9 +99,12 @@ spec:
         imagePullPolicy: IfNotPresent
         securityContext: ${server.?containers[?0].?securityContext}
       resources:
-      - value: >-
-          ${{'requests': 'Request', 'limits': 'Limit'}.transformMap(list, end, {'cpu': 'cpu', 'memory': 'memory', 'ephemeral-storage': 'ephemeralStorage'}
-            .transformMap(key, start, !(sizes[?(start + end)].orValue('') in ['', '0']), sizes[start + end]))}
+      - {<<: &size {when: sizes != null, object: "${configMap}", encoding: json, removedBy: "0"}, paths: {requests.cpu: 'data["${sizesKey}"]'}, inside: podResources.cpuRequest}
+      - {<<: *size, paths: {requests.memory: 'data["${sizesKey}"]'}, inside: podResources.memoryRequest}
+      - {<<: *size, paths: {requests.ephemeral-storage: 'data["${sizesKey}"]'}, inside: podResources.ephemeralStorageRequest}
+      - {<<: *size, paths: {limits.cpu: 'data["${sizesKey}"]'}, inside: podResources.cpuLimit}
+      - {<<: *size, paths: {limits.memory: 'data["${sizesKey}"]'}, inside: podResources.memoryLimit}
+      - {<<: *size, paths: {limits.ephemeral-storage: 'data["${sizesKey}"]'}, inside: podResources.ephemeralStorageLimit}
       settings:
       - {note: it is a copy of that of Velero's server}
       note: it is set by podResources under global, in the ConfigMap that Velero's flag --repo-maintenance-job-configmap names
@@ -90,5 +112,10 @@ spec:
     - {field: tolerations, note: the Job takes only CriticalAddonsOnly and kubernetes.azure.com/scalesetpriority from Velero's server}
     - {fields: [nodeSelector, affinity], note: it is set by loadAffinity in the ConfigMap that Velero's flag --repo-maintenance-job-configmap names}
     - {field: securityContext, note: it is a copy of that of Velero's server}
-    approximate: ["spec.containers[${container}].args", "spec.containers[${container}].env", spec.volumes]
+    approximate: ["spec.containers[${container}].args", "spec.containers[${container}].env", "spec.containers[${container}].volumeMounts"]
     unknown: ["${operator.found ? [] : ['image', 'securityContext'].map(field, 'spec.containers[' + container + '].' + field)}"]
+    notes:
+    - when: size(missing) > 0
+      severity: error
+      message: Velero starts no maintenance Job, because podResources under ${sizesKey} in ConfigMap ${configName} lacks ${missing.join(' and ')}
+      hint: state all four amounts; "0" stands for none

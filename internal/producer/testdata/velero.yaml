@@ -29,6 +29,6 @@
   want: |
     pod velero/files-maintain-job, 0 to 1
       regular velero-repo-maintenance-container by velero: requests.cpu=100m requests.memory=128Mi limits.memory=1Gi
-        none: it is set by podResources under global, in the ConfigMap that Velero's flag --repo-maintenance-job-configmap names
+        field data.global: in ConfigMap velero/maintenance
       spec.tolerations: [{"effect":"NoSchedule","key":"os","operator":"Equal","value":"windows"},{"key":"CriticalAddonsOnly","operator":"Exists"}]
       spec.securityContext: {"runAsNonRoot":true}
