@@ -11,7 +11,8 @@ import (
 )
 
 // BenchmarkOverlays sets a first `check` of 100 overlays beside two `kustomize build`
-// at a time, and beside a second run before and after an edit to one overlay.
+// at a time, and beside a second run before and after an edit to one overlay, also
+// with --since.
 func BenchmarkOverlays(b *testing.B) {
 	podtailor, kustomize, xargs := program(b, "podtailor"), peer(b, "kustomize"), peer(b, "xargs")
 	dir := b.TempDir()
@@ -40,13 +41,24 @@ func BenchmarkOverlays(b *testing.B) {
 		write(fmt.Sprint("team-", i), overlay(i, 1))
 		fmt.Fprintln(&overlays, filepath.Join(dir, fmt.Sprint("team-", i)))
 	}
+	b.Chdir(dir)
+	git := func(args ...string) {
+		if out, err := exec.CommandContext(b.Context(), "git", append([]string{"-c", "user.name=bench", "-c", "user.email=bench@example.com"}, args...)...).CombinedOutput(); err != nil {
+			b.Fatalf("git %s: %v\n%s", args, err, out)
+		}
+	}
+	git("init")
 
-	var first, second, edited, theirs []time.Duration
+	var first, second, edited, since, theirs []time.Duration
 	for b.Loop() {
-		check := []string{"check", dir, "--offline", "--cache-dir", b.TempDir()}
+		git("add", ".")
+		git("commit", "-m", "edit")
+		check := []string{"check", ".", "--offline", "--cache-dir", b.TempDir()}
 		first, second = append(first, measure(b, podtailor, check...).elapsed), append(second, measure(b, podtailor, check...).elapsed)
 		write("team-0", overlay(0, len(first)+1))
 		edited = append(edited, measure(b, podtailor, check...).elapsed)
+		write("team-1", overlay(1, len(first)+1))
+		since = append(since, measure(b, podtailor, append(check, "--since", "HEAD")...).elapsed)
 
 		cmd := exec.CommandContext(b.Context(), xargs, "-P2", "-L1", kustomize, "build")
 		cmd.Stdin = strings.NewReader(overlays.String())
@@ -59,4 +71,5 @@ func BenchmarkOverlays(b *testing.B) {
 	b.ReportMetric(float64(median(first))/float64(median(theirs)), "first×kustomize")
 	b.ReportMetric(float64(median(second))/float64(median(first)), "second×first")
 	b.ReportMetric(float64(median(edited))/float64(median(first)), "edited×first")
+	b.ReportMetric(float64(median(since))/float64(median(first)), "since×first")
 }
