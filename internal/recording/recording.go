@@ -142,10 +142,16 @@ func testInjection(set *rules.Set, catalogue *producer.Catalogue, workload, reco
 	template := fieldpath.Keys("metadata", "namespace").Set(templateOf(workload), recorded.GetNamespace())
 	pod, rough := template, []fieldpath.Path{fieldpath.Keys("spec", "affinity"), fieldpath.Keys("spec", "tolerations")} // controllers add to these
 	for _, injector := range catalogue.Injectors() {
-		if injection := injector.Inject(pod, learn.NamespaceOf(set, recorded)); injection.Object != nil {
+		injection := injector.Inject(pod, learn.NamespaceOf(set, recorded))
+		for _, f := range injection.Findings {
+			if f.Severity == result.Error {
+				differences = append(differences, "the pod was admitted, and this is predicted: "+f.Message)
+			}
+		}
+		if injection.Object != nil {
 			pod, rough, injected = injection.Object, slices.Concat(rough, injection.Approximate, injection.Unknown), true
 		}
 	}
-	differences = differing(pod, templateOf(recorded), rough, true)
+	differences = append(differences, differing(pod, templateOf(recorded), rough, true)...)
 	return differences, injected || len(allContainers(templateOf(recorded))) > len(allContainers(template))
 }

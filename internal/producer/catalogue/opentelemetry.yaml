@@ -113,14 +113,17 @@ spec:
             .filter(name, name != '')})))}
     ambiguous: ${asked.exists(l, size(l.found) > 1)}
     missing: ${snapshot && asked.exists(l, size(l.found) == 0)}
-    untargeted: ${several && size(asked) > 1 && asked.exists(l, size(l.targets) == 0)}
-    # inject-sdk adds only variables, and so is no language here.
-    absent: >-
-      ${(asked.map(l, l.targets).flatten() + (given[?(prefix + 'inject-sdk')].orValue('').lowerAscii() in ['', 'false'] ? [] :
-        given[?(prefix + 'container-names')].orValue('').split(','))).distinct().filter(name, name != '' && !containers.exists(c, c.name == name))}
+    # inject-sdk adds only variables, and so is no language here. The operator counts it as one.
+    sdk: ${!(given[?(prefix + 'inject-sdk')].orValue('').lowerAscii() in ['', 'false'])}
+    targets: >-
+      ${asked.map(l, l.targets) + (sdk ? [(given[?(prefix + 'container-names')].orValue('').split(',') +
+        given[?(prefix + 'sdk-container-names')].orValue('').split(',').filter(name, several)).filter(name, name != '')] : [])}
+    untargeted: ${several && size(targets) > 1 && targets.exists(names, size(names) == 0)}
+    repeated: ${several && size(asked) > 0 && targets.exists(names, size(names.distinct()) < size(names))}
+    absent: ${targets.flatten().distinct().filter(name, !containers.exists(c, c.name == name))}
     # Those that the operator acts on, each with its settings and the container that it serves.
     active: >-
-      ${asked.filter(l, !ambiguous && !missing && !untargeted).map(l, merge(l, {
+      ${asked.filter(l, !ambiguous && !missing && !untargeted && !repeated).map(l, merge(l, {
         'common': l.found[?0].?spec.orValue({}),
         'spec': l.found[?0].?spec[?l.field].orValue({}),
         'served': size(l.targets) == 0 ? regular : containers.filter(c, c.name in l.targets)}))
@@ -154,6 +157,9 @@ spec:
   - when: untargeted
     severity: warning
     message: the OpenTelemetry operator instruments nothing here, because the pod asks for several languages without naming the containers of each
+  - when: repeated
+    severity: warning
+    message: the OpenTelemetry operator instruments nothing here, because the pod's container-names annotations name a container twice for one language
   - when: collectorRef != '' && !collects
     severity: warning
     message: the OpenTelemetry operator adds no collector, because annotation sidecar.opentelemetry.io/inject does not lead to exactly one in sidecar mode
