@@ -131,7 +131,8 @@ func (cl *Cluster) check(ctx context.Context, run *Run, selected map[*source.App
 		run.Result.Quotas = append(run.Result.Quotas, use)
 	}
 	for i, f := range findings {
-		findings[i].Heaviest = heaviest(f, summed)
+		findings[i] = cl.doubtCapacity(f, summed)
+		findings[i].Heaviest = heaviest(findings[i], summed)
 	}
 	run.addFindings("", cl.Name, append(findings, cl.ignored()...))
 	cl.addRollouts(run, summed)

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"podtailor.dev/podtailor/internal/admit"
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/request"
 	"podtailor.dev/podtailor/internal/result"
@@ -21,7 +23,9 @@ func (cl *Cluster) doubtUnknown(pod *Pod, unknown []fieldpath.Path) {
 	for _, a := range append([]*admit.Admitted{pod.Admitted}, pod.workloads...) {
 		a.Findings = slices.Clone(a.Findings)
 		for i, f := range a.Findings {
-			if f.Severity != result.Error || f.Stage == result.StageValidation || f.Stage == result.StageProducer {
+			// A placeholder is valid by itself, but its request may be above a default limit.
+			invalid := f.Stage == result.StageValidation && !slices.ContainsFunc(f.Violations, func(v result.Violation) bool { return strings.HasPrefix(v.Field, "resources.requests") })
+			if f.Severity != result.Error || invalid || f.Stage == result.StageProducer {
 				continue
 			}
 			undecidedOnPod := slices.IndexFunc(pod.Admitted.Findings, func(g result.Finding) bool { return g.Severity == result.Undecided && idOf(g) == idOf(f) })
@@ -92,17 +96,30 @@ func (cl *Cluster) judges(namespace request.Namespace, at fieldpath.Path) bool {
 		return false
 	case "tolerations", "nodeSelector", "affinity":
 		return nodes || cl.Chain.Rules().MayRead(namespace, at)
+	case format.OnReplicas:
+		return nodes || slices.ContainsFunc(cl.Rules.OfKind("", "ResourceQuota"), func(o *manifest.Object) bool { return o.GetNamespace() == namespace.Name })
 	case "resources":
 	default:
 		return cl.Chain.Rules().MayRead(namespace, at)
 	}
 	key, one := quantity.KeyAt(within.String())
 	return nodes && (!one || key.List == quantity.Requests) || cl.Chain.Rules().MayRead(namespace, at) ||
-		slices.ContainsFunc(cl.Rules.OfKind("", "LimitRange"), func(o *manifest.Object) bool { return o.GetNamespace() == namespace.Name }) ||
+		slices.ContainsFunc(cl.Rules.OfKind("", "LimitRange"), func(o *manifest.Object) bool { return o.GetNamespace() == namespace.Name && (!one || bounds(o, key)) }) ||
 		slices.ContainsFunc(cl.Rules.OfKind("", "ResourceQuota"), func(o *manifest.Object) bool {
 			hard, _, _ := unstructured.NestedMap(o.Object, "spec", "hard")
 			return o.GetNamespace() == namespace.Name && slices.ContainsFunc(slices.Collect(maps.Keys(hard)), func(name string) bool {
 				return !one || quantity.InQuota(name) == key
 			})
 		})
+}
+
+// bounds reports whether a LimitRange may refuse some amount of a resource. A default request cannot.
+func bounds(limitRange *manifest.Object, key quantity.Key) bool {
+	items, _, _ := unstructured.NestedSlice(limitRange.Object, "spec", "limits")
+	return slices.ContainsFunc(items, func(item any) bool {
+		return slices.ContainsFunc([]string{"min", "max", "maxLimitRequestRatio", "default"}, func(field string) bool {
+			_, found := fieldpath.Keys(field, string(key.Resource)).Get(item)
+			return found
+		})
+	})
 }

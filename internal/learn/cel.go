@@ -38,6 +38,14 @@ func selector(key, optional string) string {
 	return "[" + optional + quote(key) + "]"
 }
 
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
 // quote writes text as CEL.
 func quote(text string) string {
 	if quoted := strconv.Quote(text); strings.ContainsAny(quoted, `\'`) {

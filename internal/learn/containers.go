@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 )
@@ -15,22 +16,25 @@ import (
 // learnContainers adds an entry for each container that the program adds. namesIn lists those of an example.
 func (st *steps) learnContainers(namesIn func(*example) []string) {
 	reading := commonReading(st.examples, namesIn)
-	var order []string
-	names := map[string]map[*example]string{}
+	// A container that takes another role in some pods gets an entry for each.
+	type key struct{ template, list string }
+	var order []key
+	names := map[key]map[*example]string{}
 	for _, e := range st.examples {
 		for _, name := range namesIn(e) {
-			template := reading(e, name)
+			_, list := e.container(name)
+			k := key{reading(e, name), list}
 			if name == e.owner.GetName() && !severalOwners(st.examples) {
-				template = literal(name)
+				k.template = literal(name)
 			}
-			if names[template] == nil {
-				order, names[template] = append(order, template), map[*example]string{}
+			if names[k] == nil {
+				order, names[k] = append(order, k), map[*example]string{}
 			}
-			names[template][e] = name
+			names[k][e] = name
 		}
 	}
-	for _, template := range order {
-		st.containers = append(st.containers, st.container(template, names[template]))
+	for _, k := range order {
+		st.containers = append(st.containers, st.container(k.template, names[k]))
 	}
 }
 
@@ -55,14 +59,20 @@ func (st *steps) container(name string, names map[*example]string) fields {
 		entry.add("role", "init")
 	}
 	if len(s.examples) < len(st.examples) {
-		path, when, settled := st.about(name).condition(has)
-		if settled {
-			st.use(path)
-			entry.add("when", when)
-		} else {
-			st.unknown = append(st.unknown, at+".resources")
+		when, unsure := st.condition(st.about(name), has)
+		if entry.add("when", when); when == "" {
+			unsure = always
 			st.assume(fmt.Sprintf("container %s is assumed to be there, though only some examples have it", name))
 		}
+		if unsure != "" {
+			st.mayBeAbsent(unsure, at)
+		}
+	}
+	st.placed = append(st.placed, at)
+	// overlay is where the resource may lay a container of its own over this one.
+	var overlay fieldpath.Path
+	if st.passed[list] != nil && !strings.Contains(name, "${") {
+		overlay = st.passed[list].Named(name)
 	}
 	var add fields
 	var settings []any
@@ -77,13 +87,25 @@ func (st *steps) container(name string, names map[*example]string) fields {
 			if !ok || a.path == nil && a.fallback == "IfNotPresent" {
 				continue
 			}
+		case !ok && key == "image":
+			st.unknownWhen(always, at+"."+key)
 		case !ok:
-			st.unknown = append(st.unknown, at+"."+key)
+			a = st.unexplained(s, a, of(key), key, at+"."+key)
 		case a.alwaysSet:
 			if key == "image" {
 				a.fallback = unknownImage
 			}
-			st.unknownWhen("!"+expression(a.path)+".hasValue()", at+"."+key)
+			st.unknownWhen("!"+st.expression(a.path)+".hasValue()", at+"."+key)
+		}
+		if setting := a.path; key == "securityContext" {
+			if setting == nil && overlay != nil {
+				setting = overlay.Key(key)
+			}
+			st.doubtMerging(s, a, setting, at+"."+key)
+			// An injector may copy the application's, which no example has.
+			if own := fieldpath.Keys("object", "spec", "containers").Index(0).Key(key); IsWorkload(s.examples[0].owner) && a.fallback == nil && s.timesSet(own) == 0 {
+				st.unknownWhen(st.anySet(own), at+"."+key)
+			}
 		}
 		if add.add(key, st.template(a, key)); a.path != nil && key != "imagePullPolicy" {
 			settings = append(settings, st.setting(key, a))
@@ -96,7 +118,7 @@ func (st *steps) container(name string, names map[*example]string) fields {
 		}
 	}
 	entry.add("add", add)
-	entry = append(entry, st.resources(s, at, func(e *example) amounts { return amountsOf(of("resources")(e)) }, st.passed[list], name)...)
+	entry = append(entry, st.resources(s, at, func(e *example) amounts { return amountsOf(of("resources")(e)) }, overlay, name)...)
 	entry.add("settings", settings)
 	return entry
 }

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/workspace"
@@ -21,8 +22,13 @@ type document struct {
 	name, title string
 	head, body  fields
 	schema      map[string]any
-	// used holds the patterns of the fields that the producer reads, and copied of those that it passes on whole.
-	used   map[string]bool
+	domains     format.Domains
+	// owners are the custom resources among the examples.
+	owners []*example
+	// roles names the pods.
+	roles []string
+	// used holds the fields that the producer reads, by their patterns, and copied the patterns of those that it passes on whole.
+	used   map[string]fieldpath.Path
 	copied []string
 	// undefaulted holds the settings of resources that a container is seen to take without any default.
 	undefaulted map[string]bool
@@ -31,7 +37,7 @@ type document struct {
 }
 
 func newDocument(name, title string) *document {
-	return &document{name: name, title: literal(title), used: map[string]bool{}, undefaulted: map[string]bool{}, bearings: map[string][]format.Bearing{}}
+	return &document{name: name, title: literal(title), used: map[string]fieldpath.Path{}, undefaulted: map[string]bool{}, bearings: map[string][]format.Bearing{}}
 }
 
 // addExample records what an example sets, and the containers that came of it. Examples that are
@@ -47,33 +53,53 @@ func (d *document) addExample(bearings []format.Bearing, containers []any) {
 // plainValue matches a number, a size or a choice, none of which is a secret.
 var plainValue = regexp.MustCompile(`^([0-9.]{1,12}[A-Za-z]{0,3}|[A-Za-z-]{1,16})$`)
 
-// evidence records which fields the examples set. Of one that might size a pod, and
-// that the producer does not read, only the values that were seen are accounted for.
+// evidence records which fields the examples set. Of one that the producer does not
+// read, only the values that were seen are accounted for, as far as they can be written down.
 func (d *document) evidence() fields {
-	patterns, values := sets.New(d.copied...), map[string][]string{}
+	patterns, unread := sets.New(d.copied...), map[string][]format.Bearing{}
 	for _, bearings := range d.bearings {
 		for _, b := range bearings {
-			name := b.Pattern[strings.LastIndex(b.Pattern, ".")+1:]
-			switch text := quantity.Text(b.Value); {
+			switch {
 			case slices.ContainsFunc(d.copied, func(pattern string) bool { return strings.HasPrefix(b.Pattern, strings.TrimSuffix(pattern, "*")) }):
-			case b.On == "resources" && !d.used[b.Pattern] && plainValue.MatchString(text) && !workspace.IsSecretKey(name):
-				values[b.Pattern] = append(values[b.Pattern], text)
-			default:
+			case d.used[b.Pattern] != nil:
 				patterns.Insert(literal(b.Pattern))
+			default:
+				unread[b.Pattern] = append(unread[b.Pattern], b)
 			}
 		}
 	}
-	seen := map[string]any{}
-	for pattern, texts := range values {
-		if len(texts) < len(d.bearings) {
-			texts = append(texts, "")
+	values := map[string]any{}
+	for pattern, all := range unread {
+		texts, plain := sets.New[string](), !workspace.IsSecretKey(pattern[strings.LastIndexAny(pattern, "./")+1:])
+		for _, b := range all {
+			texts.Insert(quantity.Text(b.Value))
+			plain = plain && plainValue.MatchString(quantity.Text(b.Value))
 		}
-		seen[literal(pattern)] = sets.List(sets.New(texts...))
+		if len(all) < len(d.bearings) {
+			texts.Insert("")
+		}
+		switch on, value := all[0].On, all[0].Value; {
+		case plain || texts.Len() == 1 && (on == "securityContext" && mapAt(value) != nil || holdsOnlyAmounts(value)):
+			if d.isFilledIn(pattern, texts) {
+				texts.Insert("")
+			}
+			values[literal(pattern)] = sets.List(texts)
+		case on == "volumes" || on == "securityContext" || on == "resources" && (mapAt(value) == nil || amountsOf(value).content() != nil):
+			// It stays unknown, since another setting may hide its effect, or it is for a pod that no example has.
+		default:
+			patterns.Insert(literal(pattern))
+		}
 	}
 	out := fields{{"examples", len(d.bearings)}}
+	out.add("domains", []string(d.domains))
 	out.add("fields", sets.List(patterns))
-	out.add("values", seen)
+	out.add("values", values)
 	return out
+}
+
+func holdsOnlyAmounts(value any) bool {
+	amounts := amountsOf(value).content()
+	return amounts != nil && len(without(value, amounts)) == 0
 }
 
 func (d *document) write(w io.Writer) error {

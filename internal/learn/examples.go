@@ -98,7 +98,7 @@ func elementFor(owner *manifest.Object, workload string) (found element) {
 		fields, _ := value.(map[string]any)
 		list := at[:len(at)-1]
 		if at[len(at)-1].Kind == fieldpath.ByKey || slices.ContainsFunc(list, isElement) || isContainerList(list) ||
-			!slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(key string) bool { return format.BearingOf(key) == "resources" }) {
+			!slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(key string) bool { return format.BearingOf(key) != "" }) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
@@ -157,6 +157,13 @@ func (e *example) container(name string) (fields map[string]any, list string) {
 		}
 	}
 	return nil, ""
+}
+
+func namesIn(pod map[string]any) (names []string) {
+	for _, c := range containersOf(pod) {
+		names = append(names, textAt(c, "name"))
+	}
+	return names
 }
 
 func containersOf(pod map[string]any) []any {

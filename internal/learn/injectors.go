@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -21,6 +24,15 @@ type comparison struct {
 	namespace request.Namespace
 	// added names the containers that the pod has beyond those of the template and of known injectors.
 	added []string
+	marks []mark
+}
+
+func (one comparison) has(containers []string) bool {
+	return slices.ContainsFunc(containers, func(name string) bool { return slices.Contains(one.added, name) })
+}
+
+func (one comparison) bearings(domains format.Domains) []format.Bearing {
+	return domains.Bearings(mapAt(one.given, "object"), one.namespace)
 }
 
 // comparisons takes one pod of each workload whose template is the one that the pod was made from.
@@ -41,6 +53,7 @@ func (c *cluster) comparisons() (all []comparison) {
 			}
 		}
 		one.namespace = NamespaceOf(c.Set, pod)
+		one.marks = marksOf(template, one.namespace)
 		if len(one.added) > 0 {
 			one.pod = BeforeAdmission(pod)
 			c.dropKnown(&one, template)
@@ -94,57 +107,74 @@ func (c *cluster) dropKnown(one *comparison, template map[string]any) {
 	}
 }
 
-// injectors writes a producer for each set of containers that come together.
+// injectors writes a producer for each program that adds containers.
 func (c *cluster) injectors() (documents []*document) {
 	all := c.comparisons()
-	having := map[string][]int{}
-	for i, one := range all {
-		for _, name := range one.added {
-			having[name] = append(having[name], i)
+	var names []string
+	for _, one := range all {
+		names = append(names, one.added...)
+	}
+	// The first name is the injector's, as istio-proxy is beside istio-init.
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "init")-strings.Count(b, "init"), len(a)-len(b), cmp.Compare(a, b))
+	})
+	bySource := map[string][]string{}
+	for _, name := range slices.Compact(names) {
+		if source := c.triggerOf(all, name).source(); source != "" {
+			bySource[source] = append(bySource[source], name)
+		} else {
+			c.skipped = append(c.skipped, fmt.Sprintf("something adds container %s, but no label, annotation or webhook among the objects tells to which pods", name))
 		}
 	}
-	// The commonest container names the injector, and takes those that never come without it, unless they have a trigger of their own.
-	names := slices.SortedFunc(maps.Keys(having), func(a, b string) int { return cmp.Or(len(having[b])-len(having[a]), cmp.Compare(a, b)) })
-	for len(names) > 0 {
-		first := names[0]
-		t, found := c.triggerOf(all, first)
-		together := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			inside := !slices.ContainsFunc(having[name], func(i int) bool { return !slices.Contains(all[i].added, first) })
-			return !inside || len(having[name]) < len(having[first]) && likeness(name, first) == 0
-		})
-		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(together, name) })
-		if !found {
-			c.skipped = append(c.skipped, fmt.Sprintf("something adds container %s, but no label, annotation or webhook among the objects tells to which pods", first))
-			continue
-		}
-		var examples []*example
-		for _, i := range having[first] {
-			examples = append(examples, all[i].example)
-		}
-		documents = append(documents, injector(t, examples, together))
+	for _, source := range slices.Sorted(maps.Keys(bySource)) {
+		containers := bySource[source]
+		having := slices.DeleteFunc(slices.Clone(all), func(one comparison) bool { return !one.has(containers) })
+		documents = append(documents, c.injector(c.triggerOf(all, containers...), having, containers))
 	}
 	return documents
 }
 
-func injector(t trigger, examples []*example, containers []string) *document {
+func (c *cluster) injector(t trigger, having []comparison, containers []string) *document {
 	d := newDocument(containers[0]+".injector", "the injector of "+containers[0])
-	d.head = fields{{"webhook", t.fields()}}
+	d.domains = domainsOf(t, having, containers)
+	// A pod that takes sizes from its namespace, or from its own part of such a container, would pass them off as defaults.
+	if plain := slices.DeleteFunc(slices.Clone(having), func(one comparison) bool {
+		return slices.ContainsFunc(one.bearings(d.domains), func(b format.Bearing) bool {
+			return b.On == "resources" && strings.HasPrefix(b.Pattern, format.InNamespace)
+		}) ||
+			slices.ContainsFunc(containersOf(mapAt(one.given, "object")), func(c any) bool { return slices.Contains(containers, textAt(c, "name")) })
+	}); len(plain) > 0 {
+		having = plain
+	}
+	usual := slices.DeleteFunc(slices.Clone(containers), func(name string) bool {
+		return slices.ContainsFunc(having, func(one comparison) bool { return !slices.Contains(one.added, name) })
+	})
+	d.head = fields{{"webhook", t.fields(usual, containers)}}
+	var examples []*example
+	for _, one := range having {
+		examples = append(examples, one.example)
+	}
 	s := newSample(examples, containers[0])
 	// Of a template, an injector reads the annotations, and may copy from the first container.
 	s.paths = slices.DeleteFunc(s.paths, func(at fieldpath.Path) bool {
 		return !at.HasPrefix(fieldpath.Keys("object", "metadata")) && (len(at) != 5 || !at.HasPrefix(fieldpath.Keys("object", "spec", "containers").Index(0)))
 	})
 	st := newSteps(d, s)
-	st.learnContainers(func(e *example) (names []string) {
-		for _, c := range containersOf(e.pod) {
-			if slices.Contains(containers, textAt(c, "name")) {
-				names = append(names, textAt(c, "name"))
-			}
-		}
-		return names
+	added := func(e *example) []any {
+		return slices.DeleteFunc(containersOf(e.pod), func(c any) bool { return !slices.Contains(containers, textAt(c, "name")) })
+	}
+	st.learnContainers(func(e *example) []string {
+		return slices.DeleteFunc(namesIn(e.pod), func(name string) bool { return !slices.Contains(containers, name) })
 	})
 	if !t.settled {
 		st.notes = append(st.notes, fields{{"severity", "undecided"}, {"message", "the examples do not settle which pods get container " + containers[0]}})
+	}
+	sizers := d.domains.Sizers(c.All())
+	if i := slices.IndexFunc(having, func(one comparison) bool { return sizers[one.namespace.Name] != nil }); i >= 0 {
+		st.assume("the sizes of the examples may come from their namespace's " + literal(sizers[having[i].namespace.Name].GetKind()))
+		for _, at := range st.placed {
+			st.unknownWhen(always, at+".resources")
+		}
 	}
 	var entry fields
 	if volumes := st.volumes(func(e *example, volume any) bool {
@@ -153,10 +183,36 @@ func injector(t trigger, examples []*example, containers []string) *document {
 		entry.add("template", fields{{"spec", fields{{"volumes", volumes}}}})
 	}
 	d.body = fields{{"inject", []any{st.finish(entry)}}}
-	keys := slices.AppendSeq(slices.Clone(t.keys), maps.Keys(d.used))
-	for _, e := range examples {
-		added := slices.DeleteFunc(containersOf(e.pod), func(c any) bool { return !slices.Contains(containers, textAt(c, "name")) })
-		d.addExample(format.AnnotationBearings(mapAt(e.given, "object"), keys), added)
+	for _, m := range t.marks {
+		d.used[map[string]string{"namespaceObject": format.InNamespace}[m.holder]+m.key] = m.path()
+	}
+	for _, one := range having {
+		d.addExample(one.bearings(d.domains), added(one.example))
 	}
 	return d
+}
+
+// domainsOf gives the injector's names: that in its trigger, those in its containers' names, and any
+// that its images share with the examples' marks.
+func domainsOf(t trigger, having []comparison, containers []string) format.Domains {
+	words, images := sets.New[string](), sets.New[string]()
+	for _, m := range t.marks {
+		words.Insert(m.domain())
+	}
+	for _, name := range containers {
+		words.Insert(strings.Split(name, "-")...)
+		for _, one := range having {
+			c, _ := one.container(name)
+			repository, _ := format.SplitImage(textAt(c, "image"))
+			images.Insert(strings.Split(path.Base(repository), "-")...)
+		}
+	}
+	for _, one := range having {
+		for _, m := range one.marks {
+			if images.Has(m.domain()) && strings.Contains(m.key, "/") {
+				words.Insert(m.domain())
+			}
+		}
+	}
+	return sets.List(words.Delete(commonWords...))
 }

@@ -29,10 +29,18 @@ func (c *cluster) operators() (documents []*document) {
 		d := newDocument(strings.ToLower(kind.String()), "the operator of "+kind.Kind)
 		d.head = fields{{"owners", []any{fields{{"group", kind.Group}, {"kind", kind.Kind}}}}}
 		c.kinds = append(c.kinds, kind)
-		d.schema = schemaOf(c.CRD(kind), owners[0].owner)
-		var pods []any
+		d.schema, d.owners = schemaOf(c.CRD(kind), owners[0].owner), owners
+		var entries []fields
+		var all []*steps
 		for _, role := range rolesOf(byKind[kind]) {
-			pods = append(pods, d.pod(role, owners))
+			st := newSteps(d, newSample(role.examples, role.name))
+			d.roles = append(d.roles, role.name)
+			entries, all = append(entries, st.pod(role)), append(all, st)
+		}
+		var pods []any
+		for i, st := range all {
+			st.doubtUntried()
+			pods = append(pods, st.finish(entries[i]))
 		}
 		d.body = fields{{"pods", pods}}
 		for _, e := range owners {
@@ -43,59 +51,8 @@ func (c *cluster) operators() (documents []*document) {
 	return documents
 }
 
-// role is the examples of one distinct pod.
-type role struct {
-	name     string
-	examples []*example
-}
-
-// rolesOf groups examples by their names and kinds, and adds up the replicas of each owner.
-func rolesOf(examples []*example) (roles []*role) {
-	reading := commonReading(examples, func(e *example) []string { return []string{e.stableName()} })
-	type instance struct {
-		role    *role
-		owner   *manifest.Object
-		element string
-	}
-	byName, seen := map[string]*role{}, map[instance][]*example{}
-	for _, e := range examples {
-		name := e.withItem(reading(e, e.stableName()))
-		key := name + " " + e.kind() + " " + e.element.list.String()
-		if byName[key] == nil {
-			byName[key] = &role{name: cmp.Or(name, ownersName)}
-			roles = append(roles, byName[key])
-		}
-		of := instance{byName[key], e.owner, e.element.name}
-		if earlier := seen[of]; len(earlier) > 0 && e.kind() != "Job" {
-			e.count += earlier[0].count
-		}
-		isNew := true
-		for _, other := range seen[of] {
-			other.count, isNew = e.count, isNew && !slices.EqualFunc(containersOf(e.pod), containersOf(other.pod), sameSize)
-		}
-		if isNew {
-			seen[of], of.role.examples = append(seen[of], e), append(of.role.examples, e)
-		}
-	}
-	slices.SortStableFunc(roles, func(a, b *role) int { return cmp.Or(len(b.examples)-len(a.examples), cmp.Compare(a.name, b.name)) })
-	return roles
-}
-
-func sameSize(a, b any) bool {
-	return maps.Equal(amountsOf(get(a, "resources")), amountsOf(get(b, "resources")))
-}
-
-// kind is that of the example's workload, or empty.
-func (e *example) kind() string {
-	if e.workload == nil {
-		return ""
-	}
-	return e.workload.GetKind()
-}
-
-// pod writes the entry of one role. owners has an example for each resource of the kind.
-func (d *document) pod(r *role, owners []*example) fields {
-	st := newSteps(d, newSample(r.examples, r.name))
+// pod begins the entry of one role.
+func (st *steps) pod(r *role) fields {
 	first := r.examples[0]
 	entry := fields{{"name", r.name}}
 	having := sets.New[*manifest.Object]()
@@ -103,18 +60,18 @@ func (d *document) pod(r *role, owners []*example) fields {
 		having.Insert(e.owner)
 	}
 	passing := first.kind() == "Job" || first.kind() == "CronJob"
+	var unsure string
 	if list := first.element.list; list != nil {
 		each := st.use(fieldpath.Keys("object").Join(list)) + ".orValue([])"
 		if first.element.key != "name" {
 			each += ".transformList(i, e, merge(e, {'index': i}))"
 		}
 		entry.add("forEach", each)
-	} else if len(having) < len(owners) {
-		if at, when, settled := newSample(owners, r.name).condition(func(e *example) bool { return having.Has(e.owner) }); settled {
-			st.use(at)
-			entry.add("when", when)
-		} else if !passing {
-			passing = true
+	} else if len(having) < len(st.owners) {
+		var when string
+		when, unsure = st.condition(newSample(st.owners, r.name), func(e *example) bool { return having.Has(e.owner) })
+		if entry.add("when", when); when == "" && !passing {
+			passing, unsure = true, always
 			st.assume("this pod is assumed to be made, though only some examples have it")
 		}
 	}
@@ -129,39 +86,45 @@ func (d *document) pod(r *role, owners []*example) fields {
 	entry.add("count", st.count(passing))
 	entry.add("template", st.podTemplate(template))
 	entry.add("volumeClaimTemplates", st.claims())
-	st.learnContainers(func(e *example) (names []string) {
+	// A container that the resource spells out with its image is the user's own, unless others have it without.
+	added := sets.New[string]()
+	for _, e := range r.examples {
 		for _, list := range format.ContainerLists {
 			for _, c := range listAt(e.pod, "spec", list) {
-				// One that the resource spells out with its image is the user's own.
 				if name := textAt(c, "name"); st.passed[list] == nil || e.read(st.passed[list].Named(name).Key("image")) == nil {
-					names = append(names, name)
+					added.Insert(name)
 				}
 			}
 		}
-		return names
+	}
+	st.learnContainers(func(e *example) []string {
+		return slices.DeleteFunc(namesIn(e.pod), func(name string) bool { return !added.Has(name) })
 	})
+	st.doubtAltered(added)
 	entry.add("patch", st.patch(template))
+	if template != nil {
+		st.placed = append(st.placed, firstContainer)
+	}
+	if unsure != "" {
+		st.unknownWhen(unsure, "spec")
+		for _, at := range st.placed {
+			st.mayBeAbsent(unsure, at)
+		}
+	}
 	st.unknown = append(st.unknown, "metadata.labels", "metadata.annotations")
-	return st.finish(entry)
+	return entry
 }
 
 // findPassed finds the resource's lists of containers that end up in the pod, and returns
 // the pod template that holds them, if one does.
 func (st *steps) findPassed() (template fieldpath.Path) {
 	for _, list := range format.ContainerLists {
+		best := 0
 		for _, at := range st.paths {
-			if st.passed[list] != nil || !isContainerList(at) || slices.ContainsFunc(at, isElement) {
-				continue
-			}
-			some := false
-			if !slices.ContainsFunc(st.examples, func(e *example) bool {
-				return slices.ContainsFunc(listAt(e.read(at)), func(c any) bool {
-					_, in := e.container(textAt(c, "name"))
-					some = true
-					return in != list
-				})
-			}) && some {
-				st.passed[list] = at
+			if isContainerList(at) && !slices.ContainsFunc(at, isElement) {
+				if score := st.passing(at, list); score > best {
+					st.passed[list], best = at, score
+				}
 			}
 		}
 	}
@@ -170,6 +133,25 @@ func (st *steps) findPassed() (template fieldpath.Path) {
 		st.passed["initContainers"] = template.Key("spec", "initContainers")
 	}
 	return template
+}
+
+// passing tells how well a list of the resource accounts for a list of the pods. It is zero
+// unless the pods have all of its containers, with the sizes that it states.
+func (st *steps) passing(at fieldpath.Path, list string) (score int) {
+	for _, e := range st.examples {
+		for _, given := range listAt(e.read(at)) {
+			made, in := e.container(textAt(given, "name"))
+			stated, actual := amountsOf(get(given, "resources")), amountsOf(made["resources"])
+			if maps.Copy(actual, stated); in != list || !maps.Equal(actual, amountsOf(made["resources"])) {
+				return 0
+			}
+			if score++; get(given, "image") != nil && textAt(given, "image") == textAt(made, "image") {
+				score++
+			}
+			score += len(stated)
+		}
+	}
+	return score
 }
 
 // patch lays the resource's own containers, or its whole template, over the operator's.
@@ -185,7 +167,7 @@ func (st *steps) patch(template fieldpath.Path) any {
 			spec.add(list, "${"+st.use(at)+"}")
 			own := st.settingPath(at) + `[name="${each.name}"]`
 			st.containers = append(st.containers, fields{
-				{"forEach", expression(at) + ".orValue([]).filter(c, has(c.name) && has(c.image))"}, {"name", "${each.name}"},
+				{"forEach", st.expression(at) + ".orValue([]).filter(c, has(c.name) && has(c.image))"}, {"name", "${each.name}"},
 				{"resources", []any{fields{{"path", own + ".resources"}}}}, {"settings", []any{fields{{"under", own}}}},
 			})
 		}

@@ -11,6 +11,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/producer/expr"
+	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 )
 
@@ -25,32 +26,46 @@ var podFields = fields{
 func (st *steps) podTemplate(passed fieldpath.Path) []any {
 	var spec fields
 	for _, f := range podFields {
-		a, ok := st.explain(func(e *example) any {
+		value := func(e *example) any {
 			if value := orNil(get(e.pod, "spec", f.key)); !reflect.DeepEqual(value, f.value) {
 				return value
 			}
 			return nil
-		}, func(key string) bool {
+		}
+		a, ok := st.explain(value, func(key string) bool {
 			return strings.Contains(strings.ToLower(key), strings.ToLower(strings.TrimSuffix(f.key, "Name")))
 		})
 		placement := slices.Contains([]string{"tolerations", "nodeSelector", "affinity"}, f.key)
 		switch likely := st.likely(f.key, st.sample.name, true); {
 		case !ok:
-			st.unknown = append(st.unknown, "spec."+f.key)
+			a = st.unexplained(st.sample, a, value, f.key, "spec."+f.key)
 		case passed != nil && a.fallback == nil && slices.Equal(a.path, passed.Key("spec", f.key)):
 			continue
 		case a.path != nil && (placement || f.key == "securityContext"):
 			st.settings = append(st.settings, st.setting(f.key, a))
 			if a.alwaysSet && !placement {
-				st.unknownWhen("!"+expression(a.path)+".hasValue()", "spec."+f.key)
+				st.unknownWhen("!"+st.expression(a.path)+".hasValue()", "spec."+f.key)
 			}
 		case placement && passed == nil && likely != nil:
 			a.path = likely
 			st.settings = append(st.settings, append(st.setting(f.key, a), field{"note", likelyNote}))
 		}
+		if setting := a.path; f.key == "securityContext" {
+			if setting == nil && passed != nil {
+				setting = passed.Key("spec", f.key)
+			}
+			st.doubtMerging(st.sample, a, setting, "spec."+f.key)
+		}
 		spec.add(f.key, st.template(a, f.key))
 	}
-	spec.add("volumes", st.volumes(func(*example, any) bool { return true }))
+	source := st.passedVolumes()
+	volumes := listAt(st.volumes(func(e *example, volume any) bool {
+		return source == nil || e.read(source.Named(textAt(volume, "name"))) == nil
+	}))
+	if source != nil && (passed == nil || !source.HasPrefix(passed)) {
+		volumes = append(volumes, "${"+st.use(source)+"}")
+	}
+	spec.add("volumes", volumes)
 	var layers []any
 	for _, part := range []string{"labels", "annotations"} {
 		layers = append(layers, layered(part, st.metadata(part, func(e *example) any { return e.pod }))...)
@@ -59,6 +74,21 @@ func (st *steps) podTemplate(passed fieldpath.Path) []any {
 		layers = append(layers, fields{{"spec", spec}})
 	}
 	return layers
+}
+
+// passedVolumes finds the resource's list of volumes that the pods get.
+func (st *steps) passedVolumes() fieldpath.Path {
+	for _, at := range st.paths {
+		if format.BearingOf(at[len(at)-1].Key) == "volumes" && st.timesSet(at) > 0 && !slices.ContainsFunc(st.examples, func(e *example) bool {
+			return e.read(at) != nil && listAt(e.read(at)) == nil || slices.ContainsFunc(listAt(e.read(at)), func(given any) bool {
+				made, _ := fieldpath.Keys("spec", "volumes").Named(textAt(given, "name")).Get(e.pod)
+				return made == nil || len(without(given, made)) > 0
+			})
+		}) {
+			return at
+		}
+	}
+	return nil
 }
 
 // volumes keeps those that are neither the pod's own nor Kubernetes objects, since rules judge them.
@@ -110,7 +140,7 @@ func (st *steps) metadata(part string, holder func(*example) any) (layers []any)
 	for key, value := range of(st.examples[0]) {
 		copied := slices.ContainsFunc(sources, func(at fieldpath.Path) bool { return st.examples[0].read(at.Key(key)) != nil }) ||
 			get(st.examples[0].owner.Object, "metadata", part, key) != nil
-		if copied || perReplica.MatchString(key) || part == "annotations" && (!strings.HasSuffix(key, "inject") || !isSwitch(value)) {
+		if copied || perReplica.MatchString(key) || part == "annotations" && (!format.Asks(key) || !isSwitch(value)) {
 			continue
 		}
 		if template, ok := constant(st.examples, func(e *example) any { return of(e)[key] }); ok {
@@ -124,7 +154,7 @@ func (st *steps) metadata(part string, holder func(*example) any) (layers []any)
 }
 
 func isSwitch(value any) bool {
-	return slices.Contains([]string{"true", "false", "enabled", "disabled", "yes", "no", "on", "off"}, strings.ToLower(quantity.Text(value)))
+	return format.IsOn(quantity.Text(value)) || format.IsOff(quantity.Text(value))
 }
 
 var countWords = regexp.MustCompile(`(?i)replica|count|instances|size|shards|nodes|members|servers|workers|parallelism`)
@@ -145,7 +175,9 @@ func (st *steps) count(passing bool) any {
 	if !ok {
 		if n, ok = st.product(); !ok {
 			most := slices.MaxFunc(st.examples, func(a, b *example) int { return cmp.Compare(a.count, b.count) }).count
-			st.unknown = append(st.unknown, `spec.containers[name="${pod.spec.containers[0].name}"].resources`)
+			if !passing {
+				st.unknown = append(st.unknown, "spec."+format.OnReplicas)
+			}
 			st.assume("no field of the examples gives the number of these pods")
 			return fields{{"max", most}}
 		}

@@ -36,6 +36,17 @@ func (a amounts) put(key quantity.Key, value any) {
 	}
 }
 
+// defaulted lets each limit stand in for a missing request.
+func (a amounts) defaulted() amounts {
+	out := maps.Clone(a)
+	for key, amount := range a {
+		if request := quantity.Request(key.Resource); a[request] == "" {
+			out[request] = amount
+		}
+	}
+	return out
+}
+
 func (a amounts) content() (resources map[string]any) {
 	for key, amount := range a {
 		resources = key.Path()[1:].Set(resources, amount)
@@ -51,6 +62,8 @@ type sizing struct {
 	// defaults stand where the setting is silent. With replaces, it discards them all.
 	defaults amounts
 	replaces bool
+	// alwaysSet says that no example shows what stands without any setting.
+	alwaysSet bool
 	// unknown lists the keys of which no example shows whether they have a default.
 	unknown []quantity.Key
 	// rivals are other paths that fit as well.
@@ -176,6 +189,7 @@ func (s sample) fits(z *sizing, actual func(*example) amounts) bool {
 			}
 		}
 	}
+	z.alwaysSet = len(unset) == 0
 	z.replaces = !keeps && len(set) > 0 && len(z.defaults) > 0
 	return true
 }

@@ -20,7 +20,7 @@ type sample struct {
 }
 
 // unread names the parts of a resource from which nothing is learnt. They are large, or hold secrets.
-var unread = regexp.MustCompile(`(?i)^(env|envFrom|args|command|volumes|volumeMounts|users|parameters|data)$|password|token`)
+var unread = regexp.MustCompile(`(?i)^(env|envFrom|args|command|volumeMounts|users|parameters|data)$|password|token`)
 
 func newSample(examples []*example, name string) sample {
 	found := map[string]fieldpath.Path{}
@@ -31,7 +31,9 @@ func newSample(examples []*example, name string) sample {
 		}
 		found[at.String()] = at
 		for key, field := range mapAt(value) {
-			if !unread.MatchString(key) && !strings.Contains(key, "${") {
+			if strings.EqualFold(key, "volumes") {
+				found[at.Key(key).String()] = at.Key(key)
+			} else if !unread.MatchString(key) && !strings.Contains(key, "${") {
 				visit(at.Key(key), field, skip)
 			}
 		}
@@ -63,6 +65,13 @@ func (s sample) about(name string) sample {
 	rank := map[string]int{}
 	for _, at := range s.paths {
 		rank[at.String()] = len(at) - 100*likeness(at.String(), name)
+		if isBound(at) {
+			rank[at.String()] += 5
+		}
+		// What a group says of itself is a better account than what the whole resource says.
+		if at[0].Key == "item" {
+			rank[at.String()] -= 1000
+		}
 		// An element by its name is a better account than the first one.
 		if slices.ContainsFunc(at, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByIndex }) {
 			rank[at.String()] += 10
@@ -71,6 +80,11 @@ func (s sample) about(name string) sample {
 	s.name, s.paths = name, slices.Clone(s.paths)
 	slices.SortStableFunc(s.paths, func(a, b fieldpath.Path) int { return rank[a.String()] - rank[b.String()] })
 	return s
+}
+
+// isBound reports whether a field is only a limit to another, as minReplicas is.
+func isBound(at fieldpath.Path) bool {
+	return strings.HasPrefix(at[len(at)-1].Key, "min") || strings.HasPrefix(at[len(at)-1].Key, "max")
 }
 
 // only keeps some of the examples.
@@ -152,7 +166,8 @@ func (s sample) copyOf(at fieldpath.Path, value func(*example) any) (a account, 
 			unset = append(unset, e)
 			continue
 		case reflect.DeepEqual(given, value(e)):
-		case mapAt(given) != nil && reflect.DeepEqual(expr.Merge(value(e), given), value(e)):
+		// An injected container that has all of the application's security context most likely has it by chance.
+		case mapAt(given) != nil && !IsWorkload(e.owner) && reflect.DeepEqual(expr.Merge(value(e), given), value(e)):
 			a.merges = true
 		default:
 			return a, false
@@ -161,7 +176,7 @@ func (s sample) copyOf(at fieldpath.Path, value func(*example) any) (a account, 
 	}
 	a.path, a.alwaysSet = at, len(unset) == 0
 	if a.merges && a.alwaysSet {
-		a.fallback, ok = constant(set, func(e *example) any { return without(value(e), e.read(at)) })
+		a.fallback, ok = constant(set, func(e *example) any { return beyond(value(e), e.read(at)) })
 		return a, ok
 	}
 	a.fallback, ok = constant(unset, value)
@@ -170,34 +185,22 @@ func (s sample) copyOf(at fieldpath.Path, value func(*example) any) (a account, 
 	}))
 }
 
+// beyond returns what a map holds at any depth, and another does not.
+func beyond(value, other any) map[string]any {
+	rest := without(value, other)
+	for key, field := range mapAt(value) {
+		if mapAt(other, key) != nil {
+			if inner := beyond(field, get(other, key)); len(inner) > 0 {
+				rest[key] = inner
+			}
+		}
+	}
+	return rest
+}
+
 // without returns a map less the keys of another.
 func without(value, other any) map[string]any {
 	rest := maps.Clone(mapAt(value))
 	maps.DeleteFunc(rest, func(key string, _ any) bool { return get(other, key) != nil })
 	return rest
-}
-
-// condition finds a field that is set, or true, in exactly the examples that have something.
-// settled is false where the field's name does not bear that out.
-func (s sample) condition(has func(*example) bool) (at fieldpath.Path, when string, settled bool) {
-	for _, at := range s.paths {
-		isSwitch := false
-		if slices.ContainsFunc(s.examples, func(e *example) bool {
-			value, _ := at.Get(e.given)
-			_, isBool := value.(bool)
-			isSwitch = isSwitch || isBool || value == "true" || value == "false"
-			return has(e) != (value != nil && value != false && value != "false")
-		}) {
-			continue
-		}
-		// A section's own switch says more than its presence.
-		if on := at.Key("enabled"); !isSwitch && !slices.ContainsFunc(s.examples, func(e *example) bool { return has(e) != (e.read(on) == true) }) {
-			at, isSwitch = on, true
-		}
-		if when = expression(at) + ".hasValue()"; isSwitch {
-			when = expression(at) + ".orValue(false) in [true, 'true']"
-		}
-		return at, when, likeness(at.String(), s.name) > 0
-	}
-	return nil, "", false
 }

@@ -1,12 +1,17 @@
 package learn
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/quantity"
 )
 
 const likelyNote = "the CRD suggests this setting, which no example uses"
@@ -37,6 +42,25 @@ func (st *steps) schemaAt(at fieldpath.Path) map[string]any {
 }
 
 func (st *steps) schemaDefault(at fieldpath.Path) any { return st.schemaAt(at)["default"] }
+
+// isFilledIn reports whether the examples show what a manifest gets that leaves out a field of the
+// evidence: one of them was applied without it, or has its default, or the zero of a required field.
+func (d *document) isFilledIn(pattern string, seen sets.Set[string]) bool {
+	keys := strings.Split(pattern, ".")
+	var parent map[string]any
+	schema := d.schema
+	for _, key := range keys {
+		parent, schema = schema, mapAt(schema, "properties", key)
+	}
+	if fallback := schema["default"]; fallback != nil {
+		return seen.Has(quantity.Text(fallback))
+	}
+	return seen.Has("false") && slices.Contains(listAt(parent, "required"), any(keys[len(keys)-1])) ||
+		!strings.Contains(pattern, "[") && slices.ContainsFunc(d.owners, func(e *example) bool {
+			var applied map[string]any
+			return json.Unmarshal([]byte(e.owner.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &applied) == nil && get(applied, keys...) == nil
+		})
+}
 
 // likely names the field of the CRD that would set something which no example sets: one
 // named for the thing, or for a pod and its main container the nearest.

@@ -3,6 +3,8 @@ package learn
 import (
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 
 	"podtailor.dev/podtailor/internal/fieldpath"
@@ -19,6 +21,13 @@ type steps struct {
 	containers, settings []any
 	approximate, unknown []string
 	notes                []any
+	// doubts holds the paths that are unknown under each of the conditions.
+	doubts     map[string][]string
+	conditions []string
+	// read holds the fields that this entry accounts for.
+	read map[string]bool
+	// placed holds the paths of the containers that the program adds.
+	placed []string
 	// passed holds, by the pod's list, the field of the resource whose containers go into it.
 	passed map[string]fieldpath.Path
 	// settingPath spells a path as a setting.
@@ -38,10 +47,7 @@ func (st *steps) template(a account, name string) any {
 	if text, isText := a.fallback.(string); isText && !strings.Contains(text, "${") {
 		fallback = quote(text)
 	} else if isText || reflect.TypeOf(a.fallback).Kind() == reflect.Map || listAt(a.fallback) != nil {
-		for fallback = "default" + strings.ToUpper(name[:1]) + name[1:]; st.variables[fallback] != nil && !reflect.DeepEqual(st.variables[fallback], a.fallback); {
-			fallback += "2"
-		}
-		st.variables[fallback] = a.fallback
+		fallback = st.define("default"+strings.ToUpper(name[:1])+name[1:], a.fallback)
 	}
 	if a.merges {
 		return fmt.Sprintf("${merge(%s, %s.orValue({}))}", fallback, source)
@@ -49,10 +55,32 @@ func (st *steps) template(a account, name string) any {
 	return fmt.Sprintf("${%s.orValue(%s)}", source, fallback)
 }
 
+// define makes a variable, and returns its name.
+func (st *steps) define(name string, value any) string {
+	free := name
+	for i := 2; st.variables[free] != nil && !reflect.DeepEqual(st.variables[free], value); i++ {
+		free = fmt.Sprint(name, i)
+	}
+	st.variables[free] = value
+	return free
+}
+
 // use returns the expression for a path, and records that the producer reads it.
 func (st *steps) use(at fieldpath.Path) string {
-	st.used[st.pattern(at)] = true
-	return expression(at)
+	st.used[st.pattern(at)], st.read[at.String()] = at, true
+	return st.expression(at)
+}
+
+var notInAName = regexp.MustCompile(`\W`)
+
+// expression reads a path in CEL. An element that must be looked up by its name gets a variable.
+func (st *steps) expression(at fieldpath.Path) string {
+	i := slices.IndexFunc(at, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByName })
+	if i < 0 {
+		return expression(at)
+	}
+	name := st.define("own_"+notInAName.ReplaceAllString(at[i].Key, "_"), "${"+expression(at[:i+1])+".orValue({})}")
+	return expression(fieldpath.Keys(name).Join(at[i+1:]))
 }
 
 // pattern spells a path as the evidence does.
@@ -66,10 +94,35 @@ func (st *steps) pattern(at fieldpath.Path) string {
 	return at[1:].String()
 }
 
-// unknownWhen marks a path of the pod as unknown under a condition.
-func (st *steps) unknownWhen(condition, path string) {
-	inCEL := strings.NewReplacer("${", "' + ", "}", " + '").Replace("'" + path + "'")
-	st.unknown = append(st.unknown, fmt.Sprintf("${%s ? %s : ''}", condition, inCEL))
+// firstContainer is the path of a container that every pod has.
+const firstContainer = `spec.containers[name="${pod.spec.containers[0].name}"]`
+
+const always = "true"
+
+// unknownWhen marks paths of the pod as unknown under a condition.
+func (st *steps) unknownWhen(condition string, paths ...string) {
+	if condition == always {
+		st.unknown = append(st.unknown, paths...)
+		return
+	}
+	if st.doubts[condition] == nil {
+		st.conditions = append(st.conditions, condition)
+	}
+	st.doubts[condition] = append(st.doubts[condition], paths...)
+}
+
+// anySet is the condition that the resource sets any of some fields.
+func (st *steps) anySet(paths ...fieldpath.Path) string {
+	var tests []string
+	for _, at := range paths {
+		tests = append(tests, st.expression(at)+".hasValue()")
+	}
+	return strings.Join(tests, " || ")
+}
+
+// mayBeAbsent keeps rules from a firm answer on a container that may not be there.
+func (st *steps) mayBeAbsent(condition, container string) {
+	st.unknownWhen(condition, container+".resources", container+".securityContext")
 }
 
 func (st *steps) setting(field string, a account) fields {
@@ -86,7 +139,7 @@ func (st *steps) assume(message string) {
 
 func newSteps(d *document, s sample) *steps {
 	element := s.examples[0].element
-	return &steps{document: d, sample: s, variables: map[string]any{}, passed: map[string]fieldpath.Path{}, settingPath: func(at fieldpath.Path) string {
+	return &steps{document: d, sample: s, variables: map[string]any{}, doubts: map[string][]string{}, read: map[string]bool{}, passed: map[string]fieldpath.Path{}, settingPath: func(at fieldpath.Path) string {
 		if at[0].Key == "object" {
 			return at[1:].String()
 		}
@@ -100,6 +153,10 @@ func newSteps(d *document, s sample) *steps {
 
 // finish adds what has been gathered to an entry.
 func (st *steps) finish(entry fields) fields {
+	for _, condition := range st.conditions {
+		paths := strings.NewReplacer("${", "' + ", "}", " + '").Replace("['" + strings.Join(result.Distinct(st.doubts[condition]), "', '") + "']")
+		st.unknown = append(st.unknown, fmt.Sprintf("${%s ? %s : []}", condition, paths))
+	}
 	entry.add("containers", st.containers)
 	entry.add("settings", st.settings)
 	entry.add("variables", st.variables)

@@ -12,9 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/sets"
 
-	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/request"
@@ -22,20 +20,63 @@ import (
 
 // trigger says which pods an injector acts on.
 type trigger struct {
-	configuration     string
-	namespaceSelector *metav1.LabelSelector
-	keys, conditions  []string
+	// webhook is nil unless it is among the objects.
+	webhook *webhook
+	// A pod needs one of the marks, if there are any, and none of the refusals.
+	marks, refusals []mark
 	// settled is false when the examples leave open whether a pod that passes is changed.
 	settled bool
 }
 
-func (t trigger) fields() (out fields) {
-	var selector map[string]any
-	_ = manifest.Convert(t.namespaceSelector, &selector) // it came from JSON
-	out.add("configuration", literal(t.configuration))
-	out.add("keys", t.keys)
-	out.add("namespaceSelector", selector)
-	out.add("when", strings.Join(t.conditions, " && "))
+// source is the same for the containers of one injector, and empty when nothing tells who adds one.
+func (t trigger) source() string {
+	if len(t.marks) > 0 {
+		return t.marks[0].domain()
+	} else if t.webhook != nil {
+		return t.webhook.configuration
+	}
+	return ""
+}
+
+func (t trigger) keys() (keys []string) {
+	for _, m := range t.marks {
+		keys = append(keys, m.key)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// fields writes the trigger. A pod was injected before if it has all the usual containers, or without those any other.
+func (t trigger) fields(usual, containers []string) (out fields) {
+	var conditions, marks []string
+	if w := t.webhook; w == nil {
+		out.add("configuration", literal(containers[0]+"-injector"))
+	} else {
+		var selector map[string]any
+		_ = manifest.Convert(w.NamespaceSelector, &selector) // it came from JSON
+		out.add("configuration", literal(w.configuration))
+		out.add("namespaceSelector", selector)
+		if text, _ := json.Marshal(w.ObjectSelector); w.ObjectSelector != nil && w.ObjectSelector.Size() > 0 {
+			conditions = append(conditions, fmt.Sprintf("selects(%s, object.metadata.?labels.orValue({}))", text))
+		}
+	}
+	for _, m := range t.marks {
+		marks = append(marks, m.condition())
+	}
+	if slices.Sort(marks); len(marks) > 1 {
+		marks = []string{"(" + strings.Join(marks, " || ") + ")"}
+	}
+	conditions = append(conditions, marks...)
+	for _, m := range t.refusals {
+		conditions = append(conditions, m.text()+" != "+quote(m.value))
+	}
+	macro := "all"
+	if len(usual) == 0 {
+		macro, usual = "exists", containers
+	}
+	conditions = append(conditions, fmt.Sprintf("!%s.%s(name, (object.spec.?initContainers.orValue([]) + object.spec.?containers.orValue([])).exists(c, c.name == name))", quoteAll(usual), macro))
+	out.add("keys", t.keys())
+	out.add("when", strings.Join(conditions, " &&\n"))
 	return out
 }
 
@@ -45,15 +86,15 @@ type webhook struct {
 	admissionregistrationv1.MutatingWebhook
 }
 
-func (w webhook) selects(one comparison) bool {
+func (w *webhook) selects(one comparison) bool {
 	selector, err := metav1.LabelSelectorAsSelector(cmp.Or(w.ObjectSelector, &metav1.LabelSelector{}))
 	template := unstructured.Unstructured{Object: mapAt(one.given, "object")}
 	return err == nil && selector.Matches(labels.Set(template.GetLabels())) && one.namespace.Matches(w.NamespaceSelector) != request.No
 }
 
 // webhookOf finds the unknown webhook that selects all the pods with a container, if there is just one or its name gives it away.
-func (c *cluster) webhookOf(having []comparison, container string) (webhook, bool) {
-	var candidates []webhook
+func (c *cluster) webhookOf(having []comparison, container string) *webhook {
+	var candidates []*webhook
 	for _, o := range c.OfKind(admissionregistrationv1.GroupName, "MutatingWebhookConfiguration") {
 		var configuration admissionregistrationv1.MutatingWebhookConfiguration
 		if o.Decode(&configuration) != nil || c.catalogue.AddsNoContainers(o.GetName()) ||
@@ -61,7 +102,7 @@ func (c *cluster) webhookOf(having []comparison, container string) (webhook, boo
 			continue
 		}
 		for _, own := range configuration.Webhooks {
-			w := webhook{o.GetName(), own}
+			w := &webhook{o.GetName(), own}
 			forPods := slices.ContainsFunc(w.Rules, func(r admissionregistrationv1.RuleWithOperations) bool { return slices.Contains(r.Resources, "pods") })
 			if forPods && !slices.ContainsFunc(having, func(one comparison) bool { return !w.selects(one) }) {
 				candidates = append(candidates, w)
@@ -69,82 +110,74 @@ func (c *cluster) webhookOf(having []comparison, container string) (webhook, boo
 		}
 	}
 	if len(candidates) == 0 {
-		return webhook{}, false
+		return nil
 	}
-	alike := func(w webhook) int { return likeness(w.configuration+" "+w.Name, container) }
-	best := slices.MaxFunc(candidates, func(a, b webhook) int { return alike(a) - alike(b) })
-	return best, len(candidates) == 1 || alike(best) > 0
+	alike := func(w *webhook) int { return likeness(w.configuration+" "+w.Name, container) }
+	if best := slices.MaxFunc(candidates, func(a, b *webhook) int { return alike(a) - alike(b) }); len(candidates) == 1 || alike(best) > 0 {
+		return best
+	}
+	return nil
 }
 
-// mark is a label or annotation of a pod or of its namespace. An empty value stands for any.
-type mark struct{ holder, part, key, value string }
-
-func marksOf(one comparison) sets.Set[mark] {
-	marks := sets.New[mark]()
-	template := unstructured.Unstructured{Object: mapAt(one.given, "object")}
-	for m, entries := range map[mark]map[string]string{
-		{holder: "object", part: "labels"}: template.GetLabels(), {holder: "object", part: "annotations"}: template.GetAnnotations(),
-		{holder: "namespaceObject", part: "labels"}: one.namespace.Labels, {holder: "namespaceObject", part: "annotations"}: one.namespace.Annotations,
-	} {
-		for m.key, m.value = range entries {
-			if isSwitch(m.value) {
-				marks.Insert(m)
-			}
-			marks.Insert(mark{m.holder, m.part, m.key, ""})
+// triggerOf finds what the pods with any of some containers have, and the others lack.
+func (c *cluster) triggerOf(all []comparison, containers ...string) trigger {
+	name := strings.Join(containers, " ")
+	having := slices.DeleteFunc(slices.Clone(all), func(one comparison) bool { return !one.has(containers) })
+	t := trigger{webhook: c.webhookOf(having, name)}
+	weights := map[mark]int{}
+	for _, one := range having {
+		for _, m := range one.marks {
+			weights[m] = m.weight(name)
 		}
+	}
+	var spared []comparison
+	for _, one := range all {
+		if one.has(containers) || t.webhook != nil && !t.webhook.selects(one) {
+			continue
+		}
+		// A pod that says no tells nothing about its other marks.
+		if i := slices.IndexFunc(one.marks, func(m mark) bool { _, harmless := weights[m]; return !harmless && m.refuses(name, weights) }); i >= 0 {
+			if slices.ContainsFunc(one.marks, func(m mark) bool { return weights[m] > 0 }) && !slices.Contains(t.refusals, one.marks[i]) {
+				t.refusals = append(t.refusals, one.marks[i])
+			}
+			continue
+		}
+		spared = append(spared, one)
+	}
+	for _, one := range spared {
+		for _, m := range one.marks {
+			// The same injector may have given this pod other containers.
+			if _, ours := weights[m]; ours && (len(one.added) == 0 || weights[m] < plainRequest) {
+				weights[m] = 0
+			} else if ours {
+				weights[m] = plainRequest
+			}
+		}
+	}
+	t.marks = cover(having, weights)
+	t.settled = len(t.marks) > 0 || len(spared) == 0
+	slices.SortFunc(t.refusals, mark.compare)
+	return t
+}
+
+// cover picks the likeliest marks until each pod has one. If some pod has none, there is no answer.
+func cover(pods []comparison, weights map[mark]int) (marks []mark) {
+	for pods = slices.Clone(pods); len(pods) > 0; {
+		counts := map[mark]int{}
+		for _, one := range pods {
+			for _, m := range one.marks {
+				if weights[m] > 0 {
+					counts[m]++
+				}
+			}
+		}
+		if len(counts) == 0 {
+			return nil
+		}
+		best := slices.MaxFunc(slices.Collect(maps.Keys(counts)), func(a, b mark) int {
+			return cmp.Or(weights[a]-weights[b], counts[a]-counts[b], len(a.value)-len(b.value), b.compare(a))
+		})
+		marks, pods = append(marks, best), slices.DeleteFunc(pods, func(one comparison) bool { return slices.Contains(one.marks, best) })
 	}
 	return marks
-}
-
-func (m mark) condition() string {
-	entry := expression(fieldpath.Keys(m.holder, "metadata", m.part, m.key))
-	if m.value == "" {
-		return entry + ".hasValue()"
-	}
-	return entry + ".orValue('') == " + quote(m.value)
-}
-
-// weight is how much a mark looks like a request for the container.
-func (m mark) weight(container string) int {
-	weight := 2 * likeness(m.key, container+" inject sidecar agent enable")
-	if m.value != "" {
-		weight++
-	}
-	return weight
-}
-
-// triggerOf finds what the pods with a container have, and the others lack.
-func (c *cluster) triggerOf(all []comparison, container string) (t trigger, found bool) {
-	has := func(one comparison) bool { return slices.Contains(one.added, container) }
-	having := slices.DeleteFunc(slices.Clone(all), func(one comparison) bool { return !has(one) })
-	w, known := c.webhookOf(having, container)
-	t = trigger{configuration: container + "-injector", settled: true}
-	if known {
-		t.configuration, t.namespaceSelector = w.configuration, w.NamespaceSelector
-		if selector, _ := json.Marshal(w.ObjectSelector); w.ObjectSelector != nil && w.ObjectSelector.Size() > 0 {
-			t.conditions = append(t.conditions, fmt.Sprintf("selects(%s, object.metadata.?labels.orValue({}))", selector))
-		}
-	}
-	shared := marksOf(having[0])
-	for _, one := range having {
-		shared = shared.Intersection(marksOf(one))
-	}
-	spared := 0
-	for _, one := range all {
-		if !has(one) && (!known || w.selects(one)) {
-			shared, spared = shared.Difference(marksOf(one)), spared+1
-		}
-	}
-	marks := slices.SortedFunc(maps.Keys(shared), func(a, b mark) int {
-		return cmp.Or(b.weight(container)-a.weight(container), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
-	})
-	// Where the webhook's own selectors account for every example, only a mark that plainly asks for it adds anything.
-	if len(marks) > 0 && marks[0].weight(container) > 1 {
-		t.keys, t.conditions = []string{marks[0].key}, append(t.conditions, marks[0].condition())
-		found = true
-	} else {
-		found, t.settled = known, spared == 0
-	}
-	t.conditions = append(t.conditions, fmt.Sprintf("!(object.spec.?initContainers.orValue([]) + object.spec.?containers.orValue([])).exists(c, c.name == %s)", quote(container)))
-	return t, found
 }

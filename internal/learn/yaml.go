@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -46,6 +47,13 @@ func node(value any) (*yaml.Node, error) {
 		for _, text := range v {
 			children = append(children, text)
 		}
+	case string:
+		// CEL's own quotes would be doubled in single ones.
+		err := n.Encode(v)
+		if n.Style == yaml.SingleQuotedStyle && strings.Contains(v, "'") && !strings.Contains(v, `"`) {
+			n.Style = yaml.DoubleQuotedStyle
+		}
+		return n, err
 	default:
 		return n, n.Encode(value)
 	}
@@ -58,6 +66,11 @@ func node(value any) (*yaml.Node, error) {
 	}
 	if width(n) <= lineWidth {
 		n.Style = yaml.FlowStyle
+		for _, c := range n.Content {
+			if c.Style == 0 && strings.Contains(c.Value, "'") {
+				c.Style = yaml.DoubleQuotedStyle
+			}
+		}
 	}
 	return n, nil
 }

@@ -155,6 +155,12 @@ func (b *builder) size(c format.Container, name string, scope *expr.Scope) {
 		key, _ := quantity.ParseKey(text) // validated
 		if _, given := at.Join(key.Path()).Get(b.pod); !given {
 			b.unknown = append(b.unknown, at.Join(key.Path()))
+			// A limit stands in for a missing request.
+			if request := at.Join(quantity.Request(key.Resource).Path()); key.List == quantity.Limits {
+				if _, given := request.Get(b.pod); !given {
+					b.unknown = append(b.unknown, request)
+				}
+			}
 		}
 	}
 }

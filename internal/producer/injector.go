@@ -29,6 +29,8 @@ type Injector struct {
 	entry *entry
 	// everyPod says that the rules hold a webhook which calls it for pods without its keys.
 	everyPod bool
+	// sizers holds, by namespace, a custom resource from which a learnt injector may take its sizes.
+	sizers map[string]*manifest.Object
 }
 
 // Injection is what an injector does to one pod.
@@ -48,7 +50,11 @@ func (c *Catalogue) Injectors() []Injector {
 	var out []Injector
 	for _, e := range c.entries {
 		if w := e.head.Webhook; w != nil {
-			out = append(out, Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e, everyPod: c.hasWebhook(w.OrWebhook)})
+			in := Injector{Name: e.name, Configuration: w.Configuration, Reinvoke: w.Reinvoke, entry: e, everyPod: c.hasWebhook(w.OrWebhook)}
+			if domains := e.head.Evidence.Domains; len(domains) > 0 {
+				in.sizers = domains.Sizers(c.set.All())
+			}
+			out = append(out, in)
 		}
 	}
 	return out
@@ -66,7 +72,7 @@ func (in Injector) Inject(pod map[string]any, namespace request.Namespace) Injec
 	webhook := in.entry.head.Webhook
 	selected := namespace.Matches(webhook.NamespaceSelector)
 	if selected == request.No || !in.everyPod && !calledFor(webhook, &unstructured.Unstructured{Object: pod}, namespace) {
-		return Injection{}
+		return in.leftAlone(pod, namespace)
 	}
 	p, err := in.entry.load()
 	if err != nil {
@@ -76,12 +82,13 @@ func (in Injector) Inject(pod map[string]any, namespace request.Namespace) Injec
 	var injection Injection
 	switch {
 	case !ev.scope.True(webhook.When):
+		injection = in.leftAlone(pod, namespace)
 	case selected == request.Maybe:
 		f := ev.finding(result.Undecided, nil, fmt.Sprintf("whether %s changes this pod %s", p.Title, namespace.NotGiven()))
 		f.Hint = "add the Namespace to the rules; it injects where " + metav1.FormatLabelSelector(webhook.NamespaceSelector)
 		injection.Findings = []result.Finding{f}
 	default:
-		injection = ev.inject()
+		injection = ev.inject(func() []format.Bearing { return in.bearings(p, pod, namespace) })
 	}
 	if err := ev.scope.Finish(); err != nil {
 		return Injection{Findings: []result.Finding{ev.failure(err)}}
@@ -115,13 +122,13 @@ func (c *Catalogue) InjectedSettings(producerName string, pod map[string]any) se
 		return settings.Settings{}
 	}
 	ev := p.start(nil, pod, c.namespace((&unstructured.Unstructured{Object: pod}).GetNamespace()))
-	if injection := ev.inject(); ev.scope.Finish() == nil {
+	if injection := ev.inject(func() []format.Bearing { return nil }); ev.scope.Finish() == nil {
 		return injection.Settings
 	}
 	return settings.Settings{}
 }
 
-func (ev *evaluation) inject() Injection {
+func (ev *evaluation) inject(bearings func() []format.Bearing) Injection {
 	b := ev.newBuilder(ev.object)
 	b.remarks = ev.basis.clone()
 	ev.addNotes(&b.remarks, ev.scope, ev.Notes)
@@ -132,7 +139,7 @@ func (ev *evaluation) inject() Injection {
 			}
 		}
 	}
-	b.doubtUnseen()
+	b.doubtUnseen(bearings)
 	injection := Injection{Settings: b.settings.For(b.pod), Findings: b.findings, Assumptions: b.assumptions, Gaps: b.gaps, Approximate: b.approximate, Unknown: b.unknown}
 	if !reflect.DeepEqual(b.pod, ev.object) {
 		injection.Object = b.pod

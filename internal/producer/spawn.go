@@ -175,7 +175,7 @@ func (ev *evaluation) pod(spec format.Pod, scope *expr.Scope, common remarks) Po
 	}
 	b.apply(spec.Steps, scope)
 	b.settings.AddFields("", spec.Placement, scope)
-	b.doubtUnseen()
+	b.doubtUnseen(func() []format.Bearing { return format.Bearings(ev.object) })
 	b.complete(name)
 	workload, account := b.workload(spec, name, scope), scope.Text(spec.User)
 	user := ev.requester(account)

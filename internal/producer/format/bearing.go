@@ -6,90 +6,109 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"podtailor.dev/podtailor/internal/memo"
 )
 
-// Bearing is a field of a custom resource or pod whose name suggests that it
-// changes a pod. A learnt producer is trusted only as far as its examples set them.
+// Bearing is a field of a custom resource or pod that looks as if it changes a pod.
+// A learnt producer is trusted only as far as its examples set them.
 type Bearing struct {
 	// Pattern is the field's path, with [] for any element of a list.
 	Pattern string
 	Value   any
-	// On is the field of the pod or its containers that it may change.
+	// On is the field of the pod or its containers that it may change, or one of those below.
 	On string
 }
 
-// bearingWords holds parts of names, each with the field that it suggests. The first that fits wins.
-var bearingWords = [][2]string{
-	{"toleration", "tolerations"}, {"nodeselector", "nodeSelector"}, {"affinity", "affinity"},
-	{"securitycontext", "securityContext"}, {"privileged", "securityContext"}, {"runas", "securityContext"}, {"capabilities", "securityContext"},
-	{"hostnetwork", "securityContext"}, {"hostpath", "securityContext"}, {"hostpid", "securityContext"}, {"hostport", "securityContext"},
-	{"pullpolicy", ""}, {"pullsecret", ""}, {"image", "image"},
-}
-
-var (
-	sizingWords = regexp.MustCompile(`resource|cpu|mem($|ory|[^a-z])|cores|heap|^size$|profile|tier|mode$|replica|instances|^count$|shards|enable|container|sidecar|template|override|patch`)
-	// idleWords name the parts of a resource that configure something other than its pods.
-	idleWords = regexp.MustCompile(`label|annotation|metadata|config$|configuration|parameters|^env|secret|selector$|^service|ingress|storage|persistence|volumeclaim|probe|strategy`)
+// The bearings that are no field of a pod.
+const (
+	// OnContainers may add a container, or change anything about one.
+	OnContainers = "containers"
+	// OnReplicas may change the number of pods. Among unknown paths, spec.replicas stands for that number.
+	OnReplicas = "replicas"
 )
+
+// idleWords name the parts of a resource that configure something other than its pods.
+var idleWords = regexp.MustCompile(`(?i)label|annotation|metadata|config$|configuration|parameters|^env|secret|selector$|^service|ingress|storage|persistence|volumeclaim|probe|strategy`)
+
+// bearingWords holds parts of names, each with the field that it suggests. The first that fits wins.
+var bearingWords = []struct {
+	words *regexp.Regexp
+	on    string
+}{
+	{regexp.MustCompile(`(?i)toleration`), "tolerations"},
+	{regexp.MustCompile(`(?i)node-?selector`), "nodeSelector"},
+	{regexp.MustCompile(`(?i)affinity`), "affinity"},
+	{regexp.MustCompile(`(^|-)[ug]id$|[UG](ID|id)$|(?i)security-?context|privileged|run-?as|capabilities|seccomp|host-?(network|path|pid|ipc|port)`), "securityContext"},
+	{regexp.MustCompile(`(?i)(volumes|uservolume)$`), "volumes"},
+	{regexp.MustCompile(`(?i)pull-?(policy|secret)`), ""},
+	{regexp.MustCompile(`(?i)image`), "image"},
+	{idleWords, ""},
+	{regexp.MustCompile(`(?i)resource|cpu|mem($|ory|[^a-z])|cores|heap|^size$`), "resources"},
+	{regexp.MustCompile(`(?i)(replicas|replicacount|instances|^count|shards|parallelism)$`), OnReplicas},
+	{regexp.MustCompile(`(?i)profile|tier|mode$|enable|container|sidecar|template(s|spec)?$|override|patch`), OnContainers},
+}
 
 // BearingOf tells from a field's name what of a pod it may change, if anything.
 func BearingOf(name string) string {
-	name = strings.ToLower(name)
-	for _, word := range bearingWords {
-		if strings.Contains(name, word[0]) {
-			return word[1]
+	on, _ := bearings.Get(name, func() (string, error) {
+		for _, b := range bearingWords {
+			if b.words.MatchString(name) {
+				return b.on, nil
+			}
 		}
-	}
-	if sizingWords.MatchString(name) && !idleWords.MatchString(name) {
-		return "resources"
-	}
-	return ""
+		return "", nil
+	})
+	return on
 }
 
-// Bearings lists such fields of a custom resource. Any section of its spec counts,
-// since one such as exporter may add a container.
+// bearings holds the answers so far, since every resource of a kind has the same names.
+var bearings memo.Map[string, string]
+
+// Bearings lists such fields of a custom resource. Any switch counts, and any section of its
+// spec, since one such as exporter may add a container.
 func Bearings(resource map[string]any) (found []Bearing) {
-	var visit func(pattern string, value any)
-	visit = func(pattern string, value any) {
+	// Below a field that looks idle, only a container's requests and limits count.
+	var visit func(pattern string, value any, belowIdle bool)
+	visit = func(pattern string, value any, belowIdle bool) {
 		list, _ := value.([]any)
 		for _, element := range list {
 			fields, _ := element.(map[string]any)
 			if name, ok := fields["name"].(string); ok && strings.HasSuffix(strings.ToLower(pattern), "containers") {
-				visit(pattern+"["+name+"]", element)
+				visit(pattern+"["+name+"]", element, belowIdle)
 			} else {
-				visit(pattern+"[]", element)
+				visit(pattern+"[]", element, belowIdle)
 			}
 		}
 		fields, _ := value.(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			on, idle := BearingOf(name), idleWords.MatchString(strings.ToLower(name))
-			if _, section := fields[name].(map[string]any); on == "" && section && !idle && pattern == "spec" {
+			on, idle := BearingOf(name), belowIdle || idleWords.MatchString(name)
+			_, isSection := fields[name].(map[string]any)
+			_, isSwitch := fields[name].(bool)
+			switch {
+			case holdsSizes(fields[name]):
 				on = "resources"
+			case belowIdle:
+				on = ""
+			case !idle && (on == "" && isSwitch || isSection && (on == "" && pattern == "spec" || on == OnReplicas)):
+				on = OnContainers
 			}
 			if on != "" && fields[name] != nil {
 				found = append(found, Bearing{Pattern: pattern + "." + name, Value: fields[name], On: on})
 			}
-			if !idle && name != "resources" && (on == "" || on == "resources") {
-				visit(pattern+"."+name, fields[name])
+			if !holdsSizes(fields[name]) && name != "resources" && slices.Contains([]string{"", "resources", OnContainers, OnReplicas}, on) {
+				visit(pattern+"."+name, fields[name], idle)
 			}
 		}
 	}
-	visit("spec", resource["spec"])
+	visit("spec", resource["spec"], false)
 	return found
 }
 
-// AnnotationBearings is Bearings for the annotations of a pod that share their
-// domain with one of an injector's keys.
-func AnnotationBearings(pod map[string]any, keys []string) (found []Bearing) {
-	annotations := (&unstructured.Unstructured{Object: pod}).GetAnnotations()
-	for _, key := range slices.Sorted(maps.Keys(annotations)) {
-		domain, name, _ := strings.Cut(key, "/")
-		labels := strings.Split(domain, ".")
-		own := strings.Join(labels[max(len(labels)-2, 0):], ".") + "/"
-		if on := BearingOf(name); on != "" && slices.ContainsFunc(keys, func(other string) bool { return strings.Contains(other, own) }) {
-			found = append(found, Bearing{Pattern: key, Value: annotations[key], On: on})
-		}
-	}
-	return found
+// holdsSizes reports whether a value has requests or limits of CPU or memory.
+func holdsSizes(value any) bool {
+	fields, _ := value.(map[string]any)
+	return slices.ContainsFunc(ResourceLists, func(list string) bool {
+		amounts, _ := fields[list].(map[string]any)
+		return amounts["cpu"] != nil || amounts["memory"] != nil
+	})
 }

@@ -57,6 +57,8 @@ type Evidence struct {
 	// seen in the ones that it does not read. Any other is beyond what was learnt.
 	Fields []string            `json:"fields,omitempty"`
 	Values map[string][]string `json:"values,omitempty"`
+	// Domains says which labels, annotations and custom resources are a learnt injector's.
+	Domains Domains `json:"domains,omitempty"`
 	// Limits says what the producer cannot know.
 	Limits []string `json:"limits,omitempty"`
 }
