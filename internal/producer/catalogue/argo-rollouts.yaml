@@ -14,6 +14,7 @@ spec:
     - rollout/templateref.go
     - utils/replicaset/replicaset.go
     read: [1.9.1]
+    confirmed: [1.9.1]
     limits:
     - The pods of analyses and experiments are not predicted.
     - The anti-affinity that a strategy adds during an update is left out.
@@ -101,7 +102,8 @@ spec:
     workload:
       metadata:
         name: ${name}-5d8f7c6b9
-        labels: ${pod.metadata.labels}
+        # The labels of a stage go to its pods alone.
+        labels: "${merge((refers ? referred : spec.?template.orValue({})).?metadata.?labels.orValue({}), {'rollouts-pod-template-hash': '5d8f7c6b9'})}"
         annotations: "${merge(omit(object.metadata.?annotations.orValue({}), ['kubectl.kubernetes.io/last-applied-configuration']), {'rollout.argoproj.io/revision': '1'})}"
       spec:
         minReadySeconds: ${spec.?minReadySeconds.orValue(0)}
