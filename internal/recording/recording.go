@@ -30,12 +30,16 @@ type Outcome struct {
 func Test(objects []*manifest.Object, catalogue *producer.Catalogue) (outcomes []Outcome) {
 	set := rules.New(objects...)
 	made := map[*manifest.Object][]*manifest.Object{}
+	indirect := indirectPods(objects, catalogue)
 	for _, o := range objects {
 		switch owner := ownerOf(set, o); {
 		case owner == nil || !learn.IsWorkload(o):
 		case !kube.IsBuiltIn(owner.Group()):
 			for i := 0; i < learn.MaxOwnerDepth && ownerOf(set, owner) != nil && !kube.IsBuiltIn(ownerOf(set, owner).Group()); i++ {
 				owner = ownerOf(set, owner)
+			}
+			if i := slices.IndexFunc(indirect, func(p indirectPod) bool { return p.is(o, owner) }); i >= 0 {
+				owner = indirect[i].maker
 			}
 			made[owner] = append(made[owner], o)
 		case o.GetKind() == "Pod" && learn.IsWorkload(owner):
