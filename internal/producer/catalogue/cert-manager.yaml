@@ -22,8 +22,10 @@ spec:
     - pkg/issuer/acme/http/pod.go
     - pkg/util/solverpicker/solverpicker.go
     read: [1.21.1]
+    confirmed: [1.21.1]
     limits:
     - Of the annotations that ask for the default issuer, only kubernetes.io/tls-acme is known. Support for Gateways is assumed to be on.
+    - The solver's flags, and the Certificates of Gateways and ListenerSets, follow the source and were not run.
     - Solvers run only while a name is being proven, and the ACME server may not ask for proof.
   version:
     assume: 1.21.1

@@ -22,7 +22,6 @@ spec:
     - The keystore init container is predicted from secureSettings. A StackConfigPolicy, remote cluster keys or FIPS mode can add it too.
     - An ElasticsearchAutoscaler changes counts and resources at run time.
     - On OpenShift the operator leaves out the default pod security context, which is predicted unless set-default-security-context is false.
-    - The commands of the operator's init containers are left out.
     - Volumes for associations, monitoring and client certificates are left out.
   version:
     assume: 3.5.0
@@ -85,6 +84,7 @@ spec:
           $if: "!object.metadata.?annotations[?'eck.k8s.alpha.elastic.co/propagate-labels'].hasValue()"
           common.k8s.elastic.co/type: ${main}
           common.k8s.elastic.co/template-hash: "1234567890"
+          eck.k8s.elastic.co/watched: "${version.atLeast('3.5.0') ? optional.of('true') : optional.none()}"
           "${main}.k8s.elastic.co/${es ? 'cluster-name' : 'name'}": ${name}
           elasticsearch.k8s.elastic.co/statefulset-name: "${es ? optional.of(workload) : optional.none()}"
       spec: {$if: es, podManagementPolicy: Parallel}
@@ -310,6 +310,8 @@ spec:
     - spec.containers[${main}].readinessProbe
     - spec.initContainers[elastic-internal-init-filesystem].volumeMounts
     - spec.initContainers[elastic-internal-init].volumeMounts
+    - ${inits.map(c, 'spec.initContainers[' + c.name + '].command')}
+    - ${(inits + givenInit).map(c, c.name).distinct().map(n, 'spec.initContainers[name="' + n + '"].env')}
     notes:
     - when: size(hollow) > 0
       severity: warning
