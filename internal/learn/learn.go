@@ -18,6 +18,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/predict"
 	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/rules"
 )
@@ -61,12 +62,27 @@ type cluster struct {
 }
 
 func newCluster(objects []*manifest.Object, catalogue *producer.Catalogue) *cluster {
-	objects = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return o.GetDeletionTimestamp() != nil })
+	var skipped []string
+	objects = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool {
+		if hasUnnamedContainer(o) {
+			skipped = append(skipped, fmt.Sprintf("%s has a container without a name, which no cluster stores", o.Ref()))
+			return true
+		}
+		return o.GetDeletionTimestamp() != nil
+	})
 	// The result must not depend on the order of a list.
 	slices.SortStableFunc(objects, func(a, b *manifest.Object) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
-	return &cluster{Set: rules.New(objects...), catalogue: catalogue, injected: map[string]bool{}, known: map[string]bool{}}
+	return &cluster{Set: rules.New(objects...), catalogue: catalogue, injected: map[string]bool{}, known: map[string]bool{}, skipped: skipped}
+}
+
+func hasUnnamedContainer(o *manifest.Object) bool {
+	if !IsWorkload(o) {
+		return false
+	}
+	pod, _ := predict.TemplatePath(o.GetKind()).Get(o.Object)
+	return slices.ContainsFunc(containersOf(mapAt(pod)), func(c any) bool { return textAt(c, "name") == "" })
 }
 
 // get follows map keys.
