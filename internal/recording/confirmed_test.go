@@ -8,8 +8,8 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// TestConfirmedOperatorsAreRecorded keeps "confirmed" a claim that CI checks.
-func TestConfirmedOperatorsAreRecorded(t *testing.T) {
+// TestConfirmedProducersAreRecorded keeps "confirmed" a claim that CI checks.
+func TestConfirmedProducersAreRecorded(t *testing.T) {
 	catalogue, err := producer.Load(rules.New(), nil, "1.34.3")
 	if err != nil {
 		t.Fatal(err)
@@ -19,7 +19,7 @@ func TestConfirmedOperatorsAreRecorded(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, p := range all {
-		if len(p.Owners) == 0 || len(p.Evidence.Confirmed) == 0 {
+		if len(p.Evidence.Confirmed) == 0 {
 			continue
 		}
 		newest := p.Evidence.Confirmed[len(p.Evidence.Confirmed)-1]
