@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"podtailor.dev/podtailor/internal/workspace"
 )
@@ -73,14 +72,12 @@ func (s *Slot) list(root string) error {
 		}
 		s.listed[path] = true
 		// The directories around the store come with its first entry.
-		if !within(path, s.fixed) {
+		if !workspace.Within(path, s.fixed) {
 			s.key.Add(path, entry.Type().String(), target)
 		}
 		return nil
 	})
 }
-
-func within(dir, path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
 
 // Get returns the report, if no file that it was made from has changed.
 func (s *Slot) Get(files *workspace.Files) (Report, bool) {
@@ -109,7 +106,7 @@ func (s *Slot) Put(files *workspace.Files, report Report) {
 	entry := kept{Report: report, Reads: map[string][sha256.Size]byte{}}
 	for _, path := range files.ReadSoFar() {
 		data, err := files.Original(path)
-		if path == workspace.Stdin || (err == nil && !s.listed[path] && !within(s.fixed, path)) {
+		if path == workspace.Stdin || (err == nil && !s.listed[path] && !workspace.Within(s.fixed, path)) {
 			return
 		}
 		entry.Reads[path] = digestOf(data, err)
