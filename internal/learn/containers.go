@@ -93,7 +93,7 @@ func (st *steps) container(name string, names map[*example]string) fields {
 			a = st.unexplained(s, a, of(key), key, at+"."+key)
 		case a.alwaysSet:
 			if key == "image" {
-				a.fallback = unknownImage
+				a.fallback = format.UnknownImage
 			}
 			st.unknownWhen("!"+st.expression(a.path)+".hasValue()", at+"."+key)
 		}
@@ -123,8 +123,6 @@ func (st *steps) container(name string, names map[*example]string) fields {
 	return entry
 }
 
-const unknownImage = "unknown.invalid/image"
-
 // image accounts for an image that copies no field. Only its tag may differ, and the newest is the one to expect.
 func (s sample) image(value func(*example) any) (template string, ok bool) {
 	newest := quantity.Text(value(slices.MaxFunc(s.examples, func(a, b *example) int {
@@ -135,7 +133,7 @@ func (s sample) image(value func(*example) any) (template string, ok bool) {
 		other, _ := format.SplitImage(quantity.Text(value(e)))
 		return other != repository
 	}) {
-		return unknownImage, false
+		return format.UnknownImage, false
 	}
 	tagOf := func(e *example) any {
 		_, tag := format.SplitImage(quantity.Text(value(e)))

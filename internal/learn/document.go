@@ -79,7 +79,7 @@ func (d *document) evidence() fields {
 			texts.Insert("")
 		}
 		switch on, value := all[0].On, all[0].Value; {
-		case plain || texts.Len() == 1 && (on == "securityContext" && mapAt(value) != nil || holdsOnlyAmounts(value)):
+		case plain || !slices.ContainsFunc(all, func(b format.Bearing) bool { return !isReference(b) }) || texts.Len() == 1 && (on == "securityContext" && mapAt(value) != nil || holdsOnlyAmounts(value)):
 			if d.isFilledIn(pattern, texts) {
 				texts.Insert("")
 			}
@@ -95,6 +95,19 @@ func (d *document) evidence() fields {
 	out.add("fields", sets.List(patterns))
 	out.add("values", values)
 	return out
+}
+
+var referenceName = regexp.MustCompile(`(?i)(template|workload|profile|preset|parameters)s?(ref)?s?$`)
+
+// isReference reports whether a field does no more than name other objects that may shape the pod.
+func isReference(b format.Bearing) bool {
+	targets := listAt(b.Value)
+	if targets == nil {
+		targets = []any{b.Value}
+	}
+	return referenceName.MatchString(b.Pattern) && !slices.ContainsFunc(targets, func(target any) bool {
+		return textAt(target, "name") == "" || len(without(target, map[string]any{"apiVersion": "", "group": "", "kind": "", "name": "", "namespace": ""})) > 0
+	})
 }
 
 func holdsOnlyAmounts(value any) bool {

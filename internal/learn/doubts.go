@@ -41,6 +41,24 @@ func (st *steps) isAnothers(at fieldpath.Path) bool {
 	return len(at) > 3 && bearingAt(at[:3]) == "" && likeness(at[2].Key, st.sample.name) == 0 && slices.ContainsFunc(st.roles, func(name string) bool { return likeness(at[2].Key, name) > 0 })
 }
 
+// setElsewhere reports whether two resources with the same bearings got pods of another size or placement.
+func (s sample) setElsewhere() bool {
+	first := map[string]*example{}
+	for _, e := range s.examples {
+		key := fmt.Sprint(format.Bearings(e.owner.Object), e.element.name)
+		other := first[key]
+		if other == nil {
+			first[key] = e
+		} else if other.owner != e.owner && (!slices.EqualFunc(containersOf(e.pod), containersOf(other.pod), sameSize) ||
+			slices.ContainsFunc([]string{"tolerations", "nodeSelector", "affinity"}, func(field string) bool {
+				return (orNil(get(e.pod, "spec", field)) == nil) != (orNil(get(other.pod, "spec", field)) == nil)
+			})) {
+			return true
+		}
+	}
+	return false
+}
+
 // doubtAltered deals with the user's own containers, if the operator is seen to add to them.
 func (st *steps) doubtAltered(added sets.Set[string]) {
 	for _, list := range format.ContainerLists {

@@ -18,6 +18,12 @@ import (
 func (c *cluster) operators() (documents []*document) {
 	byKind := c.examplesByKind()
 	for _, kind := range slices.SortedFunc(maps.Keys(byKind), func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) }) {
+		// The pods of a resource that names a template elsewhere would pass its settings off as defaults.
+		if plain := slices.DeleteFunc(slices.Clone(byKind[kind]), func(e *example) bool {
+			return slices.ContainsFunc(format.Bearings(e.owner.Object), isReference)
+		}); len(plain) > 0 {
+			byKind[kind] = plain
+		}
 		var owners []*example
 		containers := map[*manifest.Object][]any{}
 		for _, e := range byKind[kind] {
@@ -105,6 +111,12 @@ func (st *steps) pod(r *role) fields {
 	if template != nil {
 		st.placed = append(st.placed, firstContainer)
 	}
+	if st.setElsewhere() {
+		st.assume("examples that are alike got different pods, so some settings are outside the resource")
+		for _, at := range st.placed {
+			st.mayBeAbsent(always, at)
+		}
+	}
 	if unsure != "" {
 		st.unknownWhen(unsure, "spec")
 		for _, at := range st.placed {
@@ -136,19 +148,22 @@ func (st *steps) findPassed() (template fieldpath.Path) {
 }
 
 // passing tells how well a list of the resource accounts for a list of the pods. It is zero
-// unless the pods have all of its containers, with the sizes that it states.
+// unless the pods have all of its containers, and grows with each image and amount that they keep.
 func (st *steps) passing(at fieldpath.Path, list string) (score int) {
 	for _, e := range st.examples {
 		for _, given := range listAt(e.read(at)) {
 			made, in := e.container(textAt(given, "name"))
-			stated, actual := amountsOf(get(given, "resources")), amountsOf(made["resources"])
-			if maps.Copy(actual, stated); in != list || !maps.Equal(actual, amountsOf(made["resources"])) {
+			if in != list {
 				return 0
 			}
 			if score++; get(given, "image") != nil && textAt(given, "image") == textAt(made, "image") {
 				score++
 			}
-			score += len(stated)
+			for key, amount := range amountsOf(get(given, "resources")) {
+				if amountsOf(made["resources"])[key] == amount {
+					score++
+				}
+			}
 		}
 	}
 	return score

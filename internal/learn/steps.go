@@ -88,8 +88,10 @@ func (st *steps) pattern(at fieldpath.Path) string {
 	switch {
 	case at[0].Key == "item":
 		return st.examples[0].element.list.String() + "[]" + strings.TrimPrefix(at.String(), "item")
-	case len(at) == 4 && at[1].Key == "metadata":
+	case len(at) == 4 && at[1].Key == "metadata" && IsWorkload(st.examples[0].owner):
 		return at[3].Key
+	case len(at) > 2 && strings.HasSuffix(strings.ToLower(at[len(at)-2].Key), "annotations"):
+		return at[1:len(at)-1].String() + "." + at[len(at)-1].Key
 	}
 	return at[1:].String()
 }

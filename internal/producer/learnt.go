@@ -10,6 +10,7 @@ import (
 	"podtailor.dev/podtailor/internal/producer/format"
 	"podtailor.dev/podtailor/internal/quantity"
 	"podtailor.dev/podtailor/internal/request"
+	"podtailor.dev/podtailor/internal/result"
 )
 
 // doubtUnseen marks what a learnt producer cannot know of this pod: the fields that are never
@@ -23,6 +24,9 @@ func (b *builder) doubtUnseen(bearings func() []format.Bearing) {
 		_, present := at[:min(3, len(at))].Get(b.pod)
 		return len(at) > 3 && at[2].Kind == fieldpath.ByName && !present
 	})
+	if b.owner != nil {
+		b.standInForImages()
+	}
 	var containers []fieldpath.Path
 	for _, list := range format.ContainerLists {
 		for _, c := range b.list(fieldpath.Keys("spec", list)) {
@@ -54,6 +58,22 @@ func (b *builder) doubtUnseen(bearings func() []format.Bearing) {
 	}
 	if len(unseen) > 0 {
 		b.assumptions = append(b.assumptions, noExample(b.name, unseen...))
+	}
+}
+
+// standInForImages keeps a pod valid whose image, or whole template, the operator may take from elsewhere.
+func (b *builder) standInForImages() {
+	if at := fieldpath.Keys("spec", "containers"); len(b.list(at)) == 0 {
+		b.pod = at.Set(b.pod, []any{map[string]any{"name": "unknown"}})
+	}
+	for _, list := range format.ContainerLists {
+		for i, c := range b.list(fieldpath.Keys("spec", list)) {
+			if textAt(c, "image") == "" {
+				b.pod = fieldpath.Keys("spec", list).Index(i).Key("image").Set(b.pod, format.UnknownImage)
+				b.doubt([]fieldpath.Path{fieldpath.Keys("spec", list).Named(textAt(c, "name"))}, "image", "resources", "securityContext")
+				b.findings = append(b.findings, b.finding(result.Undecided, nil, fmt.Sprintf("container %s has no image, and no example of %s shows what happens then", textAt(c, "name"), b.name)))
+			}
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package format
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,9 @@ const (
 	OnReplicas = "replicas"
 )
 
+// UnknownImage stands in for an image that no example shows.
+const UnknownImage = "unknown.invalid/image"
+
 // idleWords name the parts of a resource that configure something other than its pods.
 var idleWords = regexp.MustCompile(`(?i)label|annotation|metadata|config$|configuration|parameters|^env|secret|selector$|^service|ingress|storage|persistence|volumeclaim|probe|strategy`)
 
@@ -42,10 +46,11 @@ var bearingWords = []struct {
 	{regexp.MustCompile(`(?i)(volumes|uservolume)$`), "volumes"},
 	{regexp.MustCompile(`(?i)pull-?(policy|secret)`), ""},
 	{regexp.MustCompile(`(?i)image`), "image"},
+	{regexp.MustCompile(`(?i)parametersref$|^gatewayclassname$|^class(name)?$`), OnContainers},
 	{idleWords, ""},
 	{regexp.MustCompile(`(?i)resource|cpu|mem($|ory|[^a-z])|cores|heap|^size$`), "resources"},
 	{regexp.MustCompile(`(?i)(replicas|replicacount|instances|^count|shards|parallelism)$`), OnReplicas},
-	{regexp.MustCompile(`(?i)profile|tier|mode$|enable|container|sidecar|template(s|spec)?$|override|patch`), OnContainers},
+	{regexp.MustCompile(`(?i)profile|tier|mode$|enable|container|sidecar|template(s|spec|refs?)?$|workloadref|preset|override|patch`), OnContainers},
 }
 
 // BearingOf tells from a field's name what of a pod it may change, if anything.
@@ -67,7 +72,7 @@ var bearings memo.Map[string, string]
 // Bearings lists such fields of a custom resource. Any switch counts, and any section of its
 // spec, since one such as exporter may add a container.
 func Bearings(resource map[string]any) (found []Bearing) {
-	// Below a field that looks idle, only a container's requests and limits count.
+	// Below a field that looks idle, only sizes count.
 	var visit func(pattern string, value any, belowIdle bool)
 	visit = func(pattern string, value any, belowIdle bool) {
 		list, _ := value.([]any)
@@ -87,6 +92,8 @@ func Bearings(resource map[string]any) (found []Bearing) {
 			switch {
 			case holdsSizes(fields[name]):
 				on = "resources"
+			case strings.HasSuffix(strings.ToLower(pattern), "annotations") && BearingOf(path.Base(name)) == "resources":
+				on = "resources"
 			case belowIdle:
 				on = ""
 			case !idle && (on == "" && isSwitch || isSection && (on == "" && pattern == "spec" || on == OnReplicas)):
@@ -101,6 +108,8 @@ func Bearings(resource map[string]any) (found []Bearing) {
 		}
 	}
 	visit("spec", resource["spec"], false)
+	metadata, _ := resource["metadata"].(map[string]any)
+	visit("metadata.annotations", metadata["annotations"], true)
 	return found
 }
 
