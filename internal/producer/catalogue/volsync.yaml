@@ -18,6 +18,7 @@ spec:
     - internal/controller/mover/syncthing/mover.go
     - internal/controller/utils/utils.go
     read: [0.16.0]
+    confirmed: [0.16.0]
     limits:
     - Movers of forks and plugins, the claims for caches and copies, and the node that a direct copy must run on are not predicted.
   version:
@@ -64,7 +65,7 @@ spec:
       add:
         image: >-
           ${operator.flags[?(container + '-container-image')].or(operator.env[?('RELATED_IMAGE_' + container.upperAscii().replace('-', '_') + '_CONTAINER')])
-            .orValue('quay.io/backube/volsync:' + version)}
+            .orValue('quay.io/backube/volsync:' + (operator.found ? 'latest' : version))}
         volumeMounts: [{name: tempdir, mountPath: /tmp}]
         securityContext:
           allowPrivilegeEscalation: false
@@ -72,8 +73,10 @@ spec:
           privileged: false
           readOnlyRootFilesystem: true
           runAsUser: "${size(added) > 0 ? optional.of(0) : optional.none()}"
+          runAsNonRoot: "${lasting && privileged ? optional.of(false) : optional.none()}"
       resources:
-      - path: spec.${item}.moverResources
+      - {when: lasting, value: {limits: {memory: 1Gi}}}
+      - {path: "spec.${item}.moverResources", merge: block}
       settings:
       - {field: image, note: "the operator's flag --${container}-container-image sets it"}
       - {field: securityContext, note: "only the pod's can be set, and the namespace's annotation volsync.backube/privileged-movers adds capabilities"}
