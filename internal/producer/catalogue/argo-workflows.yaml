@@ -13,10 +13,11 @@ spec:
     - workflow/controller/workflowpod.go
     - workflow/controller/workflowpod_layout.go
     read: [4.1.2]
+    confirmed: [4.1.2]
     limits:
     - Each template counts as at most one pod, whether or not a step calls it. A templateRef is followed one level deep.
-    - Parameters are not substituted, and a podSpecPatch that holds one is undecided, as is initlessPod.
-    - Placement that a template inherits from its steps or DAG is left out, as are mounts, and the pods of agents and of artifact collection.
+    - Parameters are not substituted, and a podSpecPatch that holds one is undecided, as is initlessPod. The order that a patch gives the containers is not predicted.
+    - Mounts are left out, as are the pods of agents and of artifact collection.
   version:
     assume: 4.1.2
   operator:
@@ -51,15 +52,29 @@ spec:
     referred: >-
       ${refs.map(r, merge(r, {?'object': r.?clusterScope.orValue(false) ? lookup('argoproj.io', 'ClusterWorkflowTemplate', '', r.?name.orValue('')) :
         lookup('argoproj.io', 'WorkflowTemplate', object.metadata.namespace, r.?name.orValue(''))}))}
-    # Each template, with the object that holds it and the path of its list there.
-    templates:
-    - "${own.?templates.orValue([]).map(t, {'own': t, 'holder': object, 'at': at})}"
+    # Each template, with the object that holds it and its path there.
+    named:
+    - "${own.?templates.orValue([]).filter(t, has(t.name)).map(t, {'own': t, 'holder': object, 'at': at + '.templates[name=\"' + t.name + '\"]'})}"
     - >-
-      ${referred.filter(r, has(r.object)).map(r, r.object.?spec.?templates.orValue([]).filter(t, !has(r.template) || t.?name == r.?template)
-        .map(t, {'own': t, 'holder': r.object, 'at': 'spec', 'called': has(r.template)})).flatten()}
+      ${referred.filter(r, has(r.object)).map(r, r.object.?spec.?templates.orValue([]).filter(t, has(t.name) && r.?template.orValue(t.name) == t.name)
+        .map(t, {'own': t, 'holder': r.object, 'at': 'spec.templates[name="' + t.name + '"]', 'called': has(r.template)})).flatten()}
+    # Each step or task, with the template that lists it.
+    calls: >-
+      ${named.map(t, t.own.?steps.orValue([]).transformList(i, group, group.transformList(j, step,
+          {'by': t, 'step': step, 'at': '.steps[' + string(i) + '][' + string(j) + ']'})).flatten() +
+        t.own.?dag.?tasks.orValue([]).transformList(i, step, {'by': t, 'step': step, 'at': '.dag.tasks[' + string(i) + ']'})).flatten()}
+    # A template takes the placement that it lacks from its caller, so it is listed once for each placement.
+    placement: [affinity, nodeSelector, tolerations]
+    templates:
+    - >-
+      ${named.map(t, cel.bind(all, calls.filter(c, c.step.?template.or(c.step.?templateRef.?template).orValue('') == t.own.name).map(c, pick(c.by.own, placement)).distinct(),
+        size(all) == 0 ? [t] : all.transformList(i, from, merge(t, {'inherited': from, 'suffix': i == 0 ? '' : '-' + string(i + 1)})))).flatten()}
+    - >-
+      ${calls.filter(c, has(c.step.inline)).map(c, {'own': merge(c.step.inline, {'name': c.by.own.name + '-' + c.step.?name.orValue('')}),
+        'holder': c.by.holder, 'at': c.by.at + c.at + '.inline', 'inherited': pick(c.by.own, placement), 'inline': true})}
     unfollowed: >-
       ${referred.filter(r, !has(r.object)).map(r, r.?name.orValue('')) +
-        templates.filter(t, t.?called.orValue(false) && (has(t.own.steps) || has(t.own.dag))).map(t, t.holder.metadata.name)}
+        templates.filter(t, t.?called.or(t.?inline).orValue(false) && (has(t.own.steps) || has(t.own.dag))).map(t, t.holder.metadata.name)}
 
   notes:
   - when: size(unfollowed) > 0
@@ -73,16 +88,21 @@ spec:
     message: Argo Workflows is assumed to give its executor no resources or security context; add its ConfigMap to the rules
 
   pods:
-  - forEach: templates.filter(t, has(t.own.name) && ['container', 'script', 'containerSet', 'resource'].exists(kind, kind in t.own))
-    name: "${name}-${item.?called.orValue(false) ? item.holder.metadata.name + '-' : ''}${item.own.name.lowerAscii().replace('_', '-')}"
+  - forEach: templates.filter(t, ['container', 'script', 'containerSet', 'resource'].exists(kind, kind in t.own))
+    name: "${name}-${item.?called.orValue(false) ? item.holder.metadata.name + '-' : ''}${item.own.name.lowerAscii().replace('_', '-')}${item.?suffix.orValue('')}"
     count: {max: 1}
     variables:
-      step: ${merge(omit(spec.?templateDefaults.orValue({}), ['container', 'script'].filter(kind, !(kind in item.own))), item.own)}
-      stepAt: ${item.at}.templates[name="${item.own.name}"]
+      filled: ${merge(omit(spec.?templateDefaults.orValue({}), ['container', 'script'].filter(kind, !(kind in item.own))), item.own)}
+      step: ${merge(omit(item.?inherited.orValue({}), placement.filter(key, key in filled)), filled)}
       patches: ${[spec.?podSpecPatch.orValue(''), step.?podSpecPatch.orValue('')].filter(text, text != '')}
       patched: ${patches.filter(text, !text.contains('{{')).map(text, fromYAML(text).orValue({}))}
-      # The workflow's own patch is a setting unless another would be lost, or would win.
-      patchable: ${patches == [own.?podSpecPatch.orValue('')].filter(text, text != '' && !text.contains('{{'))}
+      # The workflow's own patch is the setting, unless another would be lost or would win, or its pods differ in their containers.
+      shared: >-
+        ${patches == [own.?podSpecPatch.orValue('')].filter(text, text != '' && !text.contains('{{')) &&
+          !templates.exists(t, has(t.own.resource))}
+      patchable: ${shared || step.?podSpecPatch == item.own.?podSpecPatch && size(patched) == size(patches)}
+      patchHolder: "${shared ? object : item.holder}"
+      patchAt: "${shared ? at : item.at}.podSpecPatch"
       # The user's containers, each with its path in the template.
       members:
       - "${['container', 'script'].filter(kind, kind in step).map(kind, {'name': 'main', 'own': step[kind], 'at': kind, 'main': true})}"
@@ -127,8 +147,10 @@ spec:
       add:
         image: ${operator.flags[?'executor-image'].or(config.?executor.?image).orValue('quay.io/argoproj/argoexec:v' + version)}
         securityContext: >-
-          ${config.?executor.?securityContext.or(has(step.resource) ? optional.of(merge(minimal, each.name == 'main' ? {'readOnlyRootFilesystem': true} : {})) : optional.none())}
+          ${optional.ofNonZeroValue(merge(each.name == 'main' ? config.?mainContainer.?securityContext.orValue({}) : {},
+            config.?executor.?securityContext.orValue(has(step.resource) ? merge(minimal, each.name == 'main' ? {'readOnlyRootFilesystem': true} : {}) : {})))}
       resources:
+      - {when: "each.name == 'main'", value: "${config.?mainContainer.?resources}"}
       - object: ${configMap}
         path: "data.${nested ? 'config' : 'executor'}"
         encoding: yaml
@@ -136,15 +158,23 @@ spec:
         note: for every workflow
       - &byPatch
         value: >-
-          ${patched.map(p, p.?initContainers.orValue([]) + p.?containers.orValue([])).flatten().filter(c, c.?name.orValue('') == each.name && has(c.resources)).last().?resources}
-      - {when: patchable, path: "${at}.podSpecPatch", encoding: yaml, inside: "${each.list}[${each.name}].resources"}
+          ${cel.bind(all, patched.map(p, p.?initContainers.orValue([]) + p.?containers.orValue([])).flatten().filter(c, c.?name.orValue('') == each.name),
+            merge(all.first().?resources.orValue({}), all.last().?resources.orValue({})))}
+      - {<<: &inPatch {when: patchable, object: "${patchHolder}", path: "${patchAt}", encoding: yaml}, inside: "${each.list}[${each.name}].resources"}
       settings:
-      - {when: patchable, field: securityContext, merge: key, path: "${at}.podSpecPatch", encoding: yaml, inside: "${each.list}[${each.name}].securityContext"}
+      - {<<: *inPatch, field: securityContext, merge: key, inside: "${each.list}[${each.name}].securityContext"}
       - field: securityContext
         object: ${configMap}
         path: "data.${nested ? 'config' : 'executor'}"
         encoding: yaml
         inside: "${nested ? 'executor.' : ''}securityContext"
+        note: for every workflow
+      - when: "!('executor-image' in operator.flags)"
+        field: image
+        object: ${configMap}
+        path: "data.${nested ? 'config' : 'executor'}"
+        encoding: yaml
+        inside: "${nested ? 'executor.' : ''}image"
         note: for every workflow
       - {field: image, note: "the controller's flag --executor-image sets it"}
       note: it is set under executor in the controller's ConfigMap, which is not among the inputs
@@ -158,13 +188,13 @@ spec:
       - {when: each.main, value: "${config.?mainContainer.?resources}"}
       - value: ${each.own.?resources}
         when: spec.?templateDefaults[?each.at].?resources.hasValue()
-      - {object: "${item.holder}", path: "${stepAt}.${each.at}.resources"}
+      - {object: "${item.holder}", path: "${item.at}.${each.at}.resources"}
       - *byPatch
-      settings: [{object: "${item.holder}", under: "${stepAt}.${each.at}", merge: key}]
+      settings: [{object: "${item.holder}", under: "${item.at}.${each.at}", merge: key}]
     patch: ["${patched.map(p, {'spec': p})}"]
     settings:
-    - {fields: [tolerations, nodeSelector, affinity, securityContext], object: "${item.holder}", under: "${stepAt}"}
-    - {fields: [labels, annotations], object: "${item.holder}", under: "${stepAt}.metadata"}
+    - {fields: [tolerations, nodeSelector, affinity, securityContext], object: "${item.holder}", under: "${item.at}"}
+    - {fields: [labels, annotations], object: "${item.holder}", under: "${item.at}.metadata"}
     - {field: imagePullSecrets, under: "${at}"}
     approximate:
     - >-
@@ -174,6 +204,9 @@ spec:
     - >-
       ${members.filter(m, m.own.?image.orValue('').contains('{{')).map(m, 'spec.' + (m.?init.orValue(false) ? 'initContainers' : 'containers') + '[name="' + m.name + '"].image')}
     notes:
+    - when: patches.exists(text, text.trim().startsWith('{') && !text.contains('{{') && !fromJSON(text).hasValue())
+      severity: error
+      message: Argo Workflows fails template ${item.own.name}, because a podSpecPatch that starts with a brace must be JSON
     - when: size(patched) < size(patches)
       severity: undecided
       message: the podSpecPatch of template ${item.own.name} holds a parameter, which podtailor does not substitute

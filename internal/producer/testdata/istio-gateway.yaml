@@ -40,3 +40,40 @@
       workload.metadata.labels: {"gateway.istio.io/managed":"istio.io-mesh-controller","gateway.networking.k8s.io/gateway-name":"waypoint"}
       assumption: Istio's gateway controller is assumed to be version 1.30.3; state yours with --producer istio-gateway=VERSION
       assumption: Istio is assumed to have its default values; add the ConfigMap istio-sidecar-injector to the rules
+
+- name: a null removes a limit, and is not followed elsewhere
+  versions: {istio-gateway: 1.30.3}
+  objects: |
+    apiVersion: gateway.networking.k8s.io/v1
+    kind: Gateway
+    metadata: {name: edge}
+    spec: {gatewayClassName: istio, infrastructure: {parametersRef: {kind: ConfigMap, name: edge}}}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: edge}
+    data:
+      deployment: "{spec: {template: {spec: {securityContext: null, containers: [{name: istio-proxy, resources: {limits: {cpu: null}}}]}}}}"
+  want: |
+    pod default/edge-istio, 1 to 1
+      surge: 25%
+      regular istio-proxy by istio-gateway: requests.cpu=100m requests.memory=128Mi limits.memory=1Gi
+        field data.deployment: in ConfigMap default/edge
+      undecided: a ConfigMap of Gateway edge removes or replaces a field of the Deployment, which podtailor follows only for requests and limits
+      assumption: Istio is assumed to have its default values; add the ConfigMap istio-sidecar-injector to the rules
+  fixes:
+  - pod: edge-istio
+    container: istio-proxy
+    resources: {requests: {cpu: 100m}, limits: {memory: 1Gi}}
+    want: |
+      set data.deployment in ConfigMap default/edge: spec:
+        template:
+          spec:
+            containers:
+            - name: istio-proxy
+              resources:
+                limits:
+                  cpu: null
+                requests:
+                  memory: null
+            securityContext: null
