@@ -13,13 +13,30 @@ import (
 	"podtailor.dev/podtailor/internal/rules"
 )
 
-// TestRecordings replays what the real programs made. A file is NAME-VERSION.yaml,
-// and its producer must list that version as confirmed.
+// TestRecordings replays what the real programs made. A file's producer must list its
+// version as confirmed, and the last version that a producer lists must have a file.
 func TestRecordings(t *testing.T) {
 	files, err := filepath.Glob("../producer/recordings/*.yaml")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no recordings: %v", err)
 	}
+	t.Run("every confirmed producer has one", func(t *testing.T) {
+		catalogue, err := producer.Load(rules.New(), nil, "1.34.3")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all, err := catalogue.List()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range all {
+			if confirmed := p.Evidence.Confirmed; len(confirmed) > 0 {
+				if want := "../producer/recordings/" + p.Name + "-" + confirmed[len(confirmed)-1] + ".yaml"; !slices.Contains(files, filepath.FromSlash(want)) {
+					t.Errorf("%s is confirmed, and %s is missing", p.Name, want)
+				}
+			}
+		}
+	})
 	for _, file := range files {
 		base := strings.TrimSuffix(filepath.Base(file), ".yaml")
 		t.Run(base, func(t *testing.T) {
