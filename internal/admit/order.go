@@ -23,7 +23,7 @@ func (a *Admitted) doubtOrder(reversed *Admitted) {
 		doubts.Findings = append(doubts.Findings, result.Finding{
 			Stage: f.Stage, Severity: result.Undecided, Rule: f.Rule, Origin: f.Origin, Containers: f.Containers,
 			Message: fmt.Sprintf("its answer depends on the order of %s, which changes from one request to the next", a.unordered),
-			Hint:    "make them the rules of one policy, which run in order; it may say: " + f.Message,
+			Hint:    "merge them into one policy, whose changes are made in order; it may say: " + f.Message,
 		})
 	}
 	a.note(doubts)

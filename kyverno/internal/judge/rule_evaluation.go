@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	kyvernov1 "github.com/kyverno/kyverno/api/kyverno/v1"
 	kyvernov2 "github.com/kyverno/kyverno/api/kyverno/v2"
@@ -96,6 +97,19 @@ func (e *evaluation) passesWithoutPreconditions(ctx context.Context) bool {
 	response := again.runAs(ctx, engineapi.Engine.Validate, p)
 	// With applyRules: One, it still matters to the rules that follow.
 	return again.doubt == "" && response.IsSuccessful() && p.GetSpec().GetApplyRules() != kyvernov1.ApplyOne
+}
+
+// inOrder sorts the failed Pod Security checks in a message, which Kyverno takes
+// from a map where some are excluded. A report must not differ from run to run.
+func (e *evaluation) inOrder(message string) string {
+	v := only(e.rule.source).Validation
+	if v == nil || v.PodSecurity == nil || len(v.PodSecurity.Exclude)+len(e.exceptions) == 0 {
+		return message
+	}
+	const opening = "(Forbidden reason: "
+	parts := strings.Split(message, opening)
+	slices.Sort(parts[1:])
+	return strings.Join(parts, opening)
 }
 
 // afterwards says whether the policy's next rule is reached.

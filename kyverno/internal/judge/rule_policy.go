@@ -41,7 +41,7 @@ func (p *rulePolicy) validate(ctx context.Context, r *review) outcome {
 		applied := false
 		for _, result := range response.PolicyResponse.Rules {
 			out.noteExceptions(result)
-			message := result.Name() + ": " + mask.Restore(result.Message())
+			message := result.Name() + ": " + mask.Restore(e.inOrder(result.Message()))
 			switch status := result.Status(); {
 			case e.doubt != "":
 			case status == engineapi.RuleStatusFail && rule.outside != "":

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -177,6 +178,16 @@ func TestMutateRules(t *testing.T) {
 		},
 		"nothing to change": {policies: clusterPolicy(auditing, pods, "mutate: {patchStrategicMerge: {metadata: {labels: {+(app): db}}}}")},
 	})
+}
+
+func TestPodSecurityChecksComeInOrder(t *testing.T) {
+	s := scene{policies: clusterPolicy(enforcing, pods, "validate: {podSecurity: {level: restricted, version: latest, exclude: [{controlName: Host Namespaces}]}}")}
+	want := regexp.MustCompile(`^error r: .*reason: allowPrivilegeEscalation .*reason: runAsNonRoot .*reason: seccompProfile, .*reason: unrestricted capabilities, `)
+	for range 5 {
+		if got := strings.Join(s.play(t), "\n"); !want.MatchString(got) {
+			t.Fatalf("got %s", got)
+		}
+	}
 }
 
 func TestSlowPolicyIsStopped(t *testing.T) {
