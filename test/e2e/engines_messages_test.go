@@ -39,7 +39,16 @@ func complaintsIn(refusal string) []string {
 }
 
 func says(f result.Finding, complaint string) bool {
-	return strings.HasSuffix(steady(f.Message), steady(complaint))
+	return strings.HasSuffix(inOrder(steady(f.Message)), inOrder(steady(complaint)))
+}
+
+// inOrder takes out of a message what Kyverno draws from a map: the order of failed
+// Pod Security checks, and which of a pattern's variables fails first.
+func inOrder(message string) string {
+	message, _, _ = strings.Cut(message, "failed to resolve element.")
+	parts := strings.Split(message, "(Forbidden reason: ")
+	slices.Sort(parts[1:])
+	return strings.Join(parts, "")
 }
 
 // refusalDifference wants a finding for each of the server's complaints. The server

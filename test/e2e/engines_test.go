@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 
 	"podtailor.dev/podtailor/internal/check"
 	"podtailor.dev/podtailor/internal/manifest"
+	"podtailor.dev/podtailor/internal/producer"
 	"podtailor.dev/podtailor/internal/result"
 	"podtailor.dev/podtailor/internal/source/discover"
 	"podtailor.dev/podtailor/internal/workspace"
@@ -43,10 +45,40 @@ func TestEngines(t *testing.T) {
 			}
 		})
 	}
+	t.Run("unordered", server.compareUnordered)
 	for _, folder := range filepath.SplitList(os.Getenv("PODTAILOR_MORE_POLICIES")) {
 		t.Run(filepath.Base(folder), func(t *testing.T) { server.compareFolder(t, folder, uint64(seed)) })
 	}
 }
+
+// compareUnordered takes a pod without a token, whose mount in the sidecar would
+// make the server call the webhook again.
+func (s engineServer) compareUnordered(t *testing.T) {
+	policies, counts := readObjects(t, "testdata/engines/unordered.yaml"), map[string]int{}
+	s.install(t, policies)
+	s.compare(t, policies, []tree{{
+		"apiVersion": "v1", "kind": "Pod", "metadata": tree{"name": "web", "namespace": "shop"},
+		"spec": tree{"automountServiceAccountToken": false, "containers": []tree{{"name": "web", "image": "web:1"}}},
+	}}, counts)
+	if counts[bothAnswers] != 1 {
+		t.Errorf("got %v", counts)
+	}
+}
+
+const bothAnswers = "undecided, and the server both admits and refuses it"
+
+// givesBothAnswers sends a workload until it has been admitted and refused.
+func (s engineServer) givesBothAnswers(t *testing.T, workload tree) bool {
+	t.Helper()
+	seen := map[bool]bool{}
+	for try := 0; try < 200 && len(seen) < 2; try++ {
+		seen[s.deploy(t, workload).refusal == ""] = true
+	}
+	return len(seen) == 2
+}
+
+// notInstalled matches the server's refusal of a library's sample that needs more than its policy.
+var notInstalled = regexp.MustCompile(`error looking up service account|no PriorityClass with name|RuntimeClass "\S+" not found`)
 
 // compare counts the outcome of each workload. It returns the names of the policies
 // that objected to one or changed one, where podtailor and the server agree.
@@ -56,14 +88,26 @@ func (s engineServer) compare(t *testing.T, policies []*manifest.Object, workloa
 	for _, workload := range workloads {
 		pod := predicted[workload["metadata"].(tree)["name"].(string)]
 		if pod.Result.Verdict == result.VerdictUndecided {
-			counts["undecided"]++
+			switch why := withSeverity(&pod.Result, result.Undecided)[0].Message; {
+			case !strings.Contains(why, "depends on the order"):
+				counts["undecided"]++
+				t.Logf("%s is undecided: %s", pod.Result.Name, why)
+			case s.givesBothAnswers(t, workload):
+				counts[bothAnswers]++
+			default:
+				t.Errorf("%s: the server always gives one answer, and podtailor says: %s", pod.Owner.Ref(), why)
+			}
 			continue
 		}
 		answer := s.deploy(t, workload)
+		if notInstalled.MatchString(answer.refusal) {
+			counts["left out: names an object that podtailor assumes to exist"]++
+			continue
+		}
 		difference := answer.differenceFrom(pod, policies)
 		// Kyverno runs the policies of one webhook in no fixed order, and the engines
 		// may still hold policies that were just removed.
-		for again := 0; difference != "" && again < 3; again++ {
+		for again := 0; difference != "" && again < 5; again++ {
 			time.Sleep(100 * time.Millisecond)
 			if s.deploy(t, workload).differenceFrom(pod, policies) == "" {
 				t.Logf("%s agrees when it is sent again, and at first %s", pod.Result.Name, difference)
@@ -99,7 +143,9 @@ func (s engineServer) predict(t *testing.T, policies []*manifest.Object, workloa
 	files := workspace.New(nil)
 	checker, err := check.New(files, check.Options{
 		Inputs: discover.Options{Inputs: []string{tempFile(t, "workloads.yaml", stream(workloads...))}, KubeVersion: s.Version},
-		Rules:  []string{engineNamespaces, tempFile(t, "policies.yaml", streamOf(policies...))},
+		// The server runs no injector, and some samples ask for these.
+		Producers: map[string]string{"istio": producer.Off, "linkerd": producer.Off, "vault": producer.Off},
+		Rules:     []string{engineNamespaces, tempFile(t, "policies.yaml", streamOf(policies...))},
 	})
 	must(t, err)
 	defer checker.Close()
