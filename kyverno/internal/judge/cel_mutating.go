@@ -129,11 +129,30 @@ func (p *mutatingPolicy) run(ctx context.Context, r *review) outcome {
 	switch patched := response.PatchedResource; {
 	case patched == nil || reflect.DeepEqual(patched.Object, r.object.Object):
 	case applies == yes:
+		keepEmptyLists(patched.Object)
 		out.object = patched
 	default:
 		out.undecided(subject, applies.doubt)
 	}
 	return out
+}
+
+// keepEmptyLists replaces the nil slices that a merge leaves. The next policy gets the
+// object as JSON, where they would be null, while Kyverno hands it on as it is.
+func keepEmptyLists(node any) {
+	switch node := node.(type) {
+	case []any:
+		for _, element := range node {
+			keepEmptyLists(element)
+		}
+	case map[string]any:
+		for key, value := range node {
+			if list, ok := value.([]any); ok && list == nil {
+				node[key] = []any{}
+			}
+			keepEmptyLists(value)
+		}
+	}
 }
 
 // builtInTypes knows how the lists of Kubernetes' own kinds merge.

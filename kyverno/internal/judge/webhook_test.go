@@ -45,6 +45,14 @@ func TestMutationsInAnyOrder(t *testing.T) {
 			want:     []string{"unordered [0 2]", "mutate add /metadata/labels/team a"},
 		},
 		"the same value": {policies: slices.Concat(adds("a", "team: a"), adds("b", "team: a")), want: one("mutate add /metadata/labels/team a")},
+		"an empty list is one to the next policy": {
+			policies: slices.Concat(
+				named("a", celPolicy("MutatingPolicy", `mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{spec: Object.spec{volumes: []}}"}}]`)),
+				named("b", celPolicy("MutatingPolicy", `mutations: [{patchType: JSONPatch, jsonPatch: {expression:
+  "object.spec.?volumes.orValue([]).map(v, JSONPatch{op: 'add', path: '/spec/subdomain', value: v.name})"}}]`)),
+			),
+			want: one("mpol add /spec/volumes []"),
+		},
 		"a namespace's own policy comes last": {
 			policies: append(adds("b", "+(team): b"), strings.NewReplacer("ClusterPolicy", "Policy", "{name: a", "{namespace: shop, name: a").Replace(adds("a", "+(team): a")[0])),
 			want:     one("mutate add /metadata/labels/team b"),
