@@ -23,7 +23,11 @@ type test struct {
 // tests lists the likeliest conditions for a pod or container that only some examples have.
 func (s sample) tests(has func(*example) bool) (found []test) {
 	for _, at := range s.paths {
-		if on := format.BearingOf(at[len(at)-1].Key); on != "" && on != format.OnContainers || slices.ContainsFunc(at, isElement) {
+		// A size or a security context, or a part of one, is not what calls for a container.
+		if slices.ContainsFunc(at, func(step fieldpath.Step) bool {
+			on := bearingAt(fieldpath.Path{step})
+			return isElement(step) || on != "" && on != format.OnContainers
+		}) {
 			continue
 		}
 		t := test{at: at, named: likeness(ownWords(at), s.name) > 0}
@@ -50,7 +54,10 @@ func (s sample) tests(has func(*example) bool) (found []test) {
 		}
 	}
 	// A switch with the thing's name is the answer. Otherwise any switch may be, or the outermost section with that name.
-	sure := func(t test) bool { return t.named && t.isSwitch }
+	sure := func(t test) bool {
+		key := ownWords(t.at[len(t.at)-1:])
+		return t.named && t.isSwitch && (likeness(key, s.name) > 0 || format.Asks(key))
+	}
 	if slices.ContainsFunc(found, sure) {
 		found = slices.DeleteFunc(found, func(t test) bool { return !sure(t) })
 	}
@@ -67,10 +74,10 @@ func isBoolean(value any) bool {
 	return slices.Contains([]string{"true", "false"}, quantity.Text(value))
 }
 
-// ownWords is a path without the part that all labels and annotations of a program share.
+// ownWords is a path without the domain, which all labels and annotations of a program share.
 func ownWords(at fieldpath.Path) string {
-	if key := at[len(at)-1].Key; len(at) > 1 && at[1].Key == "metadata" {
-		return key[strings.Index(key, "/")+1:]
+	if _, name, found := strings.Cut(at[len(at)-1].Key, "/"); found {
+		return name
 	}
 	return at.String()
 }

@@ -61,7 +61,7 @@ func (st *steps) container(name string, names map[*example]string) fields {
 	if len(s.examples) < len(st.examples) {
 		when, unsure := st.condition(st.about(name), has)
 		if entry.add("when", when); when == "" {
-			unsure = always
+			unsure, st.unsettled = always, true
 			st.assume(fmt.Sprintf("container %s is assumed to be there, though only some examples have it", name))
 		}
 		if unsure != "" {
@@ -102,6 +102,7 @@ func (st *steps) container(name string, names map[*example]string) fields {
 				setting = overlay.Key(key)
 			}
 			st.doubtMerging(s, a, setting, at+"."+key)
+			st.doubtRenamed(s, a.path, at+"."+key)
 			// An injector may copy the application's, which no example has.
 			if own := fieldpath.Keys("object", "spec", "containers").Index(0).Key(key); IsWorkload(s.examples[0].owner) && a.fallback == nil && s.timesSet(own) == 0 {
 				st.unknownWhen(st.anySet(own), at+"."+key)

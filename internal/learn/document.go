@@ -25,8 +25,7 @@ type document struct {
 	domains     format.Domains
 	// owners are the custom resources among the examples.
 	owners []*example
-	// roles names the pods.
-	roles []string
+	roles  []*role
 	// used holds the fields that the producer reads, by their patterns, and copied the patterns of those that it passes on whole.
 	used   map[string]fieldpath.Path
 	copied []string

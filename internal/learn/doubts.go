@@ -38,7 +38,7 @@ func (st *steps) doubtUntried() {
 
 // isAnothers reports whether a field lies in a section of the resource that is not named after this pod.
 func (st *steps) isAnothers(at fieldpath.Path) bool {
-	return len(at) > 3 && bearingAt(at[:3]) == "" && likeness(at[2].Key, st.sample.name) == 0 && slices.ContainsFunc(st.roles, func(name string) bool { return likeness(at[2].Key, name) > 0 })
+	return len(at) > 3 && bearingAt(at[:3]) == "" && likeness(at[2].Key, st.sample.name) == 0 && slices.ContainsFunc(st.roles, func(r *role) bool { return likeness(at[2].Key, r.name) > 0 })
 }
 
 // setElsewhere reports whether two resources with the same bearings got pods of another size or placement.
@@ -50,7 +50,7 @@ func (s sample) setElsewhere() bool {
 		if other == nil {
 			first[key] = e
 		} else if other.owner != e.owner && (!slices.EqualFunc(containersOf(e.pod), containersOf(other.pod), sameSize) ||
-			slices.ContainsFunc([]string{"tolerations", "nodeSelector", "affinity"}, func(field string) bool {
+			slices.ContainsFunc(placementFields, func(field string) bool {
 				return (orNil(get(e.pod, "spec", field)) == nil) != (orNil(get(other.pod, "spec", field)) == nil)
 			})) {
 			return true
@@ -111,7 +111,10 @@ func (st *steps) unexplained(s sample, a account, value func(*example) any, key,
 		st.unknownWhen(st.anySet(related...), path)
 		return account{fallback: fallback}
 	}
-	st.unknownWhen(always, path)
+	// One example's placement would only mislead a reader.
+	if st.unknownWhen(always, path); slices.Contains(placementFields, key) {
+		return account{}
+	}
 	return a
 }
 
@@ -142,6 +145,13 @@ func (st *steps) unexplainedResources(s sample, actual func(*example) amounts, p
 	}
 	st.unknownWhen(st.anySet(culprits...), path)
 	return found
+}
+
+// doubtRenamed deals with a copy from a container that all examples give the same name, as another resource may not.
+func (st *steps) doubtRenamed(s sample, source fieldpath.Path, path string) {
+	if i := slices.IndexFunc(source, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByName }); i >= 0 && s.timesSet(source[:i+1]) == len(s.examples) {
+		st.unknownWhen("!"+st.anySet(source[:i+1].Key("name")), path)
+	}
 }
 
 // doubtMerging deals with a default of which the examples do not show whether a setting replaces it, or is merged into it.

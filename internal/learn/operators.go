@@ -38,9 +38,9 @@ func (c *cluster) operators() (documents []*document) {
 		d.schema, d.owners = schemaOf(c.CRD(kind), owners[0].owner), owners
 		var entries []fields
 		var all []*steps
-		for _, role := range rolesOf(byKind[kind]) {
+		d.roles = rolesOf(byKind[kind])
+		for _, role := range d.roles {
 			st := newSteps(d, newSample(role.examples, role.name))
-			d.roles = append(d.roles, role.name)
 			entries, all = append(entries, st.pod(role)), append(all, st)
 		}
 		var pods []any
@@ -65,7 +65,7 @@ func (st *steps) pod(r *role) fields {
 	for _, e := range r.examples {
 		having.Insert(e.owner)
 	}
-	passing := first.kind() == "Job" || first.kind() == "CronJob"
+	passing := r.isPassing()
 	var unsure string
 	if list := first.element.list; list != nil {
 		each := st.use(fieldpath.Keys("object").Join(list)) + ".orValue([])"
@@ -111,8 +111,8 @@ func (st *steps) pod(r *role) fields {
 	if template != nil {
 		st.placed = append(st.placed, firstContainer)
 	}
-	if st.setElsewhere() {
-		st.assume("examples that are alike got different pods, so some settings are outside the resource")
+	if st.unsettled || st.setElsewhere() {
+		st.assume("the examples' pods differ more than their resources do, so some settings may be elsewhere")
 		for _, at := range st.placed {
 			st.mayBeAbsent(always, at)
 		}

@@ -22,6 +22,8 @@ var podFields = fields{
 	{"serviceAccountName", "default"}, {"automountServiceAccountToken", nil}, {"hostNetwork", false}, {"hostPID", false}, {"hostIPC", false},
 }
 
+var placementFields = []string{"tolerations", "nodeSelector", "affinity"}
+
 // podTemplate learns the pod's metadata and the fields of its spec. passed is the resource's pod template, or nil.
 func (st *steps) podTemplate(passed fieldpath.Path) []any {
 	var spec fields
@@ -35,7 +37,7 @@ func (st *steps) podTemplate(passed fieldpath.Path) []any {
 		a, ok := st.explain(value, func(key string) bool {
 			return strings.Contains(strings.ToLower(key), strings.ToLower(strings.TrimSuffix(f.key, "Name")))
 		})
-		placement := slices.Contains([]string{"tolerations", "nodeSelector", "affinity"}, f.key)
+		placement := slices.Contains(placementFields, f.key)
 		switch likely := st.likely(f.key, st.sample.name, true); {
 		case !ok:
 			a = st.unexplained(st.sample, a, value, f.key, "spec."+f.key)
@@ -167,6 +169,15 @@ func (st *steps) count(passing bool) any {
 	a, ok := st.explain(func(e *example) any { return e.count }, countWords.MatchString)
 	if at := st.wantedCount(); a.path == nil && at != nil {
 		a, ok = account{path: at, alwaysSet: true}, true
+	}
+	// A field that is 1 in every example may be the count of another pod.
+	if a.path != nil && !slices.ContainsFunc(st.examples, func(e *example) bool { return e.count != 1 }) {
+		if slices.ContainsFunc(a.path, isElement) {
+			a = account{fallback: int64(1)}
+		} else if !passing && a.path[0].Key != "item" && likeness(a.path.String(), st.sample.name) == 0 &&
+			len(slices.DeleteFunc(slices.Clone(st.roles), (*role).isPassing)) > 1 {
+			st.unknownWhen(st.expression(a.path)+".orValue(1) != 1", "spec."+format.OnReplicas)
+		}
 	}
 	if a.alwaysSet {
 		a.fallback = max(factor(st.schemaDefault(a.path)), 0)

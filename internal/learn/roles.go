@@ -18,6 +18,11 @@ type role struct {
 	examples []*example
 }
 
+// isPassing reports whether the pod runs only for a while.
+func (r *role) isPassing() bool {
+	return r.examples[0].kind() == "Job" || r.examples[0].kind() == "CronJob"
+}
+
 // rolesOf groups examples by their names and kinds, and adds up the replicas of each owner.
 func rolesOf(examples []*example) (roles []*role) {
 	dropOwnSuffixes(examples)

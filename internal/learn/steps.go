@@ -26,6 +26,8 @@ type steps struct {
 	conditions []string
 	// read holds the fields that this entry accounts for.
 	read map[string]bool
+	// unsettled says that nothing tells which examples have some container.
+	unsettled bool
 	// placed holds the paths of the containers that the program adds.
 	placed []string
 	// passed holds, by the pod's list, the field of the resource whose containers go into it.

@@ -102,7 +102,9 @@ func Bearings(resource map[string]any) (found []Bearing) {
 			if on != "" && fields[name] != nil {
 				found = append(found, Bearing{Pattern: pattern + "." + name, Value: fields[name], On: on})
 			}
-			if !holdsSizes(fields[name]) && name != "resources" && slices.Contains([]string{"", "resources", OnContainers, OnReplicas}, on) {
+			// An operator may gather all of its placement in one section.
+			isPlacement := name == "affinity" && !strings.HasSuffix(pattern, ".spec")
+			if isPlacement || !holdsSizes(fields[name]) && name != "resources" && slices.Contains([]string{"", "resources", OnContainers, OnReplicas}, on) {
 				visit(pattern+"."+name, fields[name], idle)
 			}
 		}
