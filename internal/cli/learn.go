@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"podtailor.dev/podtailor/internal/fieldpath"
 	"podtailor.dev/podtailor/internal/kube"
 	"podtailor.dev/podtailor/internal/learn"
 	"podtailor.dev/podtailor/internal/manifest"
@@ -111,6 +112,13 @@ func readObjects(files *workspace.Files, paths ...string) (objects []*manifest.O
 		found, err := manifest.Read(path, data)
 		if err != nil {
 			return nil, fmt.Errorf("read %q: %w", path, err)
+		}
+		for _, o := range found {
+			at := fieldpath.Keys("spec", "replicas")
+			value, _ := at.Get(o.Object)
+			if _, whole := value.(int64); value != nil && !whole && learn.IsWorkload(o) {
+				return nil, o.Errorf(at, "spec.replicas must be a whole number, without quotes or a point")
+			}
 		}
 		objects = append(objects, found...)
 	}

@@ -73,6 +73,9 @@ placement, counts and the names of labels are compared. Any difference exits 1.`
 					}
 					continue
 				}
+				for _, o := range recording.Orphans(objects) {
+					printError(cmd.ErrOrStderr(), fmt.Sprintf("warning: %s is not tested, because its owner is not in %s", o.Ref(), file))
+				}
 				for _, o := range recording.Test(objects, catalogue) {
 					mark := "✓"
 					if tested++; len(o.Differences) > 0 {

@@ -56,6 +56,15 @@ func Test(objects []*manifest.Object, catalogue *producer.Catalogue) (outcomes [
 	return outcomes
 }
 
+// Orphans lists the workloads that Test leaves out, because the custom resource that owns them is missing.
+func Orphans(objects []*manifest.Object) []*manifest.Object {
+	set := rules.New(objects...)
+	return slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool {
+		r := learn.OwnerOf(o)
+		return r == nil || !learn.IsWorkload(o) || kube.IsBuiltIn(learn.KindOf(r).Group) || ownerOf(set, o) != nil
+	})
+}
+
 // ownerOf also looks in other namespaces, for an operator that makes pods in its own.
 func ownerOf(set *rules.Set, o *manifest.Object) *manifest.Object {
 	r := learn.OwnerOf(o)
