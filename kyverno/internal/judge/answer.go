@@ -25,6 +25,9 @@ type outcome struct {
 	object *unstructured.Unstructured
 	// skipped says that the API server does not call the policy's webhook.
 	skipped bool
+	// lostObject says that a mutation failed open and left Kyverno an empty object,
+	// which the webhook's later policies cannot change.
+	lostObject bool
 }
 
 func (o *outcome) report(severity wire.Severity, message string) {
@@ -58,11 +61,14 @@ func (c *cluster) answer(request wire.Request) wire.Response {
 	policies := slices.DeleteFunc(slices.Clone(c.steps[request.Step]), func(p *policy) bool {
 		return p.namespace != "" && p.namespace != request.Namespace.Name
 	})
-	if request.Reversed && request.Step != wire.Validate {
+	if request.Step == wire.Validate || len(policies) == 1 {
+		return c.runAll(policies, request)
+	}
+	if request.Reversed {
 		return c.runAll(reversed(policies), request)
 	}
 	response := c.runAll(policies, request)
-	if response.Object == nil || len(policies) == 1 {
+	if response.Object == nil && response.Findings == nil {
 		return response
 	}
 	if other := c.runAll(reversed(policies), request); !bytes.Equal(other.Object, response.Object) {
@@ -92,7 +98,7 @@ func (c *cluster) runAll(policies []*policy, request wire.Request) wire.Response
 	r, err := c.newReview(request)
 	var way route
 	if err == nil {
-		way = route{selected: c.selects(r), conditions: c.conditions.hold(r), filtered: c.filters(r)}
+		way = route{selected: c.selected(r), conditions: c.conditions.hold(r), filtered: c.filters(r)}
 	}
 	for _, p := range policies {
 		var out outcome
@@ -111,6 +117,9 @@ func (c *cluster) runAll(policies []*policy, request wire.Request) wire.Response
 		if out.object != nil {
 			err = r.replace(out.object)
 			response.Object, response.ChangedBy = r.request.Object.Raw, append(response.ChangedBy, p.index)
+		}
+		if out.lostObject {
+			break
 		}
 	}
 	slices.Sort(response.Assumptions)

@@ -62,7 +62,7 @@ func (c *conditions) evaluate(r *review) (truth, error) {
 	}
 	matcher, err := c.matchers[r.unknown]()
 	if err != nil {
-		return maybe(reasonFor(r.unknown)), nil //nolint:nilerr // Only the hiding of an unknown can have broken it.
+		return maybe(reasonFor(r.unknown)), nil // Only the hiding of an unknown can have broken it.
 	}
 	versioned := &admission.VersionedAttributes{Attributes: r.attributes(), VersionedKind: r.object.GroupVersionKind(), VersionedObject: r.object}
 	result := matcher.Match(context.Background(), versioned, nil, nil)

@@ -73,9 +73,9 @@ func (r *review) attributes() admission.Attributes {
 		schema.GroupVersionResource(r.request.Resource), "", admission.Create, nil, false, admissionpolicy.NewUser(r.request.UserInfo))
 }
 
-// selects says whether a request meets the selectors of all Kyverno's webhooks. A
+// selected says whether a request meets the selectors of all Kyverno's webhooks. A
 // namespace that is not known is assumed not to have opted out.
-func (c *cluster) selects(r *review) truth {
+func (c *cluster) selected(r *review) truth {
 	webhook := c.config.GetWebhook()
 	object := known(selects(webhook.ObjectSelector, r.object.GetLabels()))
 	if selects(webhook.NamespaceSelector, r.namespace.Labels) {

@@ -93,6 +93,7 @@ func (p *rulePolicy) mutate(ctx context.Context, r *review) outcome {
 			}
 			out.violation(rule.subject(), message, e.applies, known(blocks))
 			if e.applies == yes {
+				out.lostObject = !blocks && response.PatchedResource.Object == nil
 				return out
 			}
 		case changed && e.applies != yes:

@@ -11,6 +11,11 @@ import (
 	"podtailor.dev/podtailor/internal/admit/kyverno/wire"
 )
 
+const (
+	badPatch      = `mutate: {patchesJson6902: '[{op: add, path: /kind, value: Job}]'}`
+	badPatchWarns = "warning r: failed to patch resource: failed to decode patches: invalid state detected"
+)
+
 func named(name string, policy []string) []string {
 	return one(strings.Replace(policy[0], "{name: p", "{name: "+name, 1))
 }
@@ -45,6 +50,10 @@ func TestMutationsInAnyOrder(t *testing.T) {
 			want:     []string{"unordered [0 2]", "mutate add /metadata/labels/team a"},
 		},
 		"the same value": {policies: slices.Concat(adds("a", "team: a"), adds("b", "team: a")), want: one("mutate add /metadata/labels/team a")},
+		"a patch that fails open stops those after it": {
+			policies: slices.Concat(named("a", clusterPolicy("failurePolicy: Ignore", pods, badPatch)), named("b", clusterPolicy("failurePolicy: Ignore", pods, addsTeam))),
+			want:     []string{badPatchWarns, "unordered [0 1]"},
+		},
 		"an empty list is one to the next policy": {
 			policies: slices.Concat(
 				named("a", celPolicy("MutatingPolicy", `mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{spec: Object.spec{volumes: []}}"}}]`)),
@@ -79,10 +88,6 @@ func TestWebhookConditions(t *testing.T) {
 		"nor for a CEL policy's":                      {policies: celPolicy(kind, never), config: optOut, want: one("error Policy p failed: refused")},
 		"a webhook that is not called says so": {
 			policies: clusterPolicy(auditing+strings.Replace(ownWebhook, "true", "false", 1), pods, addsTeam), want: one("mutate-fail-finegrained-p is not called"),
-		},
-		"a patch that fails open": {
-			policies: clusterPolicy("failurePolicy: Ignore", pods, `mutate: {patchesJson6902: '[{op: add, path: /kind, value: Job}]'}`),
-			want:     one("warning r: failed to patch resource: failed to decode patches: invalid state detected"),
 		},
 	})
 }
