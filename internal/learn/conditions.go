@@ -24,7 +24,7 @@ type test struct {
 func (s sample) tests(has func(*example) bool) (found []test) {
 	for _, at := range s.paths {
 		// A size or a security context, or a part of one, is not what calls for a container.
-		if slices.ContainsFunc(at, func(step fieldpath.Step) bool {
+		if len(at) < 2 || slices.ContainsFunc(at, func(step fieldpath.Step) bool {
 			on := bearingAt(fieldpath.Path{step})
 			return isElement(step) || on != "" && on != format.OnContainers
 		}) {

@@ -102,7 +102,7 @@ func (st *steps) container(name string, names map[*example]string) fields {
 				setting = overlay.Key(key)
 			}
 			st.doubtMerging(s, a, setting, at+"."+key)
-			st.doubtRenamed(s, a.path, at+"."+key)
+			st.doubtRenamed(s, a.path, name, at+"."+key)
 			// An injector may copy the application's, which no example has.
 			if own := fieldpath.Keys("object", "spec", "containers").Index(0).Key(key); IsWorkload(s.examples[0].owner) && a.fallback == nil && s.timesSet(own) == 0 {
 				st.unknownWhen(st.anySet(own), at+"."+key)

@@ -147,9 +147,9 @@ func (st *steps) unexplainedResources(s sample, actual func(*example) amounts, p
 	return found
 }
 
-// doubtRenamed deals with a copy from a container that all examples give the same name, as another resource may not.
-func (st *steps) doubtRenamed(s sample, source fieldpath.Path, path string) {
-	if i := slices.IndexFunc(source, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByName }); i >= 0 && s.timesSet(source[:i+1]) == len(s.examples) {
+// doubtRenamed deals with a copy from another container, which all examples give the same name, as the next resource may not.
+func (st *steps) doubtRenamed(s sample, source fieldpath.Path, name, path string) {
+	if i := slices.IndexFunc(source, func(step fieldpath.Step) bool { return step.Kind == fieldpath.ByName && step.Key != name }); i >= 0 && s.timesSet(source[:i+1]) == len(s.examples) {
 		st.unknownWhen("!"+st.anySet(source[:i+1].Key("name")), path)
 	}
 }

@@ -31,7 +31,7 @@ func (st *steps) resources(s sample, at string, actual func(*example) amounts, o
 	switch likely := st.likely("resources", s.name, st.mainContainer(name)); {
 	case z.path != nil:
 		st.use(z.path)
-		st.doubtRenamed(s, z.path, at+".resources")
+		st.doubtRenamed(s, z.path, name, at+".resources")
 		setting.add("path", st.settingPath(z.path))
 		// A pod that few examples have, as a Job, sizes its containers as the others do.
 		if pattern := st.pattern(z.path); len(z.defaults) == 0 && !z.alwaysSet || st.undefaulted[pattern] && len(z.defaults) == 0 {

@@ -68,7 +68,7 @@ func (m mark) namesakeOf(container string) bool {
 	return strings.Contains(container, m.domain()) || likeness(m.key, container) > 0
 }
 
-// plainRequest is the least weight of a mark that both asks for injection and names the container.
+// plainRequest is just below the weight of a mark that both asks for injection and names the container.
 const plainRequest = 6
 
 // weight is how much a mark looks like a request for a container, or zero.
