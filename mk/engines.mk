@@ -12,4 +12,4 @@
 .PHONY: engines
 
 engines: build servers ## Compare with Gatekeeper's and Kyverno's own admission servers; see mk/engines.mk
-	$(WITH_SERVERS) go test -v -count=1 -timeout 60m -run TestEngines ./test/e2e
+	$(WITH_SERVERS) go test -ldflags '$(LDFLAGS)' -v -count=1 -timeout 60m -run TestEngines ./test/e2e
