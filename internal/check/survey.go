@@ -52,13 +52,21 @@ func (cl *Cluster) judgeAll(ctx context.Context, parts []*part) error {
 	cl.keeper = cl.newKeeper(parts)
 	for _, p := range parts {
 		group.Go(func() error {
-			if p.restored = cl.keeper.restore(p); !p.restored {
-				p.app.Complete()
-			}
+			p.restored = cl.keeper.restore(p)
 			return nil
 		})
 	}
 	_ = group.Wait() // no function fails
+	// This changes the apps above each one too, so it waits until all have been read.
+	for _, p := range parts {
+		if !p.restored {
+			group.Go(func() error {
+				p.app.Complete()
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // nor does one of these
 	for _, p := range parts {
 		for i := 0; i < len(p.objects) && !p.restored; i++ {
 			group.Go(func() error {
