@@ -201,7 +201,7 @@ func TestGitServer(t *testing.T) {
 	git("tag", "--annotate", "--message=1", "v1.0.0")
 	commit("db:2")
 	git("tag", "db/v1.1.0")
-	server := httptest.NewServer(&cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}})
+	server := httptest.NewServer(&cgi.Handler{Path: program, Stderr: os.Stderr, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}})
 	defer server.Close()
 
 	url, apps := server.URL+"/infra.git", ""
