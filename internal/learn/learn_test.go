@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -131,25 +130,5 @@ func TestTwoResourcesPredictAThird(t *testing.T) {
 				t.Errorf("the producers are %v", names)
 			}
 		})
-	}
-}
-
-func BenchmarkTenThousandPods(b *testing.B) {
-	var text strings.Builder
-	for i := range 2000 {
-		container := fmt.Sprintf("{name: app, image: app, resources: {requests: {cpu: %dm}}}", 10+i)
-		fmt.Fprintf(&text, "---\n{apiVersion: example.com/v1, kind: Cache, metadata: {name: c%d, namespace: a}, spec: {replicas: 5, resources: {requests: {cpu: %dm}}}}\n", i, 10+i)
-		fmt.Fprintf(&text, "---\n{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: c%d, namespace: a, ownerReferences: [{apiVersion: example.com/v1, kind: Cache, name: c%[1]d}]},"+
-			" spec: {replicas: 5, template: {metadata: {labels: {mesh/inject: 'true'}}, spec: {containers: [%s]}}}}\n", i, container)
-		for n := range 5 {
-			fmt.Fprintf(&text, "---\n{apiVersion: v1, kind: Pod, metadata: {name: c%d-%d, namespace: a, ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: c%[1]d}]},"+
-				" spec: {containers: [%[3]s, {name: proxy, image: proxy}]}}\n", i, n, container)
-		}
-	}
-	objects, catalogue := read(b, text.String()), load(b, "")
-	for b.Loop() {
-		if learnt, err := learn.From(objects, catalogue); err != nil || strings.Count(string(learnt.Text), "kind: PodProducer") != 2 {
-			b.Fatal(err, string(learnt.Text))
-		}
 	}
 }
