@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", env.WorkDir+"/.home")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "unescape": unescape},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "unescape": unescape, "with-kyverno": withKyverno},
 	})
 }
 
@@ -42,6 +43,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// withKyverno has the rest of a script run the podtailor that was built with the
+// podtailor-kyverno on PATH, since each takes only the other's version.
+func withKyverno(ts *testscript.TestScript, _ bool, _ []string) {
+	kyverno, err := exec.LookPath("podtailor-kyverno")
+	ts.Check(err)
+	ts.Setenv("PATH", filepath.Dir(kyverno)+string(filepath.ListSeparator)+ts.Getenv("PATH"))
 }
 
 // unescape writes a file that a script cannot hold: unescape FILE 'TEXT\r\n'
