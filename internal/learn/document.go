@@ -82,7 +82,11 @@ func (d *document) evidence() fields {
 			if d.isFilledIn(pattern, texts) {
 				texts.Insert("")
 			}
-			values[literal(pattern)] = sets.List(texts)
+			seen := sets.List(texts)
+			for i, text := range seen {
+				seen[i] = literal(text)
+			}
+			values[literal(pattern)] = seen
 		case on == "volumes" || on == "securityContext" || on == "resources" && (mapAt(value) == nil || amountsOf(value).content() != nil):
 			// It stays unknown, since another setting may hide its effect, or it is for a pod that no example has.
 		default:
